@@ -1,0 +1,101 @@
+//! Plays games between two players, on every core.
+
+use std::ops::Range;
+
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use super::Openings;
+use crate::game::{Game, Outcome, Rules, Side};
+use crate::player::{Decision, Player, Turn};
+use crate::random::{Purpose, Random, stream};
+use crate::{Result, Stop};
+
+/// Which games to play. A game depends on its number and the seed alone, so results are the same
+/// on any number of threads, and a match with the sides swapped has the same openings.
+#[derive(Debug, Clone)]
+pub struct Schedule {
+    pub rules: Rules,
+    pub games: Range<usize>,
+    pub openings: Openings,
+    pub seed: u64,
+}
+
+impl Schedule {
+    pub const MAX_GAMES: usize = 1_000_000;
+
+    pub const fn new(rules: Rules, games: usize, seed: u64) -> Self {
+        Self { rules, games: 0..games, openings: Openings::Random, seed }
+    }
+}
+
+/// A finished game.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Played {
+    #[serde(flatten)]
+    pub game: Game,
+    pub outcome: Outcome,
+    /// How many of the first moves came from the opening, and not from a player.
+    pub opening_plies: usize,
+    /// Why the loser forfeited, if it did.
+    pub forfeit: Option<String>,
+}
+
+struct Ongoing {
+    game: Game,
+    opening_plies: usize,
+    random: Random,
+    forfeit: Option<(Side, String)>,
+}
+
+impl Ongoing {
+    fn outcome(&self) -> Option<Outcome> {
+        let forfeited = self.forfeit.as_ref().map(|(loser, _)| Outcome::Win(loser.opponent()));
+        forfeited.or_else(|| self.game.outcome())
+    }
+}
+
+/// Plays the scheduled games, and returns them in order.
+pub fn play(tigers: &Player, children: &Player, schedule: &Schedule, stop: &Stop) -> Result<Vec<Played>> {
+    let Schedule { rules, openings, seed, .. } = *schedule;
+    let placements = rules.placements();
+    let open = |index: usize| {
+        let game = openings.game(rules, &placements, seed, index);
+        let random = stream(seed, Purpose::Match, index as u64);
+        Ongoing { opening_plies: game.moves().len(), game, random, forfeit: None }
+    };
+    let batches = schedule.games.clone().into_par_iter().map(open);
+    let batches = batches.chunks(tigers.batch_size().min(children.batch_size())).with_max_len(1);
+    let played = batches.map(|batch| play_batch(tigers, children, batch, stop));
+    Ok(played.collect::<Result<Vec<_>>>()?.into_iter().flatten().collect())
+}
+
+/// Plays games in step, so that a network sees them as one batch.
+fn play_batch(tigers: &Player, children: &Player, mut batch: Vec<Ongoing>, stop: &Stop) -> Result<Vec<Played>> {
+    let mut seats = [(Side::Tigers, tigers.seat()), (Side::Children, children.seat())];
+    while batch.iter().any(|ongoing| ongoing.outcome().is_none()) {
+        for (side, seat) in &mut seats {
+            let to_move = |ongoing: &&mut Ongoing| {
+                ongoing.game.position().to_move() == *side && ongoing.outcome().is_none()
+            };
+            let mut due: Vec<&mut Ongoing> = batch.iter_mut().filter(to_move).collect();
+            let turns = due.iter_mut().map(|due| Turn { game: &due.game, random: &mut due.random });
+            let decisions = seat.decide(&mut turns.collect::<Vec<_>>(), stop)?;
+            for (ongoing, decision) in due.into_iter().zip(decisions) {
+                match decision {
+                    Decision::Play { chosen, .. } => ongoing.game.play(chosen),
+                    Decision::Forfeit(reason) => ongoing.forfeit = Some((*side, reason)),
+                }
+            }
+        }
+    }
+    let finish = |ongoing: Ongoing| {
+        Some(Played {
+            outcome: ongoing.outcome()?,
+            game: ongoing.game,
+            opening_plies: ongoing.opening_plies,
+            forfeit: ongoing.forfeit.map(|(_, reason)| reason),
+        })
+    };
+    Ok(batch.into_iter().filter_map(finish).collect())
+}

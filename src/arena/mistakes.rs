@@ -1,0 +1,134 @@
+//! How often a player throws away the result that best play would get.
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::path::Path;
+
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use super::interval::{share, wilson};
+use crate::error::{mistake, require};
+use crate::game::{Game, MoveList, Position, Rules, Side, position_file};
+use crate::player::Player;
+use crate::{Result, Stop, files};
+
+const SHIPPED: &str = include_str!("solved-two-tigers.tsv");
+
+/// Positions in which some move throws the result away, each with the moves that keep it.
+pub struct SolvedPositions {
+    rules: Rules,
+    rows: Vec<(Position, MoveList)>,
+}
+
+impl SolvedPositions {
+    /// The 2,000 positions built into the binary.
+    pub fn shipped(rules: &Rules) -> Result<Self> {
+        Self::parse(SHIPPED, "the built-in solved positions", rules)
+    }
+
+    pub fn load(path: &Path, rules: &Rules) -> Result<Self> {
+        let text = files::read_text(path, position_file::MAX_BYTES)?;
+        Self::parse(&text, &path.display().to_string(), rules)
+    }
+
+    /// A file is for `two-tigers`, unless a line such as `# rules: two-tigers-home` says otherwise.
+    fn parse(text: &str, source: &str, rules: &Rules) -> Result<Self> {
+        let stated = text.lines().find_map(|line| line.trim().strip_prefix("# rules:"));
+        let solved_for = stated.map_or(Ok(Rules::TWO_TIGERS), str::parse).map_err(|error| error.at(source))?;
+        require!(
+            solved_for.of_play() == rules.of_play(),
+            "{source}: solved for {solved_for}, which says nothing about {rules}"
+        );
+        let parse_row = |cells: &[String]| {
+            let [position, _, keeping] = cells else {
+                return Err(mistake!("write a position, its result and the moves that keep it, between tabs"));
+            };
+            let position = Position::parse(position, rules)?;
+            let mut moves = position.moves(rules);
+            let keeping = keeping.split_whitespace().map(|text| position.parse_move(text, rules));
+            let keeping = keeping.collect::<Result<Vec<_>>>()?;
+            moves.retain(|legal| keeping.contains(legal));
+            Ok((position, moves))
+        };
+        let rows = position_file::rows(text)
+            .map(|(line, cells)| parse_row(&cells).map_err(|error| error.at(format!("{source}:{line}"))));
+        Ok(Self { rules: *rules, rows: rows.collect::<Result<_>>()? })
+    }
+
+    pub fn score(&self, player: &Player, seed: u64, stop: &Stop) -> Result<Mistakes> {
+        let games: Vec<Game> =
+            self.rows.par_iter().map(|(position, _)| Game::from_position(self.rules, *position)).collect();
+        let choices = player.analyse(&games, seed, stop)?;
+        Ok(Mistakes::count(self.rows.iter().zip(choices).map(|((position, keeping), choice)| {
+            (*position, choice.is_some_and(|(chosen, _)| !keeping.contains(&chosen)))
+        })))
+    }
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+pub struct Rate {
+    /// Positions in which a mistake was possible.
+    pub positions: usize,
+    pub mistakes: usize,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct SideMistakes {
+    pub positions: usize,
+    pub mistakes: usize,
+    pub by_children: BTreeMap<u8, Rate>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Mistakes {
+    pub as_tigers: SideMistakes,
+    pub as_children: SideMistakes,
+}
+
+impl SideMistakes {
+    pub fn rate(&self) -> f64 {
+        share(self.mistakes, self.positions)
+    }
+}
+
+impl Mistakes {
+    /// Counts positions, each with whether the move made there was a mistake.
+    fn count(judged: impl IntoIterator<Item = (Position, bool)>) -> Self {
+        let mut all = Self::default();
+        for (position, is_mistake) in judged {
+            let side = match position.to_move() {
+                Side::Tigers => &mut all.as_tigers,
+                Side::Children => &mut all.as_children,
+            };
+            let layer = side.by_children.entry(position.child_count()).or_default();
+            (side.positions, layer.positions) = (side.positions + 1, layer.positions + 1);
+            side.mistakes += usize::from(is_mistake);
+            layer.mistakes += usize::from(is_mistake);
+        }
+        all
+    }
+
+    pub const fn side(&self, side: Side) -> &SideMistakes {
+        match side {
+            Side::Tigers => &self.as_tigers,
+            Side::Children => &self.as_children,
+        }
+    }
+}
+
+impl fmt::Display for Mistakes {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "as        mistakes (95%)        of positions  by number of children")?;
+        for side in Side::BOTH {
+            let counts = self.side(side);
+            let [low, high] = wilson(counts.rate(), counts.positions).map(|bound| 100.0 * bound);
+            let rate = format!("{:.1}% ({low:.1}-{high:.1}%)", 100.0 * counts.rate());
+            write!(f, "\n{side:<10}{rate:<22}{:<12}", counts.positions)?;
+            for (children, Rate { positions, mistakes }) in &counts.by_children {
+                write!(f, "  {children}: {mistakes}/{positions}")?;
+            }
+        }
+        Ok(())
+    }
+}

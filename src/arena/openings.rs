@@ -1,0 +1,40 @@
+//! How a match's games begin.
+
+use rand::seq::IndexedRandom;
+
+use crate::game::board::{Points, points};
+use crate::game::{Game, Move, Rules};
+use crate::random::{Purpose, stream};
+
+/// Varied openings keep two deterministic players from replaying one game.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+pub enum Openings {
+    /// A seeded placement, then one random move each.
+    Random,
+    /// Each placement in turn.
+    Placements,
+    /// The players choose every move.
+    None,
+}
+
+impl Openings {
+    /// Game `index` of a match, when its players take over. `placements` are those of the rules.
+    pub fn game(self, rules: Rules, placements: &[Points], seed: u64, index: usize) -> Game {
+        let mut game = Game::new(rules);
+        let mut random = stream(seed, Purpose::Opening, index as u64);
+        let (placement, random_moves) = match self {
+            Self::Random => (placements.choose(&mut random), 2),
+            Self::Placements => (placements.get(index % placements.len()), 0),
+            Self::None => (None, 0),
+        };
+        if let Some(&tigers) = placement.filter(|_| game.position().is_setting_up(&rules)) {
+            points(tigers).for_each(|point| game.play(Move::placement(point)));
+        }
+        for _ in 0..random_moves {
+            if let Some(&legal) = game.legal_moves().choose(&mut random) {
+                game.play(legal);
+            }
+        }
+        game
+    }
+}

@@ -1,0 +1,113 @@
+//! The flags that every command takes.
+
+use std::path::{Path, PathBuf};
+
+use super::output;
+use crate::error::mistake;
+use crate::game::Rules;
+use crate::player::{Kind, Player, Spec};
+use crate::settings::{Allowed, MAX_SEED, Table, Value};
+use crate::{Result, presets};
+
+const MAX_THREADS: u64 = 1024;
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Options for every command")]
+pub struct Globals {
+    /// A preset (two-tigers, two-tigers-home, two-tigers-fixed, three-tigers) or a config with a
+    /// rules section [default: those of the model or tables, else two-tigers]
+    #[arg(long, global = true, value_name = "NAME|FILE")]
+    rules: Option<PathBuf>,
+    /// Override a config key, such as rules.children=13; repeatable
+    #[arg(long = "set", global = true, value_name = "SECTION.KEY=VALUE")]
+    overrides: Vec<String>,
+    /// The seed of every random choice [default: 1, or the config's]
+    #[arg(long, global = true, value_name = "N", value_parser = whole::<u64>(0, MAX_SEED))]
+    pub seed: Option<u64>,
+    /// The number of threads [default: all cores]
+    #[arg(long, global = true, value_name = "N", value_parser = whole::<u16>(1, MAX_THREADS))]
+    pub threads: Option<u16>,
+    /// Put JSON, and nothing else, on standard output
+    #[arg(long, global = true)]
+    pub json: bool,
+}
+
+/// Reads a flag's number as a config's: `1e5` and `100_000` work.
+pub fn whole<T: TryFrom<u64>>(least: u64, most: u64) -> impl Fn(&str) -> Result<T, String> + Clone {
+    move |text| {
+        let number = (least..=most).read(&Value::Scalar(text.to_owned()));
+        let number = number.and_then(|number: u64| number.try_into().ok());
+        number.ok_or_else(|| format!("must be {}", (least..=most).describe()))
+    }
+}
+
+impl Globals {
+    pub fn seed(&self) -> u64 {
+        self.seed.unwrap_or(1)
+    }
+
+    /// The rules to play under. `stored` are those of the command's models and tables.
+    pub fn rules(&self, stored: &[Rules]) -> Result<Rules> {
+        let base = match (&self.rules, stored) {
+            (Some(name), _) => Some(named_rules(name)?),
+            (None, [first, rest @ ..]) => match rest.iter().find(|other| *other != first) {
+                Some(other) => {
+                    return Err(mistake!("these were made for different rules, {first} and {other}; choose with --rules"));
+                }
+                None => Some(*first),
+            },
+            (None, []) => None,
+        };
+        let mut changes = Table::default();
+        self.overrides.iter().try_for_each(|assignment| changes.assign(assignment))?;
+        changes.require_known(&[Rules::SCHEMA])?;
+        Rules::read(&changes.section("rules")?, base)
+    }
+
+    /// Loads players, and the rules that they play under.
+    pub fn players(&self, specs: &[&Spec], mut stored: Vec<Rules>) -> Result<(Rules, Vec<Player>)> {
+        for spec in specs {
+            if let Kind::Network { source, .. } = &spec.kind {
+                stored.extend(source.stored_rules()?);
+            }
+        }
+        let rules = self.rules(&stored)?;
+        let players = specs.iter().map(|spec| Player::from_spec(spec, &rules)).collect::<Result<Vec<_>>>()?;
+        output::caveats(&players);
+        Ok((rules, players))
+    }
+
+    pub fn player(&self, spec: &Spec, stored: Vec<Rules>) -> Result<(Rules, Player)> {
+        self.players(&[spec], stored).map(|(rules, mut players)| (rules, players.swap_remove(0)))
+    }
+
+    /// A config with `--rules`, `--set` and `--seed` applied; `seed_key` is where its seed goes.
+    pub fn config(&self, name: &Path, seed_key: &str) -> Result<Table> {
+        let mut config = presets::load(name)?;
+        if let Some(name) = &self.rules {
+            let origin = format!("--rules {}", name.display());
+            let section = crate::settings::parse(&serde_json::json!(named_rules(name)?).to_string(), &origin)?;
+            config.set("rules", Value::Table(section), origin);
+        }
+        let seed = self.seed.map(|seed| format!("{seed_key}={seed}"));
+        self.overrides.iter().chain(&seed).try_for_each(|assignment| config.assign(assignment))?;
+        Ok(config)
+    }
+}
+
+fn named_rules(name: &Path) -> Result<Rules> {
+    let spelling = name.to_string_lossy();
+    match spelling.parse() {
+        Err(_) if name.exists() || presets::text(&spelling).is_ok() => {
+            let config = presets::load(name)?;
+            if config.get("rules").is_none() {
+                // Any config may stand for the default rules, but a misplaced key may not.
+                config.require_known(&crate::Config::SCHEMAS)?;
+            }
+            let section = config.section("rules")?;
+            section.require_known_keys(&[Rules::SCHEMA])?;
+            Rules::read(&section, None)
+        }
+        parsed => parsed.map_err(|error: crate::Error| error.at("--rules names no file")),
+    }
+}

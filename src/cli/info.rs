@@ -1,0 +1,36 @@
+use serde_json::json;
+
+use super::{Globals, output};
+use crate::Result;
+use crate::net::{Model, Training};
+use crate::player::ModelSource;
+
+/// Show a model's rules, shape and training
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  laohu info trained --rules three-tigers")]
+pub struct Args {
+    /// A model file, a run's folder, or `trained`
+    model: String,
+}
+
+impl Args {
+    pub fn run(self, globals: &Globals) -> Result<()> {
+        let Model { rules, training, weights } = ModelSource::new(&self.model).load(&globals.rules(&[])?)?;
+        let (shape, Training { seed, iterations, samples, simulations }) = (&weights.shape, &training);
+        let (parameters, flops) = (shape.parameters(), shape.flops_per_position());
+        let json = json!({
+            "version": Model::VERSION, "rules": rules, "network": shape, "parameters": parameters,
+            "flops_per_position": flops, "training": training,
+        });
+        let text = format!(
+            "rules     {rules}\n\
+             network   {} wide, {} blocks, {parameters} parameters, {flops} flops a position\n\
+             training  seed {seed}, {iterations} iterations, {samples} positions, {simulations} simulations\n\
+             format    version {}",
+            shape.width,
+            shape.blocks,
+            Model::VERSION
+        );
+        output::result(globals, &json, text)
+    }
+}

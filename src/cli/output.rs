@@ -1,0 +1,47 @@
+//! Results go to standard output, and everything else to standard error.
+
+use std::collections::BTreeSet;
+use std::fmt::Display;
+use std::io::{self, Write};
+use std::process;
+
+use indicatif::{ProgressBar, ProgressStyle};
+use serde::Serialize;
+
+use super::Globals;
+use crate::player::Player;
+use crate::{Error, Result};
+
+/// Prints a line of the result.
+pub fn line(text: impl Display) -> Result<()> {
+    match writeln!(io::stdout().lock(), "{text}") {
+        // The reader, such as `head`, has all that it wants.
+        Err(cause) if cause.kind() == io::ErrorKind::BrokenPipe => process::exit(0),
+        written => written.map_err(|cause| Error::Failure(format!("cannot write the output: {cause}"))),
+    }
+}
+
+/// Prints a result as `--json` asks.
+pub fn result(globals: &Globals, json: &impl Serialize, text: impl Display) -> Result<()> {
+    if globals.json { line(serde_json::json!(json)) } else { line(text) }
+}
+
+/// Tells the user something. Work goes on if nobody is listening.
+pub fn note(text: impl Display) {
+    let _ = writeln!(io::stderr().lock(), "{text}");
+}
+
+/// Says once what each player would have the user know.
+pub fn caveats(players: &[Player]) {
+    let distinct: BTreeSet<&str> = players.iter().filter_map(Player::caveat).collect();
+    distinct.iter().for_each(|caveat| note(format_args!("note: {caveat}")));
+}
+
+/// A bar with the time left, shown only on a terminal.
+pub fn progress_bar(done: u64, total: u64, unit: &'static str) -> ProgressBar {
+    let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} {msg}, {eta} left");
+    let style = style.unwrap_or_else(|_| ProgressStyle::default_bar());
+    let bar = ProgressBar::new(total).with_style(style).with_message(unit).with_position(done);
+    bar.reset_eta();
+    bar.with_finish(indicatif::ProgressFinish::AndClear)
+}

@@ -1,0 +1,35 @@
+//! The game: its rules as plain data, positions on bitboards, moves and whole games.
+//!
+//! ```
+//! use laohu::game::{Game, Rules, Side};
+//!
+//! let mut game = Game::new(Rules::preset("two-tigers-fixed")?);
+//! game.try_play("c1c2")?;
+//! assert_eq!(game.position().to_string(), "...../.T.T./...../..1../33233 t");
+//! assert_eq!(game.position().to_move(), Side::Tigers);
+//! # Ok::<(), laohu::Error>(())
+//! ```
+
+pub(crate) mod board;
+mod history;
+mod legality;
+mod moves;
+mod notation;
+mod perft;
+mod position;
+pub(crate) mod position_file;
+mod rules;
+mod rules_section;
+mod side;
+#[cfg(test)]
+pub(crate) mod tests;
+
+pub use history::{Game, Outcome};
+pub use moves::Move;
+pub(crate) use moves::{ACTIONS, MAX_MOVES, MoveList};
+pub(crate) use perft::perft;
+pub use position::Position;
+pub use rules::Rules;
+pub(crate) use rules::{MAX_CHILDREN, Placement};
+pub use side::Side;
+pub(crate) use side::Value;

@@ -1,0 +1,191 @@
+//! Where the pieces stand, and whose move it is.
+
+use super::board::{self, Direction, HOMES, Point, Points};
+use super::{Move, Placement, Rules, Side};
+
+/// The pieces and the side to move. It prints as `...../.T.T./...../...../33333 c`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Position {
+    tigers: Points,
+    /// The points with at least one child.
+    children: Points,
+    /// Three bits for each home: how many children it holds.
+    stacks: u16,
+    child_count: u8,
+    to_move: Side,
+}
+
+impl Position {
+    /// The position in which a game begins.
+    pub fn start(rules: &Rules) -> Self {
+        let mut position = Self::empty(Side::Tigers);
+        for &file in [2, 1, 3, 0, 4].iter().cycle().take(rules.children.into()) {
+            position.add_child(Point(file));
+        }
+        match rules.placement {
+            Placement::Free => position,
+            Placement::Fixed(tigers) => Self { tigers, to_move: rules.first, ..position },
+        }
+    }
+
+    pub(crate) const fn empty(to_move: Side) -> Self {
+        Self { tigers: 0, children: 0, stacks: 0, child_count: 0, to_move }
+    }
+
+    /// Whose move it is.
+    pub const fn to_move(&self) -> Side {
+        self.to_move
+    }
+
+    /// How many children are left.
+    pub const fn child_count(&self) -> u8 {
+        self.child_count
+    }
+
+    /// The board as an exported model takes it, `a1` first: −1 a tiger, 0 empty, k children.
+    pub fn cells(&self) -> [i8; board::POINTS] {
+        std::array::from_fn(|index| match Point(index as u8) {
+            point if self.tigers & point.bit() != 0 => -1,
+            point => self.children_at(point) as i8,
+        })
+    }
+
+    pub(crate) const fn tigers(&self) -> Points {
+        self.tigers
+    }
+
+    pub(crate) const fn children(&self) -> Points {
+        self.children
+    }
+
+    pub(crate) const fn vacant(&self) -> Points {
+        board::ALL & !(self.tigers | self.children)
+    }
+
+    #[inline]
+    pub(crate) const fn children_at(&self, point: Point) -> u8 {
+        if point.is_home() {
+            (self.stacks >> (3 * point.0)) as u8 & 7
+        } else {
+            (self.children >> point.0) as u8 & 1
+        }
+    }
+
+    /// The homes that hold `height` children or more, for a height from 1 to 7.
+    #[inline]
+    pub(crate) const fn homes_with(&self, height: u8) -> Points {
+        // Spread the counts to four bits each, so that adding 8 − height carries into the fourth.
+        let s = self.stacks as u32;
+        let spread = s & 7 | (s & 0o70) << 1 | (s & 0o700) << 2 | (s & 0o7000) << 3 | (s >> 12) << 16;
+        let carries = (spread + (8 - height as u32) * 0x11111) >> 3 & 0x11111;
+        (carries | carries >> 3 | carries >> 6 | carries >> 9 | carries >> 12) & HOMES
+    }
+
+    /// The empty points next to a tiger.
+    #[inline]
+    pub(crate) fn tiger_room(&self) -> Points {
+        board::neighbours(self.tigers) & self.vacant()
+    }
+
+    /// The children next to a tiger, with an empty point beyond.
+    #[inline]
+    pub(crate) fn threatened(&self) -> Points {
+        let exposed = |way: Direction| way.shift(self.tigers) & way.opposite().shift(self.vacant());
+        Direction::ALL.into_iter().fold(0, |all, way| all | exposed(way)) & self.children
+    }
+
+    /// How far the children have come: the sum of their ranks above the first.
+    #[inline]
+    pub(crate) const fn advance(&self) -> u32 {
+        const RANKS_2_AND_4: Points = HOMES << 5 | HOMES << 15;
+        const RANKS_3_AND_4: Points = HOMES << 10 | HOMES << 15;
+        (self.children & RANKS_2_AND_4).count_ones()
+            + 2 * (self.children & RANKS_3_AND_4).count_ones()
+            + 4 * (self.children >> 20).count_ones()
+    }
+
+    /// Whether tigers remain to be placed.
+    #[inline]
+    pub(crate) const fn is_setting_up(&self, rules: &Rules) -> bool {
+        let but_one = self.tigers & self.tigers.wrapping_sub(1);
+        let but_two = but_one & but_one.wrapping_sub(1);
+        (if rules.tigers == 2 { but_one } else { but_two }) == 0
+    }
+
+    pub(crate) const fn with_tigers(self, tigers: Points) -> Self {
+        Self { tigers, ..self }
+    }
+
+    pub(crate) const fn with_to_move(self, to_move: Side) -> Self {
+        Self { to_move, ..self }
+    }
+
+    #[inline]
+    pub(crate) const fn add_child(&mut self, point: Point) {
+        if point.is_home() {
+            self.stacks += 1 << (3 * point.0);
+        }
+        self.children |= point.bit();
+        self.child_count += 1;
+    }
+
+    #[inline]
+    const fn remove_child(&mut self, point: Point) {
+        if point.is_home() {
+            self.stacks -= 1 << (3 * point.0);
+        }
+        if !point.is_home() || self.children_at(point) == 0 {
+            self.children &= !point.bit();
+        }
+        self.child_count -= 1;
+    }
+
+    /// The position after a move, which must be legal.
+    #[inline]
+    pub(crate) fn after(mut self, chosen: Move, rules: &Rules) -> Self {
+        let Some(from) = chosen.from() else {
+            self.tigers |= chosen.to().bit();
+            return if self.is_setting_up(rules) { self } else { self.with_to_move(rules.first) };
+        };
+        if self.to_move == Side::Children {
+            self.remove_child(from);
+            self.add_child(chosen.to());
+        } else {
+            self.tigers ^= from.bit() | chosen.to().bit();
+            if let Some(eaten) = chosen.eaten() {
+                self.remove_child(eaten);
+            }
+        }
+        self.with_to_move(self.to_move.opponent())
+    }
+
+    pub(crate) const fn mirrored(self) -> Self {
+        let s = self.stacks;
+        Self {
+            tigers: board::mirrored(self.tigers),
+            children: board::mirrored(self.children),
+            stacks: (s & 7) << 12 | (s & 0o70) << 6 | s & 0o700 | (s >> 6) & 0o70 | s >> 12,
+            ..self
+        }
+    }
+
+    /// The whole position in 61 bits: tigers, children off the homes, stacks, side to move.
+    #[inline]
+    pub(crate) const fn key(&self) -> u64 {
+        self.tigers as u64
+            | (self.children as u64 >> 5) << 25
+            | (self.stacks as u64) << 45
+            | (self.to_move as u64) << 60
+    }
+
+    pub(crate) fn from_key(key: u64) -> Self {
+        let to_move = if key >> 60 & 1 == 0 { Side::Tigers } else { Side::Children };
+        let stacks = (key >> 45) as u16 & 0x7fff;
+        let mut position = Self { stacks, ..Self::empty(to_move) };
+        let in_the_field = (key >> 20) as Points & board::ALL & !HOMES;
+        let at_home: u8 = board::points(HOMES).map(|home| position.children_at(home)).sum();
+        position.children = in_the_field | position.homes_with(1);
+        position.child_count = in_the_field.count_ones() as u8 + at_home;
+        position.with_tigers(key as Points & board::ALL)
+    }
+}

@@ -1,0 +1,17 @@
+//! The policy/value network: its inputs, its weights, the ways to run it, and its files.
+
+mod evaluation;
+mod evaluator;
+pub mod features;
+#[cfg(target_arch = "x86_64")]
+mod int8;
+mod model;
+pub mod network;
+#[cfg(test)]
+mod tests;
+mod weights;
+
+pub use evaluation::{Evaluation, OUTPUTS, exp};
+pub use evaluator::{Engine, Evaluator};
+pub use model::{Model, Training};
+pub use weights::{Matrix, Shape, Weights};

@@ -1,0 +1,43 @@
+//! The files of `configs/`, built in so that an installed binary works in any folder.
+
+use std::path::Path;
+
+use crate::Result;
+use crate::error::{mistake, require};
+use crate::files::plain;
+use crate::settings::{self, Table, suggestion};
+
+macro_rules! presets {
+    ($($name:literal),*) => {
+        &[$(($name, include_str!(concat!("../configs/", $name, ".toml")))),*]
+    };
+}
+
+/// Each preset's name and text.
+pub const ALL: &[(&str, &str)] =
+    presets!["smoke", "quick", "two-tigers", "two-tigers-home", "three-tigers"];
+
+pub fn text(name: &str) -> Result<&'static str> {
+    let name = plain(name);
+    ALL.iter().find(|(known, _)| *known == name).map(|(_, text)| *text).ok_or_else(|| {
+        mistake!("there is no built-in config `{name}`; {}", advice(&name))
+    })
+}
+
+/// A preset by name, else a file. Names win, and `./` forces a path.
+pub fn load(name: &Path) -> Result<Table> {
+    let spelling = name.to_string_lossy();
+    if let Ok(text) = text(&spelling) {
+        return settings::parse(text, &spelling);
+    }
+    require!(
+        name.exists() || spelling == "-",
+        "`{spelling}` is no file and no built-in config; {}",
+        advice(&plain(&spelling))
+    );
+    settings::load(name)
+}
+
+fn advice(name: &str) -> String {
+    suggestion(name, ALL.iter().map(|(known, _)| *known))
+}

@@ -1,0 +1,26 @@
+//! The palette: Okabe and Ito's, which colour-blind readers can tell apart.
+
+use plotters::style::RGBColor;
+
+use crate::game::Side;
+
+/// Orange is always the tigers, and blue always the children.
+#[derive(Debug, Clone, Copy)]
+pub struct Colour(pub(super) RGBColor);
+
+impl Colour {
+    pub const TIGERS: Self = Self(RGBColor(230, 159, 0));
+    pub const CHILDREN: Self = Self(RGBColor(0, 114, 178));
+    pub const DRAW: Self = Self(RGBColor(150, 150, 150));
+    pub const OTHER: Self = Self(RGBColor(204, 121, 167));
+    pub const INK: Self = Self(RGBColor(34, 34, 34));
+}
+
+impl From<Side> for Colour {
+    fn from(side: Side) -> Self {
+        match side {
+            Side::Tigers => Self::TIGERS,
+            Side::Children => Self::CHILDREN,
+        }
+    }
+}

@@ -1,0 +1,39 @@
+//! The formulas of "Policy improvement by planning with Gumbel". Values are the mover's.
+
+use rand::RngExt;
+
+use super::SearchSettings;
+use crate::random::Random;
+
+/// A sample of Gumbel(0).
+#[inline]
+pub fn gumbel(random: &mut Random) -> f32 {
+    let uniform = random.random::<f32>().max(1e-10);
+    -libm::logf(-libm::logf(uniform))
+}
+
+/// v_mix, the value of moves not yet tried: the node's own estimate, moved towards the
+/// prior-weighted mean of the tried moves as their visits grow.
+#[inline]
+pub fn mixed_value(estimate: f32, visits: f32, tried_mean: f32) -> f32 {
+    (estimate + visits * tried_mean) / (1.0 + visits)
+}
+
+/// The slope of σ: the logits that one unit of value is worth, once values are rescaled to their
+/// `range` at the node.
+#[inline]
+pub fn sigma_slope(most_visits: f32, range: f32, settings: &SearchSettings) -> f32 {
+    (settings.visit_offset + most_visits) * settings.value_scale / range.max(settings.min_value_range)
+}
+
+/// Below the root, the move to visit is the one furthest behind its share of the improved policy.
+#[inline]
+pub fn visit_deficit(improved_policy: f32, visits: f32, all_visits: f32) -> f32 {
+    improved_policy - visits / (1.0 + all_visits)
+}
+
+/// Sequential halving gives each of its ⌈log₂ m⌉ phases an equal part of the simulations.
+pub fn visits_per_phase(simulations: u32, considered: usize, remaining: usize) -> u32 {
+    let phases = considered.next_power_of_two().ilog2().max(1);
+    (simulations / (phases * remaining as u32)).max(1)
+}

@@ -1,0 +1,122 @@
+//! Gumbel MCTS (Danihelka et al., 2022), for many games at once over "evaluate this batch".
+
+mod formulas;
+mod halving;
+#[cfg(test)]
+mod tests;
+mod tree;
+
+use halving::Halving;
+use tree::Tree;
+
+use crate::game::{Game, MAX_MOVES, Move, MoveList, Position, Value};
+use crate::net::Evaluator;
+use crate::random::Random;
+use crate::settings::{Flag, section};
+use crate::{Result, Stop};
+
+pub const MAX_SIMULATIONS: u32 = 1_000_000;
+/// A generous bound on what one simulation adds to a tree.
+pub const BYTES_PER_SIMULATION: u64 = 512;
+
+section! {
+    /// How one move is searched.
+    SearchSettings in "search" {
+        simulations: u32 = 16, 1..=MAX_SIMULATIONS;
+        /// How many of the root's moves are tried.
+        considered: usize = 8, 2..=MAX_MOVES;
+        /// The paper's c_scale.
+        value_scale: f32 = 0.1, 0.001..=10.0;
+        /// The paper's c_visit.
+        visit_offset: f32 = 50.0, 0.0..=1000.0;
+        /// Keeps noise between nearly equal moves from being rescaled into a strong preference.
+        min_value_range: f32 = 0.05, 0.001..=2.0;
+        /// What a result is worth one ply earlier, so that a quick win beats a slow one.
+        discount: f32 = 0.99, 0.5..=1.0;
+        sees_repetition: bool = true, Flag;
+    }
+}
+
+impl SearchSettings {
+    /// For playing to win rather than to learn.
+    pub fn for_play(simulations: u32) -> Self {
+        let considered = (simulations as usize / 8).clamp(4, MAX_MOVES);
+        Self { simulations, considered, ..Self::default() }
+    }
+}
+
+/// A game to find a move in. It must not be over.
+pub struct Root<'a> {
+    pub game: &'a Game,
+    /// The moves to choose among; at least one.
+    pub moves: MoveList,
+    /// The source of Gumbel noise; without one the search is deterministic.
+    pub noise: Option<&'a mut Random>,
+}
+
+/// What a search found.
+#[derive(Debug, Clone)]
+pub struct Finding {
+    pub chosen: Move,
+    pub value: Value,
+    /// The network's value, before any search.
+    pub estimate: Value,
+    /// The improved policy, in the order of [`Root::moves`].
+    pub policy: [f32; MAX_MOVES],
+}
+
+/// Searches, with trees that keep their memory from move to move.
+#[derive(Default)]
+pub struct Search {
+    trees: Vec<Tree>,
+    leaves: Vec<Position>,
+    /// The tree that waits for each of `leaves`.
+    waiting: Vec<usize>,
+    pub simulations: u64,
+    /// The simulations that needed the network.
+    pub evaluations: u64,
+}
+
+impl Search {
+    /// Searches every root in step, with one call to the evaluator for each simulation.
+    pub fn run(
+        &mut self,
+        roots: &mut [Root<'_>],
+        evaluator: &mut dyn Evaluator,
+        settings: &SearchSettings,
+        stop: &Stop,
+    ) -> Result<Vec<Finding>> {
+        self.trees.resize_with(self.trees.len().max(roots.len()), Tree::default);
+        self.leaves.clear();
+        self.leaves.extend(roots.iter().map(|root| root.game.position()));
+        let mut plans = Vec::with_capacity(roots.len());
+        let evaluations = evaluator.evaluate(&self.leaves);
+        for ((root, tree), evaluation) in roots.iter_mut().zip(&mut self.trees).zip(evaluations) {
+            let (plan, order) = Halving::new(root, evaluation, settings);
+            tree.reset(root.game.position(), &order, evaluation);
+            plans.push(plan);
+        }
+        for _ in 0..settings.simulations {
+            stop.check()?;
+            self.gather(roots, &mut plans, settings);
+            for (&tree, evaluation) in self.waiting.iter().zip(evaluator.evaluate(&self.leaves)) {
+                self.trees[tree].apply(evaluation, settings);
+            }
+            self.simulations += roots.len() as u64;
+            self.evaluations += self.leaves.len() as u64;
+        }
+        Ok(plans.iter_mut().zip(&self.trees).map(|(plan, tree)| plan.finding(tree, settings)).collect())
+    }
+
+    /// Descends once in every tree, and lists the leaves that need the network.
+    fn gather(&mut self, roots: &[Root<'_>], plans: &mut [Halving], settings: &SearchSettings) {
+        self.leaves.clear();
+        self.waiting.clear();
+        for (index, ((root, plan), tree)) in roots.iter().zip(plans).zip(&mut self.trees).enumerate() {
+            if let Some(leaf) = tree.descend(plan.next(tree, settings), root.game, settings) {
+                self.leaves.push(leaf);
+                self.waiting.push(index);
+            }
+        }
+    }
+}

@@ -1,0 +1,54 @@
+//! A run at the end of an iteration, as one checksummed record.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Config, Metrics, State};
+use crate::error::{mistake, require};
+use crate::files::sealed::Format;
+use crate::{Result, settings};
+
+pub const FORMAT: Format = Format { name: "checkpoint", magic: *b"LAOHUCKP", version: 1 };
+
+pub struct Checkpoint {
+    pub config: Config,
+    pub history: Vec<Metrics>,
+    pub state: State,
+}
+
+/// The config and the metrics are kept as text, so that they can gain keys within a version.
+#[derive(Serialize, Deserialize)]
+struct Stored<S> {
+    config: String,
+    history: String,
+    state: S,
+}
+
+impl Checkpoint {
+    pub fn to_bytes(&self) -> Result<Vec<u8>> {
+        FORMAT.seal(&Stored { config: self.config.to_toml()?, history: self.metrics_lines(), state: &self.state })
+    }
+
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
+        let Stored::<State> { config, history, state } = FORMAT.open(bytes)?;
+        let config = Config::read(&settings::parse(&config, "its config")?)?;
+        let history = history.lines().map(serde_json::from_str).collect::<Result<Vec<Metrics>, _>>();
+        let history = history.map_err(|cause| mistake!("its metrics are damaged: {cause}"))?;
+        require!(history.len() == state.training.iterations as usize, "its metrics are incomplete");
+        state.check(&config)?;
+        Ok(Self { config, history, state })
+    }
+
+    /// The text of `metrics.jsonl`.
+    pub fn metrics_lines(&self) -> String {
+        self.history.iter().flat_map(serde_json::to_string).map(|line| line + "\n").collect()
+    }
+
+    /// The iteration that scored most in its evaluation, the later of equals; else the last.
+    pub fn best_iteration(&self) -> u32 {
+        let points = |metrics: &Metrics| {
+            metrics.evaluation.as_ref().map_or(-1.0, |e| e.as_tigers.points() + e.as_children.points())
+        };
+        let best = self.history.iter().max_by(|a, b| points(a).total_cmp(&points(b)));
+        best.map_or(0, |metrics| metrics.iteration)
+    }
+}

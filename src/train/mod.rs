@@ -1,0 +1,24 @@
+//! The training loop, one file a stage: starts, self-play, targets, replay, learner, run folder.
+
+mod checkpoint;
+mod config;
+mod curves;
+mod learner;
+mod loss;
+mod metrics;
+mod optimiser;
+mod replay;
+mod run_folder;
+mod selfplay;
+mod starts;
+mod state;
+mod targets;
+#[cfg(test)]
+mod tests;
+mod trainer;
+
+pub use config::Config;
+pub use metrics::Metrics;
+pub(crate) use run_folder::models;
+pub(crate) use state::State;
+pub use trainer::Trainer;

@@ -1,0 +1,127 @@
+//! Where self-play games begin. Games from the real start alone would seldom see a trap.
+
+use std::collections::VecDeque;
+
+use rand::RngExt;
+use rand::seq::{IndexedRandom, IteratorRandom};
+use serde::{Deserialize, Serialize};
+
+use crate::game::board::{self, Direction, Point, Points};
+use crate::game::{Position, Rules, Side};
+use crate::random::Random;
+use crate::settings::section;
+
+/// Under odd rules a kind of start may hardly exist, and the real one is then used.
+const ATTEMPTS: usize = 200;
+
+section! {
+    /// The share of games for each kind of start. The rest begin as real games do.
+    StartSettings in "starts" {
+        scattered: f32 = 0.3, 0.0..=1.0;
+        near_trap: f32 = 0.1, 0.0..=1.0;
+        archived: f32 = 0.45, 0.0..=1.0;
+        /// The real start, with fewer children.
+        handicap: f32 = 0.05, 0.0..=1.0;
+        /// Where scattered, near-trap and archived games are cut off.
+        plies: usize = 40, 1..=100_000;
+        archive_size: usize = 20_000, 1..=100_000_000;
+        /// The most random moves played from an archived position, to visit its surroundings.
+        archive_jitter: usize = 4, 0..=100;
+    }
+}
+
+impl StartSettings {
+    pub fn special_share(&self) -> f32 {
+        self.scattered + self.near_trap + self.archived + self.handicap
+    }
+
+    /// A position that is not over, and the plies after which its game is cut off.
+    pub fn draw(&self, rules: &Rules, archive: &Archive, random: &mut Random) -> (Position, usize) {
+        let (roll, uncut) = (random.random::<f32>(), rules.max_plies as usize);
+        let attempt = |_| {
+            let (position, plies) = if roll >= self.special_share() {
+                (Position::start(rules), uncut)
+            } else if roll < self.handicap {
+                let children = random.random_range(rules.resign_below..=rules.children);
+                (Position::start(&Rules { children, ..*rules }), uncut)
+            } else if roll < self.handicap + self.near_trap {
+                (near_trap(rules, random)?, self.plies)
+            } else if roll < self.special_share() - self.scattered && !archive.0.is_empty() {
+                let position = archive.0[random.random_range(0..archive.0.len())];
+                let plies = random.random_range(0..=self.archive_jitter);
+                (wander(position, plies, rules, random)?, self.plies)
+            } else {
+                (scattered(rules, random)?, self.plies)
+            };
+            position.winner(rules).is_none().then_some((position, plies))
+        };
+        (0..ATTEMPTS).find_map(attempt).unwrap_or((Position::start(rules), uncut))
+    }
+}
+
+/// Recent positions whose result surprised the network.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub struct Archive(VecDeque<Position>);
+
+impl Archive {
+    pub fn extend(&mut self, positions: impl IntoIterator<Item = Position>, capacity: usize) {
+        self.0.extend(positions);
+        self.0.drain(..self.0.len().saturating_sub(capacity));
+    }
+
+    pub fn positions(&self) -> impl Iterator<Item = &Position> {
+        self.0.iter()
+    }
+}
+
+fn scattered(rules: &Rules, random: &mut Random) -> Option<Position> {
+    let to_move = *Side::BOTH.choose(random)?;
+    let position = Position::empty(to_move).with_tigers(random_tigers(rules, random)?);
+    scatter_children(position, rules, random)
+}
+
+/// A trap, with a few quiet moves taken back. A quiet move is its own undoing, so they are simply
+/// played.
+fn near_trap(rules: &Rules, random: &mut Random) -> Option<Position> {
+    let tigers = random_tigers(rules, random)?;
+    let wall = |way: Direction| way.shift(tigers) | way.shift(way.shift(tigers) & !tigers);
+    let walls = Direction::ALL.into_iter().fold(0, |all, way| all | wall(way)) & !tigers;
+    let mut trap = Position::empty(Side::Children).with_tigers(tigers);
+    board::points(walls).for_each(|point| trap.add_child(point));
+    let trap = scatter_children(trap, rules, random)?;
+    let undone = wander(trap, random.random_range(1..=16), rules, random)?;
+    Some(undone.with_to_move(undone.to_move().opponent()))
+}
+
+fn random_tigers(rules: &Rules, random: &mut Random) -> Option<Points> {
+    let mut tigers: Points = 0;
+    while tigers.count_ones() < rules.tigers.into() {
+        tigers |= Point(random.random_range(0..board::POINTS as u8)).bit();
+    }
+    (!rules.forbids(tigers)).then_some(tigers)
+}
+
+/// Adds children up to a random number that the rules allow, if the position has no more already.
+fn scatter_children(mut position: Position, rules: &Rules, random: &mut Random) -> Option<Position> {
+    let count = random.random_range(rules.resign_below..=rules.children);
+    let homesickness = random.random::<f32>().powi(2);
+    for _ in 0..count.checked_sub(position.child_count())? {
+        let open_homes = board::HOMES & !position.tigers() & !position.homes_with(rules.home_capacity());
+        let goes_home = open_homes != 0 && random.random::<f32>() < homesickness;
+        let open = if goes_home { open_homes } else { open_homes | position.vacant() };
+        position.add_child(board::points(open).nth(random.random_range(0..open.count_ones().max(1)) as usize)?);
+    }
+    Some(position)
+}
+
+/// Plays random moves that eat no child. A side that has none passes.
+fn wander(mut position: Position, plies: usize, rules: &Rules, random: &mut Random) -> Option<Position> {
+    for _ in 0..plies {
+        let quiet = position.moves(rules).into_iter().filter(|legal| legal.eaten().is_none());
+        position = match quiet.choose(random) {
+            Some(legal) => position.after(legal, rules),
+            None => position.with_to_move(position.to_move().opponent()),
+        };
+    }
+    position.checked(rules).ok()
+}

@@ -1,0 +1,143 @@
+//! All that a run carries from one iteration to the next.
+
+use std::time::Instant;
+
+use serde::{Deserialize, Serialize};
+
+use super::learner::Learner;
+use super::loss::Losses;
+use super::metrics::{Metrics, Timing};
+use super::replay::Replay;
+use super::selfplay::{Harvest, SelfPlay, Slot};
+use super::starts::Archive;
+use super::Config;
+use crate::error::require;
+use crate::net::{Engine, Model, Training, Weights};
+use crate::player::ModelSource;
+use crate::random::{Purpose, stream};
+use crate::{Result, Stop};
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct State {
+    /// The length that the schedules were laid out for. Extending a run does not change it.
+    planned_iterations: u32,
+    pub training: Training,
+    pub(super) learner: Learner,
+    pub(super) replay: Replay,
+    pub(super) archive: Archive,
+    pub(super) slots: Vec<Slot>,
+}
+
+impl State {
+    /// A run's beginning, from `train.start_from` or from random weights.
+    pub fn new(config: &Config) -> Result<Self> {
+        let weights = match config.train.start_from.as_str() {
+            "" => Weights::random(&config.network, &mut stream(config.train.seed, Purpose::Weights, 0)),
+            source => {
+                let model = ModelSource::new(source).load(&config.rules);
+                model.map_err(|error| error.at("train.start_from"))?.weights
+            }
+        };
+        let (width, blocks) = (weights.shape.width, weights.shape.blocks);
+        require!(
+            weights.shape == config.network,
+            "train.start_from: that model has network.width = {width} and network.blocks = {blocks}; \
+             set the same"
+        );
+        Ok(Self::with_weights(weights, config))
+    }
+
+    pub fn with_weights(weights: Weights, config: &Config) -> Self {
+        Self {
+            planned_iterations: config.train.iterations,
+            training: Training { seed: config.train.seed, ..Training::default() },
+            learner: Learner::new(weights, config),
+            replay: Replay::default(),
+            archive: Archive::default(),
+            slots: Slot::all(config),
+        }
+    }
+
+    pub fn model(&self, config: &Config) -> Model {
+        Model { rules: config.rules, training: self.training.clone(), weights: self.learner.weights.clone() }
+    }
+
+    /// One iteration: self-play, then learning. After an error the state is not to be used again.
+    pub fn iterate(&mut self, config: &Config, stop: &Stop) -> Result<Metrics> {
+        let (began, prior) = (Instant::now(), self.prior(config));
+        let mut harvest = self.play(config, stop)?;
+        // Samples come from finished games, so the first iteration may have to wait for some.
+        while self.replay.len() == 0 {
+            harvest = [harvest, self.play(config, stop)?].into_iter().sum();
+        }
+        let selfplay_seconds = began.elapsed().as_secs_f64();
+        let losses = self.learn(config, stop)?;
+        self.training.iterations += 1;
+        let learning_seconds = began.elapsed().as_secs_f64() - selfplay_seconds;
+        let examples = config.steps_per_iteration() * config.learner.batch;
+        Ok(Metrics {
+            version: Metrics::VERSION,
+            iteration: self.training.iterations,
+            samples: self.training.samples,
+            simulations: self.training.simulations,
+            steps: self.learner.steps,
+            window: self.replay.len(),
+            learning_rate: config.learner.rate_at(self.learner.steps, self.planned_steps(config)),
+            prior,
+            policy_loss: losses.policy,
+            value_loss: losses.value,
+            selfplay: harvest.endings(),
+            evaluation: None,
+            mistakes: None,
+            timing: Timing {
+                seconds: began.elapsed().as_secs_f64(),
+                selfplay_simulations_per_second: harvest.simulations as f64 / selfplay_seconds.max(1e-9),
+                training_samples_per_second: examples as f64 / learning_seconds.max(1e-9),
+            },
+        })
+    }
+
+    /// An iteration's self-play.
+    pub fn play(&mut self, config: &Config, stop: &Stop) -> Result<Harvest> {
+        let engine = Engine::fastest(&self.learner.weights);
+        let selfplay = SelfPlay { config, engine: &engine, archive: &self.archive, prior: self.prior(config) };
+        let harvest = selfplay.run(&mut self.slots, stop)?;
+        self.replay.extend(&harvest.samples, config.learner.window);
+        self.archive.extend(harvest.surprises.iter().copied(), config.starts.archive_size);
+        self.training.samples += harvest.samples.len() as u64;
+        self.training.simulations += harvest.simulations;
+        Ok(harvest)
+    }
+
+    /// An iteration's learning. Some game must have finished.
+    pub fn learn(&mut self, config: &Config, stop: &Stop) -> Result<Losses> {
+        let planned_steps = self.planned_steps(config);
+        self.learner.learn(&self.replay, config, planned_steps, stop)
+    }
+
+    fn prior(&self, config: &Config) -> f32 {
+        config.targets.prior_at(self.training.iterations as f32 / self.planned_iterations as f32)
+    }
+
+    fn planned_steps(&self, config: &Config) -> u64 {
+        u64::from(self.planned_iterations) * config.steps_per_iteration() as u64
+    }
+
+    /// Refuses a stored state that no run of this config could have reached.
+    pub fn check(&self, config: &Config) -> Result<()> {
+        let rules = &config.rules;
+        self.learner.weights.check()?;
+        let can_go_on = |slot: &Slot| slot.game.rules() == rules && slot.game.outcome().is_none();
+        require!(
+            self.learner.is_whole()
+                && self.learner.weights.shape == config.network
+                && self.slots.len() == config.selfplay.games
+                && self.slots.iter().all(can_go_on)
+                && self.replay.len() <= config.learner.window,
+            "this checkpoint does not fit its own settings"
+        );
+        let unfinished = self.slots.iter().flat_map(|slot| &slot.plies).map(|ply| &ply.sample);
+        let sampled = self.replay.samples().chain(unfinished).map(|sample| &sample.position);
+        sampled.chain(self.archive.positions()).try_for_each(|position| position.checked(rules).map(drop))
+    }
+}
