@@ -16,6 +16,7 @@ mod stop;
 pub mod game;
 
 mod net;
+mod solve;
 
 mod search;
 

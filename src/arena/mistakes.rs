@@ -7,10 +7,12 @@ use std::path::Path;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
+use super::Played;
 use super::interval::{share, wilson};
 use crate::error::{mistake, require};
 use crate::game::{Game, MoveList, Position, Rules, Side, position_file};
 use crate::player::Player;
+use crate::solve::Tables;
 use crate::{Result, Stop, files};
 
 const SHIPPED: &str = include_str!("solved-two-tigers.tsv");
@@ -93,6 +95,22 @@ impl SideMistakes {
 }
 
 impl Mistakes {
+    /// A player's mistakes in its own games: those as tigers, and those as children.
+    pub fn in_games(games: &[Vec<Played>; 2], tables: &Tables, stop: &Stop) -> Result<Self> {
+        let turns = Side::BOTH.into_iter().zip(games).flat_map(|(side, games)| {
+            let turns = games.iter().flat_map(|Played { game, opening_plies, .. }| {
+                game.positions().iter().zip(game.moves()).skip(*opening_plies).map(|turn| (turn, game.rules()))
+            });
+            turns.filter(move |((position, _), _)| position.to_move() == side)
+        });
+        let judged = turns.collect::<Vec<_>>().into_par_iter().map(|((position, played), rules)| {
+            stop.check()?;
+            let keeping = tables.keeping_moves(position)?;
+            Ok((keeping.len() < position.moves(rules).len()).then(|| (*position, !keeping.contains(played))))
+        });
+        Ok(Self::count(judged.collect::<Result<Vec<_>>>()?.into_iter().flatten()))
+    }
+
     /// Counts positions, each with whether the move made there was a mistake.
     fn count(judged: impl IntoIterator<Item = (Position, bool)>) -> Self {
         let mut all = Self::default();

@@ -3,8 +3,9 @@ use std::path::PathBuf;
 use serde_json::json;
 
 use super::{Globals, output};
-use crate::game::{Game, position_file};
+use crate::game::{Game, Move, Position, position_file};
 use crate::player::Spec;
+use crate::solve::{Tables, Verdict};
 use crate::{Result, Stop};
 
 /// Enough to keep every core busy, while results still appear as they are found.
@@ -19,22 +20,41 @@ pub struct Args {
     /// One position a line; - for standard input
     #[arg(long, value_name = "FILE")]
     positions: PathBuf,
+    /// Solved tables, to mark each legal move with its result
+    #[arg(long, value_name = "DIR")]
+    tables: Option<PathBuf>,
 }
 
 impl Args {
     pub fn run(self, globals: &Globals, stop: &Stop) -> Result<()> {
-        let (rules, player) = globals.player(&self.player, Vec::new())?;
+        let (rules, player) = globals.player(&self.player, self.tables.as_deref())?;
+        let tables = self.tables.map(|folder| Tables::open(&folder, &rules)).transpose()?;
         for positions in position_file::read(&self.positions, &rules)?.chunks(POSITIONS_AT_ONCE) {
             let games: Vec<Game> = positions.iter().map(|&at| Game::from_position(rules, at)).collect();
             for (position, choice) in positions.iter().zip(player.analyse(&games, globals.seed(), stop)?) {
                 let chosen = choice.map(|(chosen, _)| chosen);
                 let value = choice.and_then(|(_, value)| value);
-                let json = json!({"position": position, "move": chosen, "value": value});
-                let chosen = chosen.map_or("game over".into(), |chosen| chosen.to_string());
-                let value = value.map_or(String::new(), |value| format!("  {:+.3}", value.0));
-                output::result(globals, &json, format_args!("{position}  {chosen}{value}"))?;
+                let mut json = json!({"position": position, "move": chosen, "value": value});
+                let mut text = format!("{position}  {}", chosen.map_or("game over".into(), |m| m.to_string()));
+                text.extend(value.map(|value| format!("  {:+.3}", value.0)));
+                if let Some(tables) = tables.as_ref().or(player.tables()) {
+                    mark(position, tables, &mut json, &mut text)?;
+                }
+                output::result(globals, &json, text)?;
             }
         }
         Ok(())
     }
+}
+
+/// Adds the solved result of the position, and of each of its moves.
+fn mark(position: &Position, tables: &Tables, json: &mut serde_json::Value, text: &mut String) -> Result<()> {
+    let after: Vec<_> = tables.after_each_move(position).collect::<Result<_>>()?;
+    json["solved"] = json!(tables.verdict(position)?);
+    json["solved_moves"] = after.iter().map(|(legal, verdict)| (legal.to_string(), json!(verdict))).collect();
+    for wanted in [Verdict::Tigers, Verdict::Draw, Verdict::Children] {
+        let moves: Vec<Move> = after.iter().filter(|(_, verdict)| *verdict == wanted).map(|&(m, _)| m).collect();
+        text.extend((!moves.is_empty()).then(|| format!("\n  {wanted:<12}  {}", Move::names(&moves).join(" "))));
+    }
+    Ok(())
 }

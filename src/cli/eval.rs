@@ -25,7 +25,7 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, globals: &Globals, stop: &Stop) -> Result<()> {
-        let (rules, players) = globals.players(&[&self.player, &self.against], Vec::new())?;
+        let (rules, players) = globals.players(&[&self.player, &self.against], None)?;
         if let Some(file) = &self.solved {
             let solved = file.as_ref().map_or_else(|| SolvedPositions::shipped(&rules), |path| SolvedPositions::load(path, &rules))?;
             let mistakes = solved.score(&players[0], globals.seed(), stop)?;

@@ -7,6 +7,7 @@ use crate::error::mistake;
 use crate::game::Rules;
 use crate::player::{Kind, Player, Spec};
 use crate::settings::{Allowed, MAX_SEED, Table, Value};
+use crate::solve::Tables;
 use crate::{Result, presets};
 
 const MAX_THREADS: u64 = 1024;
@@ -46,11 +47,16 @@ impl Globals {
         self.seed.unwrap_or(1)
     }
 
+    /// Whether the user said anything about the rules.
+    pub fn names_rules(&self) -> bool {
+        self.rules.is_some() || self.overrides.iter().any(|change| crate::files::plain(change).starts_with("rules."))
+    }
+
     /// The rules to play under. `stored` are those of the command's models and tables.
     pub fn rules(&self, stored: &[Rules]) -> Result<Rules> {
         let base = match (&self.rules, stored) {
             (Some(name), _) => Some(named_rules(name)?),
-            (None, [first, rest @ ..]) => match rest.iter().find(|other| *other != first) {
+            (None, [first, rest @ ..]) => match rest.iter().find(|other| other.of_play() != first.of_play()) {
                 Some(other) => {
                     return Err(mistake!("these were made for different rules, {first} and {other}; choose with --rules"));
                 }
@@ -64,8 +70,10 @@ impl Globals {
         Rules::read(&changes.section("rules")?, base)
     }
 
-    /// Loads players, and the rules that they play under.
-    pub fn players(&self, specs: &[&Spec], mut stored: Vec<Rules>) -> Result<(Rules, Vec<Player>)> {
+    /// Loads players, and the rules that they play under. `tables` are any others of the command's.
+    pub fn players(&self, specs: &[&Spec], tables: Option<&Path>) -> Result<(Rules, Vec<Player>)> {
+        let folders = specs.iter().filter_map(|spec| spec.tables.as_deref()).chain(tables);
+        let mut stored: Vec<Rules> = folders.map(Tables::stored_rules).collect::<Result<_>>()?;
         for spec in specs {
             if let Kind::Network { source, .. } = &spec.kind {
                 stored.extend(source.stored_rules()?);
@@ -77,8 +85,8 @@ impl Globals {
         Ok((rules, players))
     }
 
-    pub fn player(&self, spec: &Spec, stored: Vec<Rules>) -> Result<(Rules, Player)> {
-        self.players(&[spec], stored).map(|(rules, mut players)| (rules, players.swap_remove(0)))
+    pub fn player(&self, spec: &Spec, tables: Option<&Path>) -> Result<(Rules, Player)> {
+        self.players(&[spec], tables).map(|(rules, mut players)| (rules, players.swap_remove(0)))
     }
 
     /// A config with `--rules`, `--set` and `--seed` applied; `seed_key` is where its seed goes.

@@ -1,6 +1,7 @@
 //! The command line, one file a command.
 
 mod analyse;
+mod bench;
 mod config;
 mod eval;
 mod globals;
@@ -8,6 +9,8 @@ mod info;
 mod moves;
 mod output;
 mod perft;
+mod probe;
+mod solve;
 mod train;
 
 use std::process::ExitCode;
@@ -33,10 +36,13 @@ enum Command {
     Train(train::Args),
     Eval(eval::Args),
     Analyse(analyse::Args),
+    Solve(solve::Args),
+    Probe(probe::Args),
     Moves(moves::Args),
     Perft(perft::Args),
     Config(config::Args),
     Info(info::Args),
+    Bench(bench::Args),
 }
 
 /// Runs the command that the process was started with.
@@ -64,10 +70,13 @@ fn run(command: Command, globals: &Globals) -> Result<()> {
         Command::Train(args) => args.run(globals, &stop),
         Command::Eval(args) => args.run(globals, &stop),
         Command::Analyse(args) => args.run(globals, &stop),
+        Command::Solve(args) => args.run(globals, &stop),
+        Command::Probe(args) => args.run(globals),
         Command::Moves(args) => args.run(globals),
         Command::Perft(args) => args.run(globals, &stop),
         Command::Config(args) => args.run(globals),
         Command::Info(args) => args.run(globals),
+        Command::Bench(args) => args.run(globals, &stop),
     }
 }
 

@@ -77,8 +77,8 @@ impl Position {
         // Spread the counts to four bits each, so that adding 8 − height carries into the fourth.
         let s = self.stacks as u32;
         let spread = s & 7 | (s & 0o70) << 1 | (s & 0o700) << 2 | (s & 0o7000) << 3 | (s >> 12) << 16;
-        let carries = (spread + (8 - height as u32) * 0x11111) >> 3 & 0x11111;
-        (carries | carries >> 3 | carries >> 6 | carries >> 9 | carries >> 12) & HOMES
+        let sums = spread + (8 - height as u32) * 0x11111;
+        sums >> 3 & 1 | sums >> 6 & 2 | sums >> 9 & 4 | sums >> 12 & 8 | sums >> 15 & 16
     }
 
     /// The empty points next to a tiger.

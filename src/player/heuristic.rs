@@ -1,7 +1,7 @@
 //! The baseline: alpha-beta over a fixed score. It is the yardstick, so it never changes.
 
 use crate::game::board::HOMES;
-use crate::game::{Game, MoveList, Position, Rules, Side, Value};
+use crate::game::{ACTIONS, Game, Move, MoveList, Position, Rules, Side, Value};
 use crate::{Result, Stop};
 
 const WIN: i32 = 10_000;
@@ -13,42 +13,107 @@ pub fn best_moves(game: &Game, moves: MoveList, depth: u32, stop: &Stop) -> Resu
     if position.is_setting_up(rules) {
         return Ok(moves);
     }
-    let (mut best_score, mut best) = (-BEYOND_ANY_SCORE, MoveList::new());
-    for candidate in moves {
-        // The window opens one below the best, so that a tie is an exact score and not a bound.
-        let window = (-BEYOND_ANY_SCORE, 1 - best_score);
-        let score = -negamax(position.after(candidate, rules), depth as i32 - 1, window, game, stop);
-        if score > best_score {
-            best_score = score;
-            best.clear();
-        }
-        best.extend((score == best_score).then_some(candidate));
+    let bounds = vec![Bounds::default(); 1 << (2 * depth).min(20)];
+    let mut search = AlphaBeta { game, stop, refutations: [[0; ACTIONS]; 2], bounds };
+    // Shallower searches only put the likely best moves first.
+    let mut best = MoveList::new();
+    for depth in (2 - depth as i32 % 2..=depth as i32).step_by(2) {
+        let others = moves.iter().filter(|legal| !best.contains(legal));
+        best = search.best_of(best.iter().chain(others).copied().collect(), depth);
     }
-    stop.check().map(|()| best)
+    stop.check()?;
+    Ok(moves.into_iter().filter(|legal| best.contains(legal)).collect())
 }
 
-/// The score for the side to move. Once the tigers stand, the sides strictly alternate.
-fn negamax(position: Position, depth: i32, window: (i32, i32), game: &Game, stop: &Stop) -> i32 {
-    let (rules, mover) = (game.rules(), position.to_move());
-    let sign = Value::win_for(mover).0 as i32;
-    if let Some(winner) = position.winner(rules) {
-        return if winner == mover { 1 } else { -1 } * (WIN + depth.max(0));
-    }
-    if game.times_seen(&position) >= 2 {
-        return sign * if rules.tigers == 3 { 1700 } else { 1000 };
-    }
-    if depth <= 0 && !tigers_can_eat(&position, rules) || depth > 4 && stop.check().is_err() {
-        return sign * score(&position, rules);
-    }
-    let (mut alpha, beta) = window;
-    for legal in position.moves(rules) {
-        let reply = negamax(position.after(legal, rules), depth - 1, (-beta, -alpha), game, stop);
-        alpha = alpha.max(-reply);
-        if alpha >= beta {
-            break;
+/// Its two tables save time, and change no score.
+struct AlphaBeta<'a> {
+    game: &'a Game,
+    stop: &'a Stop,
+    /// For each side, how much each action has cut off so far.
+    refutations: [[u32; ACTIONS]; 2],
+    bounds: Vec<Bounds>,
+}
+
+/// What is known of one position's score at exactly one depth.
+#[derive(Clone, Copy, Default)]
+struct Bounds {
+    key: u64,
+    depth: i32,
+    lower: i32,
+    upper: i32,
+}
+
+impl AlphaBeta<'_> {
+    fn best_of(&mut self, moves: MoveList, depth: i32) -> MoveList {
+        let (mut best_score, mut best) = (-BEYOND_ANY_SCORE, MoveList::new());
+        for candidate in moves {
+            // The window opens one below the best, so that a tie is an exact score and not a bound.
+            let after = self.game.position().after(candidate, self.game.rules());
+            let score = -self.negamax(after, depth - 1, -BEYOND_ANY_SCORE, 1 - best_score);
+            if score > best_score {
+                best_score = score;
+                best.clear();
+            }
+            best.extend((score == best_score).then_some(candidate));
         }
+        best
     }
-    alpha
+
+    /// The score for the side to move. Once the tigers stand, the sides strictly alternate.
+    fn negamax(&mut self, position: Position, depth: i32, alpha: i32, beta: i32) -> i32 {
+        let (rules, mover) = (self.game.rules(), position.to_move());
+        let sign = Value::win_for(mover).0 as i32;
+        if let Some(winner) = position.winner(rules) {
+            return if winner == mover { 1 } else { -1 } * (WIN + depth.max(0));
+        }
+        if self.game.times_seen(&position) >= 2 {
+            return sign * if rules.tigers == 3 { 1700 } else { 1000 };
+        }
+        if depth <= 0 && !tigers_can_eat(&position, rules) || depth > 4 && self.stop.check().is_err() {
+            return sign * score(&position, rules);
+        }
+        if depth <= 0 {
+            return self.best_reply(position, depth, alpha, beta);
+        }
+        let key = position.key();
+        let slot = (key.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 40) as usize & (self.bounds.len() - 1);
+        let mut known = self.bounds[slot];
+        if (known.key, known.depth) != (key, depth) {
+            known = Bounds { key, depth, lower: -BEYOND_ANY_SCORE, upper: BEYOND_ANY_SCORE };
+        }
+        if known.lower >= beta || known.lower == known.upper {
+            return known.lower;
+        } else if known.upper <= alpha {
+            return known.upper;
+        }
+        let score = self.best_reply(position, depth, alpha, beta);
+        known.lower = if score > alpha { score } else { known.lower };
+        known.upper = if score < beta { score } else { known.upper };
+        self.bounds[slot] = known;
+        score
+    }
+
+    fn best_reply(&mut self, position: Position, depth: i32, alpha: i32, beta: i32) -> i32 {
+        let (rules, mover) = (self.game.rules(), position.to_move());
+        let (mut moves, mut best) = (position.moves(rules), -BEYOND_ANY_SCORE);
+        while let Some(legal) = self.take_most_promising(&mut moves, mover) {
+            best = best.max(-self.negamax(position.after(legal, rules), depth - 1, -beta, -alpha.max(best)));
+            if best >= beta {
+                let count = &mut self.refutations[mover as usize][legal.action()];
+                *count = count.saturating_add(1 << depth.max(0));
+                break;
+            }
+        }
+        best
+    }
+
+    fn take_most_promising(&self, moves: &mut MoveList, mover: Side) -> Option<Move> {
+        let first = moves.first()?;
+        let counts = &self.refutations[mover as usize];
+        let most_refuting = || (0..moves.len()).max_by_key(|&index| counts[moves[index].action()]);
+        let index = if first.eaten().is_some() { 0 } else { most_refuting()? };
+        moves.swap_pop(index)
+    }
 }
 
 fn tigers_can_eat(position: &Position, rules: &Rules) -> bool {

@@ -8,6 +8,7 @@ mod spec;
 mod tests;
 
 use std::fmt;
+use std::sync::Arc;
 
 use rand::seq::IndexedRandom;
 use rayon::prelude::*;
@@ -16,6 +17,7 @@ pub(crate) use spec::{Kind, ModelSource, Spec};
 use crate::game::{Game, Move, MoveList, Rules, Value};
 use crate::net::{Engine, Model};
 use crate::random::{Purpose, Random, stream};
+use crate::solve::Tables;
 use crate::{Error, Result, Stop};
 
 /// A player, ready to play under one rule set.
@@ -23,6 +25,8 @@ use crate::{Error, Result, Stop};
 pub struct Player {
     name: String,
     method: Method,
+    /// It is held to the moves that keep the solved result.
+    tables: Option<Arc<Tables>>,
     caveat: Option<String>,
 }
 
@@ -74,7 +78,7 @@ impl Player {
     }
 
     pub(crate) fn from_spec(spec: &Spec, rules: &Rules) -> Result<Self> {
-        let of = |method| Self { name: spec.to_string(), method, caveat: None };
+        let of = |method| Self { name: spec.to_string(), method, tables: None, caveat: None };
         let player = match &spec.kind {
             Kind::Random => of(Method::Random),
             &Kind::Heuristic { depth } => of(Method::Heuristic { depth }),
@@ -87,14 +91,19 @@ impl Player {
                 Self { caveat, ..Self::from_model(spec.to_string(), &model, *simulations) }
             }
         };
-        Ok(player)
+        let tables = spec.tables.as_ref().map(|folder| Tables::open(folder, rules)).transpose()?;
+        Ok(Self { tables: tables.map(Arc::new), ..player })
     }
 
     pub(crate) fn from_model(name: String, model: &Model, simulations: u32) -> Self {
         // Without search the network's numbers are the answer, so they must be exact.
         let prepare = if simulations == 0 { Engine::exact } else { Engine::fastest };
         let method = Method::Network { engine: prepare(&model.weights), simulations };
-        Self { name, method, caveat: None }
+        Self { name, method, tables: None, caveat: None }
+    }
+
+    pub(crate) fn tables(&self) -> Option<&Tables> {
+        self.tables.as_deref()
     }
 
     /// What the user should know about this player under these rules.
@@ -188,7 +197,11 @@ impl Seat<'_> {
 
     /// The moves that the player may choose among.
     fn options(&self, game: &Game) -> Result<MoveList> {
-        Ok(game.position().moves(game.rules()))
+        let position = game.position();
+        match &self.player.tables {
+            Some(tables) => tables.keeping_moves(&position),
+            None => Ok(position.moves(game.rules())),
+        }
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::arch::x86_64::*;
 
-use bytemuck::{cast_slice, zeroed_vec};
+use bytemuck::{cast, cast_slice, zeroed_vec};
 
 use super::{CHUNK, Dense, InputLayer, Kernel, PANEL, Panel};
 use crate::game::Position;
@@ -90,8 +90,8 @@ fn quantise(activations: &[Panel], bytes: &mut Bytes) {
         // Floats that are not negative order as their bits do, and integers compare faster.
         *largest = f32::from_bits(_mm512_reduce_max_epi32(_mm512_castps_si512(most)) as u32);
     }
-    bytes.steps = largest.map(|largest| largest * (1.0 / 255.0));
-    let factors = largest.map(|largest| 255.0 / largest);
+    bytes.steps = cast(_mm512_mul_ps(cast(largest), _mm512_set1_ps(1.0 / 255.0)));
+    let factors: [f32; CHUNK] = cast(_mm512_div_ps(_mm512_set1_ps(255.0), cast(largest)));
     // Packing interleaves the four vectors within each 128-bit lane; this undoes it.
     let in_order = _mm512_setr_epi32(0, 4, 8, 12, 1, 5, 9, 13, 2, 6, 10, 14, 3, 7, 11, 15);
     for ((row, packed), factor) in rows().zip(bytes.values.chunks_exact_mut(bytes.panels)).zip(factors) {
@@ -137,7 +137,8 @@ fn multiply(
 #[target_feature(enable = "avx512f,avx512bw,avx512vnni,bmi1")]
 fn tile(quads: &[i32], weights: &[[__m512i; 4]]) -> [[__m512i; 4]; TILE] {
     let depth = weights.len();
-    let rows: [&[i32]; TILE] = std::array::from_fn(|row| &quads[row * depth..][..depth]);
+    let row = |row: usize| &quads[row * depth..][..depth];
+    let rows = [row(0), row(1), row(2), row(3)];
     let mut sums = [[_mm512_setzero_si512(); 4]; TILE];
     for (index, weights) in weights.iter().enumerate() {
         for (row, sums) in rows.iter().zip(&mut sums) {

@@ -1,0 +1,33 @@
+use std::path::PathBuf;
+
+use serde_json::json;
+
+use super::{Globals, output};
+use crate::Result;
+use crate::game::{Move, position_file};
+use crate::solve::Tables;
+
+/// Look positions up in solved tables
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  echo '...../.T.T./...../...../22222 c' | laohu probe --tables tables/ten --positions -")]
+pub struct Args {
+    /// A folder that `laohu solve` wrote
+    #[arg(long, value_name = "DIR")]
+    tables: PathBuf,
+    /// One position a line; - for standard input
+    #[arg(long, value_name = "FILE")]
+    positions: PathBuf,
+}
+
+impl Args {
+    pub fn run(self, globals: &Globals) -> Result<()> {
+        let rules = globals.rules(&[Tables::stored_rules(&self.tables)?])?;
+        let tables = Tables::open(&self.tables, &rules)?;
+        for position in position_file::read(&self.positions, &rules)? {
+            let (value, moves) = (tables.verdict(&position)?, Move::names(&tables.keeping_moves(&position)?));
+            let json = json!({"position": position, "value": value, "moves": moves});
+            output::result(globals, &json, format_args!("{position}  {value:<12}  {}", moves.join(" ")))?;
+        }
+        Ok(())
+    }
+}

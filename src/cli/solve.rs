@@ -1,0 +1,131 @@
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use serde_json::json;
+
+use super::globals::whole;
+use super::{Globals, output};
+use crate::files::Folder;
+use crate::game::board::{Points, names};
+use crate::game::{Position, Rules};
+use crate::machine::{self, size_text};
+use crate::solve::{Counts, Solver, Tables, Verdict, endless};
+use crate::{Result, Stop};
+
+/// Solve a two-tiger game exactly, or prove the result of a three-tiger start; resumes
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  laohu solve --out tables/ten --set rules.children=10")]
+pub struct Args {
+    /// The folder for the tables
+    #[arg(long, value_name = "DIR")]
+    out: PathBuf,
+    /// Stop after the layer with this many children
+    #[arg(long, value_name = "N", value_parser = whole::<u8>(1, 25))]
+    up_to: Option<u8>,
+}
+
+impl Args {
+    pub fn run(self, globals: &Globals, stop: &Stop) -> Result<()> {
+        let rules = globals.rules(&Vec::from_iter(Tables::stored_rules(&self.out).ok()))?;
+        if rules.tigers == 3 {
+            return prove(&rules, &self.out, globals, stop);
+        }
+        let solver = Solver::new(rules, self.up_to, &self.out)?;
+        output::note(format_args!("Solving {rules}, in about {} of memory.", size_text(solver.memory_needed())));
+        let effort = |children| solver.effort(children) / 1000;
+        let bar = output::progress_bar(0, solver.layers.clone().map(effort).sum(), "thousand arrangements");
+        let mut layers = Vec::new();
+        for children in solver.layers.clone() {
+            layers.push(solver.layer(children, stop)?);
+            bar.suspend(|| output::note(format_args!("{children} children: done")));
+            bar.inc(effort(children));
+        }
+        drop(bar);
+
+        let (mut start, mut placements) = (None, Vec::new());
+        let mut text = layer_table(&layers);
+        if solver.layers.contains(&rules.children) {
+            let tables = Tables::open(&self.out, &rules)?;
+            let verdict = tables.verdict(&Position::start(&rules))?;
+            (start, placements) = (Some(verdict), tables.placements()?);
+            text += &format!("\nThe start of {rules}, with best play: {verdict}.{}", placement_list(&placements));
+        } else {
+            text += &format!("\nThe start, with {} children, was not reached.", rules.children);
+        }
+        let layers = layers.iter().map(|counts| {
+            let mut row = json!(counts);
+            row["rules"] = json!(rules.to_string());
+            row
+        });
+        let json = json!({"layers": layers.collect::<Vec<_>>(), "start": start, "placements": placement_json(&placements)});
+        output::result(globals, &json, text)
+    }
+}
+
+fn prove(rules: &Rules, out: &Path, globals: &Globals, stop: &Stop) -> Result<()> {
+    machine::require_memory(endless::MEMORY_NEEDED, "use a larger machine")?;
+    let folder = Folder::claim(out, "proof")?;
+    let memory = size_text(endless::MEMORY_NEEDED);
+    output::note(format_args!("Three tigers are too many for tables. Proving the start, in about {memory} of memory."));
+    let proof = endless::prove(rules, stop)?;
+    let proved = proof.placements.iter().filter(|&&(_, holds)| holds && proof.children_hold);
+    let drawn: Vec<_> = proved.map(|&(tigers, _)| (tigers, Verdict::Draw)).collect();
+    let tigers = match proof.tigers_hold() {
+        true => "Real children can do no more, so they cannot force a win.",
+        false => "That leaves open whether real children can force a win.",
+    };
+    let children = match proof.children_hold {
+        true => "The children can keep every home occupied and shuffle between homes, so the tigers cannot force a win.",
+        false => "The children are too few to sit safely at home, which leaves open whether the tigers can force a win.",
+    };
+    let text = format!(
+        "Against an endless supply of children, the tigers cannot be trapped from {} of their {} formations \
+         on ranks 2 to 5,\nand from {} of their {} placements. {tigers}\n{children}\n\
+         The start of {rules}, with best play: {}. This says nothing about any other position.",
+        proof.holding,
+        proof.formations,
+        proof.placements.iter().filter(|(_, holds)| *holds).count(),
+        proof.placements.len(),
+        proof.start().map_or("not proved".into(), |verdict| verdict.to_string()),
+    );
+    folder.write("proof.txt", format!("{text}\n"))?;
+    let json = json!({
+        "layers": [], "start": proof.start(), "placements": placement_json(&drawn),
+        "formations": proof.formations, "formations_that_hold": proof.holding,
+    });
+    output::result(globals, &json, text)
+}
+
+fn layer_table(layers: &[Counts]) -> String {
+    let mut text = "                       children win, to move:      tigers win, to move:\n\
+                    children    positions       tigers     children       tigers     children\n"
+        .to_owned();
+    for layer in layers {
+        text += &format!(
+            "{:>8}{:>13}{:>13}{:>13}{:>13}{:>13}\n",
+            layer.children,
+            layer.positions,
+            layer.children_win_tigers_to_move,
+            layer.children_win_children_to_move,
+            layer.tigers_win_tigers_to_move,
+            layer.tigers_win_children_to_move
+        );
+    }
+    text
+}
+
+fn placement_list(placements: &[(Points, Verdict)]) -> String {
+    let mut by_verdict: BTreeMap<Verdict, Vec<String>> = BTreeMap::new();
+    for &(tigers, verdict) in placements {
+        by_verdict.entry(verdict).or_default().push(names(tigers).join("+"));
+    }
+    let paragraph = |(verdict, all): (&Verdict, &Vec<String>)| {
+        let lines: String = all.chunks(15).map(|line| format!("\n  {}", line.join(" "))).collect();
+        format!("\n{verdict}, from {} of {} placements:{lines}", all.len(), placements.len())
+    };
+    by_verdict.iter().map(paragraph).collect()
+}
+
+fn placement_json(placements: &[(Points, Verdict)]) -> serde_json::Value {
+    placements.iter().map(|&(tigers, value)| json!({"tigers": names(tigers), "value": value})).collect()
+}

@@ -1,0 +1,108 @@
+//! Numbers the arrangements of one number of children, a layer's rows.
+//!
+//! Rows are grouped by the field, the children on ranks 2 to 5, with a row for each filling of
+//! the homes. A child's move then links whole groups, which keeps memory reads together. Of a
+//! field and its mirror image only the lower is stored.
+
+use std::ops::Range;
+
+use super::homes::{Change, Fillings, Renumbering};
+use crate::game::Position;
+use crate::game::board::{self, ALL, Direction, HOMES, Point, Points, points};
+
+const FIELDS: u32 = 1 << 20;
+const NO_GROUP: u32 = u32::MAX;
+
+pub struct Layout {
+    pub groups: Vec<Group>,
+    fillings: Vec<Fillings>,
+    /// For each field: twice its group's number, plus one if the group is its mirror image.
+    group_of_field: Vec<u32>,
+}
+
+pub struct Group {
+    pub field: Points,
+    pub rows: Range<usize>,
+    at_home: usize,
+}
+
+/// Where one kind of move leads from each row of a group.
+pub struct Link<'a> {
+    pub group: usize,
+    /// The rows there show the mirror image.
+    pub mirrored: bool,
+    pub renumbering: &'a Renumbering,
+    pub change: Change,
+}
+
+impl Group {
+    /// Such a group holds each of its rows' mirror images too.
+    pub const fn is_symmetric(&self) -> bool {
+        self.field == board::mirrored(self.field)
+    }
+}
+
+impl Layout {
+    pub fn new(children: u8, capacity: u8) -> Self {
+        let fillings = Fillings::by_total(capacity);
+        let (mut groups, mut rows) = (Vec::new(), 0);
+        let mut group_of_field = vec![NO_GROUP; FIELDS as usize];
+        for field in (0..FIELDS).map(|bits| bits << 5).filter(|&field| field <= board::mirrored(field)) {
+            let at_home = usize::from(children).checked_sub(field.count_ones() as usize);
+            let Some(at_home) = at_home.filter(|&at_home| at_home < fillings.len()) else { continue };
+            group_of_field[board::mirrored(field) as usize >> 5] = 2 * groups.len() as u32 + 1;
+            group_of_field[field as usize >> 5] = 2 * groups.len() as u32;
+            let first = rows;
+            rows += fillings[at_home].all.len();
+            groups.push(Group { field, rows: first..rows, at_home });
+        }
+        Self { groups, fillings, group_of_field }
+    }
+
+    pub fn rows(&self) -> usize {
+        self.groups.last().map_or(0, |group| group.rows.end)
+    }
+
+    pub fn fillings(&self, group: &Group) -> &Fillings {
+        &self.fillings[group.at_home]
+    }
+
+    /// A position's row, and its tigers as that row sees them.
+    pub fn locate(&self, position: &Position) -> Option<(usize, Points)> {
+        let (group, mirrored) = self.find(position.children() & !HOMES)?;
+        let (group, seen) = (&self.groups[group], if mirrored { position.mirrored() } else { *position });
+        let stacks = std::array::from_fn(|file| seen.children_at(Point(file as u8)));
+        Some((group.rows.start + self.fillings(group).number(stacks)?, seen.tigers()))
+    }
+
+    #[inline]
+    fn find(&self, field: Points) -> Option<(usize, bool)> {
+        let code = self.group_of_field[field as usize >> 5];
+        (code != NO_GROUP).then_some((code as usize / 2, code % 2 == 1))
+    }
+
+    /// The link from `source`, a group of any layer, to the group of this one in which a child has
+    /// left one point and perhaps entered another.
+    #[inline]
+    pub fn link(&self, source: &Group, from: Point, to: Option<Point>) -> Option<Link<'_>> {
+        let home = |point: Point| point.is_home().then_some(point.index());
+        let (group, mirrored) = self.find(source.field ^ (from.bit() | to.map_or(0, Point::bit)) & !HOMES)?;
+        let change = (home(from), to.and_then(home));
+        Some(Link { group, mirrored, renumbering: self.fillings(source).renumbering(change, mirrored), change })
+    }
+
+    /// Every child's move from a group, the tigers aside. Each can be taken back by another.
+    pub fn links(&self, source: &Group) -> impl Iterator<Item = Link<'_>> {
+        let (movers, open) = (source.field | HOMES, ALL & !source.field);
+        let moves = Direction::ALL.into_iter().flat_map(move |way| {
+            let step = move |from: Point| (from, Point(from.0.wrapping_add_signed(way.offset())));
+            points(movers & way.opposite().shift(open)).map(step)
+        });
+        moves.filter_map(|(from, to)| self.link(source, from, Some(to)))
+    }
+
+    /// Cuts a layer's rows into its groups.
+    pub fn split<'a, T>(&self, mut rows: &'a mut [T]) -> Vec<&'a mut [T]> {
+        self.groups.iter().filter_map(|group| rows.split_off_mut(..group.rows.len())).collect()
+    }
+}

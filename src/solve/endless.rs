@@ -1,0 +1,138 @@
+//! The start of the three-tiger game, proved by an easier game.
+//!
+//! Give the children bottomless homes: the tigers can never enter one, a child can always come
+//! out or go back, and a step between homes is a pass. Only ranks 2 to 5 are left to solve. Real
+//! children can do no more than these, so tigers who cannot be trapped here cannot be trapped.
+
+use std::collections::HashMap;
+use std::sync::{PoisonError, RwLock};
+
+use rayon::prelude::*;
+
+use super::Verdict;
+use crate::game::board::{self, ALL, Direction, HOMES, Points, points};
+use crate::game::{Rules, Side};
+use crate::{Result, Stop};
+
+const FIELD: Points = ALL & !HOMES;
+const WORDS: usize = 1 << 14;
+pub const MEMORY_NEEDED: u64 = 200_000_000;
+
+/// What the easier game shows.
+pub struct Proof {
+    /// The ways for the tigers to stand on ranks 2 to 5.
+    pub formations: usize,
+    /// Those that hold out, with the children to move and the field otherwise empty.
+    pub holding: usize,
+    /// Each placement that the rules allow, and whether the tigers hold out from it.
+    pub placements: Vec<(Points, bool)>,
+    /// The children can keep every home occupied, and shuffle between homes for ever.
+    pub children_hold: bool,
+}
+
+impl Proof {
+    pub fn tigers_hold(&self) -> bool {
+        self.placements.iter().any(|&(_, holds)| holds)
+    }
+
+    pub fn start(&self) -> Option<Verdict> {
+        (self.tigers_hold() && self.children_hold).then_some(Verdict::Draw)
+    }
+}
+
+pub fn prove(rules: &Rules, stop: &Stop) -> Result<Proof> {
+    let mut formations = board::subsets(FIELD, rules.tigers);
+    formations.retain(|&tigers| !rules.forbids(tigers));
+    let game = Endless { wins: formations.iter().map(|&tigers| (tigers, RwLock::new(Fields::none()))).collect() };
+    let mut stale = formations.clone();
+    while !stale.is_empty() {
+        stop.check()?;
+        let changed: Vec<Points> = stale.into_par_iter().filter(|&tigers| game.update(tigers)).collect();
+        // A move can be taken back as far as the tigers' points go.
+        stale = changed.iter().flat_map(|&tigers| game.moves(tigers).map(|(after, ..)| after).chain([tigers])).collect();
+        stale.sort_unstable();
+        stale.dedup();
+    }
+    let holds = |tigers: Points, to_move: Side| match to_move {
+        Side::Children => game.wins[&tigers].read().unwrap_or_else(PoisonError::into_inner).0[0] & 1 == 0,
+        Side::Tigers => game.wins_with_tigers_to_move(tigers).0[0] & 1 == 0,
+    };
+    // Full homes leave no room to shuffle, until one child has stepped out and perhaps been eaten.
+    let given_up = u8::from(rules.children.is_multiple_of(5));
+    Ok(Proof {
+        formations: formations.len(),
+        holding: formations.iter().filter(|&&tigers| holds(tigers, Side::Children)).count(),
+        placements: rules.placements().into_iter().map(|tigers| (tigers, holds(tigers, rules.first))).collect(),
+        children_hold: rules.children > 5 && rules.children - given_up >= rules.resign_below,
+    })
+}
+
+struct Endless {
+    /// For each formation, the fields that the children win when they are to move.
+    wins: HashMap<Points, RwLock<Fields>>,
+}
+
+impl Endless {
+    /// Each move that a formation could have: the new formation, the point jumped, the landing.
+    fn moves(&self, tigers: Points) -> impl Iterator<Item = (Points, Points, Points)> {
+        let moves = points(tigers).flat_map(move |from| {
+            Direction::ALL.into_iter().flat_map(move |way| {
+                let next = way.shift(from.bit()) & FIELD & !tigers;
+                [(0, next), (next, way.shift(next))].map(|(over, to)| (tigers ^ from.bit() | to, over, to))
+            })
+        });
+        moves.filter(|(after, ..)| self.wins.contains_key(after))
+    }
+
+    fn wins_with_tigers_to_move(&self, tigers: Points) -> Fields {
+        let mut escapes = Fields::none();
+        for (after, over, to) in self.moves(tigers) {
+            let wins = self.wins[&after].read().unwrap_or_else(PoisonError::into_inner);
+            escapes.add_before(|word| !wins.0[word], over, 0, tigers | to);
+        }
+        let mut wins = Fields::none();
+        wins.add_before(|word| !escapes.0[word], 0, 0, tigers);
+        wins
+    }
+
+    /// Returns whether the children now win more.
+    fn update(&self, tigers: Points) -> bool {
+        let after = self.wins_with_tigers_to_move(tigers);
+        let mut wins = after.clone();
+        for from in points(ALL & !tigers) {
+            for to in points(board::neighbours(from.bit()) & !tigers) {
+                wins.add_before(|word| after.0[word], from.bit() & FIELD, to.bit() & FIELD, tigers);
+            }
+        }
+        let mut known = self.wins[&tigers].write().unwrap_or_else(PoisonError::into_inner);
+        std::mem::replace(&mut *known, wins) != *known
+    }
+}
+
+/// A set of fields: a bit for each way to put children on ranks 2 to 5.
+#[derive(Clone, PartialEq)]
+struct Fields(Vec<u64>);
+
+impl Fields {
+    fn none() -> Self {
+        Self(vec![0; WORDS])
+    }
+
+    /// Adds the fields that become one of `after`'s words when a child leaves `left` and one
+    /// enters `entered`, with no child on `clear`. Each may be no point at all.
+    fn add_before(&mut self, after: impl Fn(usize) -> u64, left: Points, entered: Points, clear: Points) {
+        // A field's six lowest points pick a bit, and the other fourteen a word.
+        let split = |set: Points| ((set >> 5) as usize % 64, (set >> 11) as usize);
+        let ((left_bit, left_word), (entered_bit, entered_word)) = (split(left), split(entered));
+        let (fixed_bits, fixed_words) = split(left | entered | clear);
+        let mask = (0..64).filter(|bit| bit & fixed_bits == left_bit).fold(0_u64, |mask, bit| mask | 1 << bit);
+        let (free, mut rest) = ((WORDS - 1) & !fixed_words, 0_usize);
+        loop {
+            self.0[rest | left_word] |= after(rest | entered_word) >> entered_bit << left_bit & mask;
+            rest = rest.wrapping_sub(free) & free;
+            if rest == 0 {
+                return;
+            }
+        }
+    }
+}

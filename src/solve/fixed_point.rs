@@ -1,0 +1,227 @@
+//! Answers one question for one layer.
+//!
+//! With the children to move, they reach their goal if some move does. With the tigers to move,
+//! if every move does. Starting from "nowhere" and growing finds where they can force a win;
+//! starting from "everywhere" and shrinking finds where they can avoid losing. Either way the end
+//! is unique, so threads may visit groups in any order.
+
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+use std::sync::{PoisonError, RwLock};
+
+use arrayvec::ArrayVec;
+use rayon::prelude::*;
+
+use super::Question;
+use super::arrangements::{Group, Layout};
+use super::homes::{MOST_FILLINGS, NO_FILLING, Renumbering};
+use super::pairs::{Ordered, Pairs};
+use crate::game::Rules;
+use crate::game::board::{ALL, Direction, HOMES, Point, points};
+use crate::{Result, Stop};
+
+type Numbers = ArrayVec<u8, MOST_FILLINGS>;
+type Rows = ArrayVec<Pairs, MOST_FILLINGS>;
+
+/// Where the children reach their goal.
+pub struct Answer {
+    /// With the children to move.
+    pub rows: Vec<Pairs>,
+    /// Mirror images are counted separately in these three.
+    pub positions: u64,
+    pub with_tigers_to_move: u64,
+    pub with_children_to_move: u64,
+}
+
+/// The rows of a layer in which the children reach their goal when they are to move.
+pub struct Solved<'a> {
+    pub layout: &'a Layout,
+    pub rows: Vec<Pairs>,
+}
+
+/// `below` is the layer with one child fewer, unless the children have lost there.
+pub fn answer(question: Question, layout: &Layout, below: Option<Solved<'_>>, rules: &Rules, stop: &Stop) -> Result<Answer> {
+    let undecided = if rules.home_win { !Pairs::within(HOMES) } else { !Pairs::NONE };
+    let mut ceiling = vec![Pairs::NONE; layout.rows()];
+    layout.split(&mut ceiling).into_par_iter().zip(&layout.groups).try_for_each(|(rows, group)| {
+        without_a_good_jump(layout, group, below.as_ref(), rules, rows);
+        rows.iter_mut().for_each(|row| *row = *row & undecided);
+        stop.check()
+    })?;
+    drop(below);
+    let mut reached = match question {
+        Question::CanWin => vec![Pairs::NONE; layout.rows()],
+        Question::CanSurvive => ceiling.clone(),
+    };
+    let groups = layout.split(&mut reached).into_iter().map(RwLock::new).collect();
+    let stale = layout.groups.iter().map(|_| [u64::MAX; 3].map(AtomicU64::new)).collect();
+    let iteration = Iteration { question, layout, undecided, groups, stale };
+    iteration.converge(&ceiling, stop)?;
+    Ok(iteration.finish(ceiling))
+}
+
+/// Fills a group's rows with the pairs from which no jump denies the children their goal.
+fn without_a_good_jump(layout: &Layout, group: &Group, below: Option<&Solved<'_>>, rules: &Rules, rows: &mut [Pairs]) {
+    let in_the_field = Pairs::within(ALL & !group.field);
+    let link = |point| Some((below?, below?.layout.link(group, point, None)?));
+    let links: Vec<_> = Point::all().map(|point| link(point).filter(|_| (group.field | HOMES) & point.bit() != 0)).collect();
+    for (number, (row, filling)) in rows.iter_mut().zip(&layout.fillings(group).all).enumerate() {
+        let children = group.field | filling.occupied;
+        let prey = children & if rules.jump_stacks { ALL } else { !filling.stacked };
+        let flanked = |way: Direction| prey & way.shift(ALL & !children) & way.opposite().shift(ALL & !children);
+        let (along_rank, along_file) = (flanked(Direction::Right), flanked(Direction::Up));
+        let mut jumps = Ordered::default();
+        for point in points(along_rank | along_file) {
+            let denied = links[point.index()].as_ref().map_or(!Pairs::NONE, |(below, link)| {
+                let first = below.layout.groups[link.group].rows.start;
+                let row = below.rows[first + usize::from(link.renumbering[number])];
+                !if link.mirrored { row.mirrored() } else { row }
+            });
+            let denied = denied.ordered();
+            let landing = |way: Direction| way.shift(point.bit()) & !children;
+            if along_rank & point.bit() != 0 {
+                jumps.add_moves(&denied, Direction::Right, 2, landing(Direction::Right));
+                jumps.add_moves(&denied, Direction::Left, 2, landing(Direction::Left));
+            }
+            if along_file & point.bit() != 0 {
+                jumps.add_moves(&denied, Direction::Up, 2, landing(Direction::Up));
+                jumps.add_moves(&denied, Direction::Down, 2, landing(Direction::Down));
+            }
+        }
+        *row = in_the_field & filling.pairs & !jumps.unordered();
+    }
+}
+
+struct Iteration<'a> {
+    question: Question,
+    layout: &'a Layout,
+    /// The pairs that do not win by standing on the homes.
+    undecided: Pairs,
+    /// Where the goal is reached with the tigers to move, as far as is known.
+    groups: Vec<RwLock<&'a mut [Pairs]>>,
+    /// For each group, a bit for each row with a neighbour that has changed.
+    stale: Vec<[AtomicU64; 3]>,
+}
+
+impl Iteration<'_> {
+    fn converge(&self, ceiling: &[Pairs], stop: &Stop) -> Result<()> {
+        let (count, changed) = (self.groups.len(), AtomicBool::new(true));
+        let mut upwards = false;
+        while changed.swap(false, Ordering::Relaxed) {
+            // Going each way in turn lets news travel far in a single sweep.
+            upwards = !upwards;
+            (0..count).into_par_iter().try_for_each(|step| {
+                if self.visit(if upwards { step } else { count - 1 - step }, ceiling) {
+                    changed.store(true, Ordering::Relaxed);
+                }
+                stop.check()
+            })?;
+        }
+        Ok(())
+    }
+
+    /// Brings a group's stale rows up to date. Returns whether any changed.
+    fn visit(&self, index: usize, ceiling: &[Pairs]) -> bool {
+        if self.stale[index].iter().all(|word| word.load(Ordering::Relaxed) == 0) {
+            return false;
+        }
+        let group = &self.layout.groups[index];
+        let ceiling = &ceiling[group.rows.clone()];
+        let numbers = self.take_stale(index, ceiling);
+        if numbers.is_empty() {
+            return false;
+        }
+        let mut updated = self.with_children_to_move(group, &numbers);
+        let (in_the_field, fillings) = (Pairs::within(ALL & !group.field), &self.layout.fillings(group).all);
+        for (row, number) in updated.iter_mut().zip(numbers.iter().copied().map(usize::from)) {
+            let denied = in_the_field & fillings[number].pairs & !*row;
+            *row = ceiling[number] & !denied.before_a_step();
+        }
+        let mut changed = Numbers::new();
+        let mut rows = self.groups[index].write().unwrap_or_else(PoisonError::into_inner);
+        for (&number, &row) in numbers.iter().zip(&updated) {
+            changed.extend((rows[usize::from(number)] != row).then_some(number));
+            rows[usize::from(number)] = row;
+        }
+        drop(rows);
+        if !changed.is_empty() {
+            self.mark_neighbours(group, &changed);
+        }
+        !changed.is_empty()
+    }
+
+    /// A group's stale rows, but for those that have gone as far as they can.
+    fn take_stale(&self, index: usize, ceiling: &[Pairs]) -> Numbers {
+        let rows = self.groups[index].read().unwrap_or_else(PoisonError::into_inner);
+        let stale = self.stale[index].each_ref().map(|word| word.swap(0, Ordering::AcqRel));
+        let limit = |number: usize| if self.question == Question::CanWin { &ceiling[number] } else { &Pairs::NONE };
+        let is_due = |&number: &usize| stale[number / 64] >> (number % 64) & 1 == 1 && rows[number] != *limit(number);
+        (0..rows.len()).filter(is_due).map(|number| number as u8).collect()
+    }
+
+    /// For some rows of a group, where a child's move reaches the goal.
+    fn with_children_to_move(&self, group: &Group, numbers: &[u8]) -> Rows {
+        let mut found: [Rows; 2] = [(); 2].map(|()| numbers.iter().map(|_| Pairs::NONE).collect());
+        for link in self.layout.links(group) {
+            // One lock at a time, so that no two threads can wait for each other.
+            let rows = self.groups[link.group].read().unwrap_or_else(PoisonError::into_inner);
+            let rows: &[Pairs] = &rows;
+            for (sum, &number) in found[usize::from(link.mirrored)].iter_mut().zip(numbers) {
+                let target = usize::from(link.renumbering[usize::from(number)]);
+                let row = std::hint::select_unpredictable(target < rows.len(), target, 0);
+                let exists = Pairs([if target < rows.len() { ALL } else { 0 }; 12]);
+                *sum = *sum | rows[row] & exists;
+            }
+        }
+        let allowed = Pairs::within(ALL & !group.field) & self.undecided;
+        let fillings = &self.layout.fillings(group).all;
+        let [mut plain, mirrored] = found;
+        for ((row, mirrored), &number) in plain.iter_mut().zip(&mirrored).zip(numbers) {
+            *row = (*row | mirrored.mirrored()) & allowed & fillings[usize::from(number)].pairs;
+        }
+        plain
+    }
+
+    fn mark_neighbours(&self, group: &Group, changed: &[u8]) {
+        let bits = |renumbering: &Renumbering| {
+            const { assert!(NO_FILLING / 64 == 3) };
+            let mut bits = [0_u64; 4];
+            for target in changed.iter().map(|&number| renumbering[usize::from(number)]) {
+                bits[usize::from(target / 64)] |= 1 << (target % 64);
+            }
+            bits
+        };
+        let fillings = self.layout.fillings(group);
+        let in_the_field = [false, true].map(|mirrored| bits(fillings.renumbering((None, None), mirrored)));
+        for link in self.layout.links(group) {
+            let mark = |mirrored: bool| {
+                let bits = match link.change {
+                    (None, None) => in_the_field[usize::from(mirrored)],
+                    change => bits(fillings.renumbering(change, mirrored)),
+                };
+                for (word, bits) in self.stale[link.group].iter().zip(bits).filter(|(_, bits)| *bits != 0) {
+                    word.fetch_or(bits, Ordering::AcqRel);
+                }
+            };
+            mark(link.mirrored);
+            if self.layout.groups[link.group].is_symmetric() {
+                mark(!link.mirrored);
+            }
+        }
+    }
+
+    /// Counts, and overwrites `rows` with the answer for the children to move.
+    fn finish(&self, mut rows: Vec<Pairs>) -> Answer {
+        let groups = self.layout.split(&mut rows).into_par_iter().zip(&self.layout.groups).zip(&self.groups);
+        let counts = groups.map(|((rows, group), tigers_to_move)| {
+            rows.copy_from_slice(&self.with_children_to_move(group, &(0..rows.len() as u8).collect::<Numbers>()));
+            let tigers_to_move = tigers_to_move.read().unwrap_or_else(PoisonError::into_inner);
+            let vacant = self.layout.fillings(group).all.iter().map(|f| (ALL & !group.field & !f.occupied).count_ones());
+            let positions = vacant.map(|vacant| u64::from(vacant * vacant.saturating_sub(1) / 2)).sum();
+            let count = |rows: &[Pairs]| rows.iter().map(Pairs::count).sum::<u64>();
+            [positions, count(&tigers_to_move), count(rows)].map(|count| count * if group.is_symmetric() { 1 } else { 2 })
+        });
+        let [positions, with_tigers_to_move, with_children_to_move] =
+            counts.reduce(|| [0; 3], |a, b| [a[0] + b[0], a[1] + b[1], a[2] + b[2]]);
+        Answer { rows, positions, with_tigers_to_move, with_children_to_move }
+    }
+}

@@ -1,0 +1,127 @@
+//! Looking positions up in a folder of solved layers.
+
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, OnceLock, PoisonError};
+
+use super::arrangements::Layout;
+use super::layer_file::{BLOCK_ROWS, Block, LayerFile};
+use super::solver::MOST_CHILDREN;
+use super::{Question, Verdict};
+use crate::Result;
+use crate::error::{mistake, require};
+use crate::game::board::Points;
+use crate::game::{Move, MoveList, Position, Rules, Side};
+
+/// At 24 kB a block.
+const CACHED_BLOCKS: usize = 2048;
+
+type BlockKey = (u8, Question, usize);
+
+/// Solved layers, read a block at a time as positions are asked about.
+pub struct Tables {
+    folder: PathBuf,
+    rules: Rules,
+    /// By number of children.
+    layers: Vec<Option<(LayerFile, OnceLock<Layout>)>>,
+    cache: Vec<Mutex<Option<(BlockKey, Block)>>>,
+}
+
+/// Whether every position has the same result under both. The number of children at the start
+/// matters only through what a home holds.
+pub fn solve_alike(a: &Rules, b: &Rules) -> bool {
+    let essence = |rules: &Rules| Rules { children: rules.home_capacity(), ..rules.of_play() };
+    essence(a) == essence(b)
+}
+
+impl Tables {
+    /// The rules that a folder was solved for.
+    pub fn stored_rules(folder: &Path) -> Result<Rules> {
+        let highest = (1..=MOST_CHILDREN).rfind(|&children| LayerFile::path(folder, children).exists());
+        let missing = || mistake!("{0} holds no tables; make them with `laohu solve --out {0}`", folder.display());
+        Ok(*LayerFile::open(folder, highest.ok_or_else(missing)?)?.rules())
+    }
+
+    pub fn open(folder: &Path, rules: &Rules) -> Result<Self> {
+        Self::stored_rules(folder)?;
+        let layer = |children: u8| {
+            let exists = LayerFile::path(folder, children).exists();
+            exists.then(|| Ok((open_layer(folder, children, rules)?, OnceLock::new()))).transpose()
+        };
+        Ok(Self {
+            folder: folder.to_owned(),
+            rules: *rules,
+            layers: (0..=MOST_CHILDREN).map(layer).collect::<Result<_>>()?,
+            cache: (0..CACHED_BLOCKS).map(|_| Mutex::new(None)).collect(),
+        })
+    }
+
+    /// The result of a position with best play.
+    pub fn verdict(&self, position: &Position) -> Result<Verdict> {
+        if let Some(winner) = position.winner(&self.rules) {
+            return Ok(Verdict::win_for(winner));
+        }
+        if position.to_move() == Side::Tigers {
+            // Only the children's side is stored; this one is a ply away.
+            let mut after = self.after_each_move(position);
+            return after.try_fold(Verdict::Children, |worst, after| Ok(worst.min(after?.1)));
+        }
+        Ok(if self.look_up(position, Question::CanWin)? {
+            Verdict::Children
+        } else if self.look_up(position, Question::CanSurvive)? {
+            Verdict::Draw
+        } else {
+            Verdict::Tigers
+        })
+    }
+
+    /// Each legal move, with the result that it leads to.
+    pub fn after_each_move(&self, position: &Position) -> impl Iterator<Item = Result<(Move, Verdict)>> {
+        let moves = position.moves(&self.rules).into_iter();
+        moves.map(|legal| Ok((legal, self.verdict(&position.after(legal, &self.rules))?)))
+    }
+
+    /// The moves that keep a position's result.
+    pub fn keeping_moves(&self, position: &Position) -> Result<MoveList> {
+        let after: Vec<_> = self.after_each_move(position).collect::<Result<_>>()?;
+        let verdicts = after.iter().map(|&(_, verdict)| verdict);
+        let best = if position.to_move() == Side::Tigers { verdicts.min() } else { verdicts.max() };
+        Ok(after.iter().filter(|(_, verdict)| Some(*verdict) == best).map(|&(legal, _)| legal).collect())
+    }
+
+    /// The result of each placement of the tigers.
+    pub fn placements(&self) -> Result<Vec<(Points, Verdict)>> {
+        let start = Position::start(&self.rules).with_to_move(self.rules.first);
+        let placements = self.rules.placements().into_iter();
+        placements.map(|tigers| Ok((tigers, self.verdict(&start.with_tigers(tigers))?))).collect()
+    }
+
+    fn look_up(&self, position: &Position, question: Question) -> Result<bool> {
+        let (children, folder) = (position.child_count(), self.folder.display());
+        let missing = || {
+            mistake!("{folder} has no table for {children} children; run `laohu solve` there again, without --up-to")
+        };
+        let (file, layout) = self.layers.get(usize::from(children)).and_then(Option::as_ref).ok_or_else(missing)?;
+        let layout = layout.get_or_init(|| Layout::new(children, self.rules.home_capacity()));
+        let (row, tigers) = layout.locate(position).ok_or_else(|| mistake!("{position} is in no table"))?;
+        let key = (children, question, row / BLOCK_ROWS);
+        let slot = (2 * key.2 + question as usize + 613 * usize::from(children)) % CACHED_BLOCKS;
+        let mut cached = self.cache[slot].lock().unwrap_or_else(PoisonError::into_inner);
+        let block = match cached.take() {
+            Some((held, block)) if held == key => block,
+            _ => file.block(question, key.2)?,
+        };
+        Ok(cached.insert((key, block)).1.row(row % BLOCK_ROWS).contains(tigers))
+    }
+}
+
+/// Opens a layer, which must have been solved for rules that play as these do.
+pub fn open_layer(folder: &Path, children: u8, rules: &Rules) -> Result<LayerFile> {
+    let file = LayerFile::open(folder, children)?;
+    require!(
+        solve_alike(file.rules(), rules),
+        "{} was solved for {}, which says nothing about {rules}; solve those rules in another folder",
+        folder.display(),
+        file.rules()
+    );
+    Ok(file)
+}
