@@ -27,6 +27,12 @@ impl Schedule {
     pub const fn new(rules: Rules, games: usize, seed: u64) -> Self {
         Self { rules, games: 0..games, openings: Openings::Random, seed }
     }
+
+    /// The same games, `size` at a time.
+    pub fn rounds(&self, size: usize) -> impl Iterator<Item = Self> {
+        let firsts = self.games.clone().step_by(size);
+        firsts.map(move |first| Self { games: first..self.games.end.min(first + size), ..*self })
+    }
 }
 
 /// A finished game.

@@ -5,6 +5,9 @@ pub mod interval;
 mod matches;
 pub mod mistakes;
 mod openings;
+mod ratings;
+mod record;
+mod sequential;
 mod tally;
 #[cfg(test)]
 mod tests;
@@ -12,4 +15,7 @@ mod tests;
 pub use evaluation::{Evaluation, Score, evaluate};
 pub use matches::{Played, Schedule, play};
 pub use openings::Openings;
+pub use ratings::{Rating, rate};
+pub use record::Record;
+pub use sequential::Sprt;
 pub use tally::Tally;

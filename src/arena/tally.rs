@@ -50,6 +50,11 @@ impl Tally {
         self.repetitions + self.move_limits
     }
 
+    /// The shares that the tigers and the children won.
+    pub fn win_shares(&self) -> [f64; 2] {
+        Side::BOTH.map(|side| share(self.wins(side), self.games))
+    }
+
     /// The 95% interval for the share that `count` of these games make. A game that was played
     /// twice is no new evidence, so only distinct games narrow it.
     pub fn interval(&self, count: usize) -> [f64; 2] {

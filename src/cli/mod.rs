@@ -11,6 +11,8 @@ mod output;
 mod perft;
 mod probe;
 mod solve;
+mod ladder;
+mod replay;
 mod train;
 
 use std::process::ExitCode;
@@ -36,6 +38,8 @@ enum Command {
     Train(train::Args),
     Eval(eval::Args),
     Analyse(analyse::Args),
+    Ladder(ladder::Args),
+    Replay(replay::Args),
     Solve(solve::Args),
     Probe(probe::Args),
     Moves(moves::Args),
@@ -72,6 +76,8 @@ fn run(command: Command, globals: &Globals) -> Result<()> {
         Command::Analyse(args) => args.run(globals, &stop),
         Command::Solve(args) => args.run(globals, &stop),
         Command::Probe(args) => args.run(globals),
+        Command::Ladder(args) => args.run(globals, &stop),
+        Command::Replay(args) => args.run(globals),
         Command::Moves(args) => args.run(globals),
         Command::Perft(args) => args.run(globals, &stop),
         Command::Config(args) => args.run(globals),

@@ -9,6 +9,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
 
 use super::Globals;
+use crate::arena::Played;
 use crate::player::Player;
 use crate::{Error, Result};
 
@@ -35,6 +36,12 @@ pub fn note(text: impl Display) {
 pub fn caveats(players: &[Player]) {
     let distinct: BTreeSet<&str> = players.iter().filter_map(Player::caveat).collect();
     distinct.iter().for_each(|caveat| note(format_args!("note: {caveat}")));
+}
+
+/// Says why games were forfeited, each reason once.
+pub fn forfeits<'a>(games: impl IntoIterator<Item = &'a Played>) {
+    let reasons: BTreeSet<&str> = games.into_iter().filter_map(|played| played.forfeit.as_deref()).collect();
+    reasons.iter().for_each(|reason| note(format_args!("forfeit: {reason}")));
 }
 
 /// A bar with the time left, shown only on a terminal.

@@ -9,6 +9,8 @@ use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
 pub use folder::Folder;
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
 pub use text::{ascii_form, plain, read_text};
 
 use crate::error::require;
@@ -58,6 +60,21 @@ pub fn write(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
 
 pub fn create_folder(path: &Path) -> Result<()> {
     fs::create_dir_all(path).map_err(|cause| Error::writing(path, &cause))
+}
+
+/// Reads a JSON object, after its `version`: a later release may have changed all the rest.
+pub fn versioned_json<T: DeserializeOwned>(
+    json: &str,
+    supported: u32,
+    unreadable: impl Fn(serde_json::Error) -> Error,
+) -> Result<T> {
+    #[derive(Deserialize)]
+    struct Versioned {
+        version: u32,
+    }
+    let Versioned { version } = serde_json::from_str(json).map_err(&unreadable)?;
+    require_version(version, supported)?;
+    serde_json::from_str(json).map_err(unreadable)
 }
 
 /// Refuses a format version that a later release wrote.

@@ -87,7 +87,16 @@ impl Position {
         })
     }
 
-    pub(crate) fn symbol(&self, point: Point) -> char {
+    /// The board over six lines, for a terminal.
+    pub(crate) fn diagram(&self) -> String {
+        let rank = |rank: u8| {
+            let row = board::points(board::HOMES << (5 * rank)).map(|point| format!(" {}", self.symbol(point)));
+            format!("{} {}\n", rank + 1, row.collect::<String>())
+        };
+        (0..5).rev().map(rank).collect::<String>() + "   a b c d e"
+    }
+
+    fn symbol(&self, point: Point) -> char {
         match self.children_at(point) {
             0 if self.tigers() & point.bit() != 0 => 'T',
             0 => '.',

@@ -117,19 +117,12 @@ impl Model {
 
 impl Header {
     fn read(bytes: &[u8]) -> Result<Self> {
-        #[derive(Deserialize)]
-        struct Versioned {
-            version: u32,
-        }
         let foreign = || mistake!("this is not a laohu model; give a file that `laohu train` wrote");
         let length = bytes.first_chunk().map(|length| u64::from_le_bytes(*length));
         length.filter(|&length| length <= MAX_HEADER_BYTES).ok_or_else(foreign)?;
         let (_, metadata) = SafeTensors::read_metadata(bytes).map_err(damaged)?;
         let json = metadata.metadata().as_ref().and_then(|all| all.get(HEADER_KEY));
-        let json = json.ok_or_else(foreign)?;
-        let Versioned { version } = serde_json::from_str(json).map_err(damaged)?;
-        files::require_version(version, Model::VERSION)?;
-        serde_json::from_str(json).map_err(damaged)
+        files::versioned_json(json.ok_or_else(foreign)?, Model::VERSION, damaged)
     }
 }
 

@@ -1,7 +1,7 @@
 //! The one spelling of a player, such as `heuristic:depth=4` or `runs/a:sims=50`.
 
 use std::fmt;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
 use crate::error::{mistake, require};
@@ -75,6 +75,16 @@ impl fmt::Display for ModelSource {
             Self::Trained => f.write_str("trained"),
             Self::Path(path) => path.display().fmt(f),
         }
+    }
+}
+
+impl Spec {
+    /// The same network player, with another model.
+    pub fn with_model(&self, model: &Path) -> Self {
+        let Kind::Network { source, simulations } = &self.kind else { return self.clone() };
+        let options = self.text.strip_prefix(&source.to_string()).unwrap_or_default();
+        let kind = Kind::Network { source: ModelSource::Path(model.to_owned()), simulations: *simulations };
+        Self { text: format!("{}{options}", model.display()), kind, tables: self.tables.clone() }
     }
 }
 

@@ -14,6 +14,15 @@ impl Colour {
     pub const DRAW: Self = Self(RGBColor(150, 150, 150));
     pub const OTHER: Self = Self(RGBColor(204, 121, 167));
     pub const INK: Self = Self(RGBColor(34, 34, 34));
+
+    /// Each side's colour by its share of wins, and a pale grey for the draws that remain.
+    pub fn of_results(tigers: f64, children: f64) -> Self {
+        let (Self(orange), Self(blue)) = (Self::TIGERS, Self::CHILDREN);
+        let mix = |orange: u8, blue: u8| {
+            (tigers * f64::from(orange) + children * f64::from(blue) + (1.0 - tigers - children) * 236.0) as u8
+        };
+        Self(RGBColor(mix(orange.0, blue.0), mix(orange.1, blue.1), mix(orange.2, blue.2)))
+    }
 }
 
 impl From<Side> for Colour {

@@ -1,9 +1,11 @@
 //! Charts and self-contained pages, from plain numbers. All text is escaped on its way in.
 
 mod colour;
+mod heat_map;
 mod line_chart;
 
 pub use colour::Colour;
+pub use heat_map::HeatMap;
 pub use line_chart::{LineChart, Series};
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 use plotters::coord::Shift;

@@ -19,8 +19,11 @@ use crate::game::Rules;
 use crate::game::board::{ALL, Direction, HOMES, Point, points};
 use crate::{Result, Stop};
 
+const MOST_LINKS: usize = crate::game::MAX_MOVES;
+
 type Numbers = ArrayVec<u8, MOST_FILLINGS>;
-type Rows = ArrayVec<Pairs, MOST_FILLINGS>;
+/// A thread's working rows: for links to plain groups, and for links to mirrored ones.
+type Scratch = [Vec<Pairs>; 2];
 
 /// Where the children reach their goal.
 pub struct Answer {
@@ -109,8 +112,8 @@ impl Iteration<'_> {
         while changed.swap(false, Ordering::Relaxed) {
             // Going each way in turn lets news travel far in a single sweep.
             upwards = !upwards;
-            (0..count).into_par_iter().try_for_each(|step| {
-                if self.visit(if upwards { step } else { count - 1 - step }, ceiling) {
+            (0..count).into_par_iter().try_for_each_init(Scratch::default, |scratch, step| {
+                if self.visit(if upwards { step } else { count - 1 - step }, ceiling, scratch) {
                     changed.store(true, Ordering::Relaxed);
                 }
                 stop.check()
@@ -120,7 +123,7 @@ impl Iteration<'_> {
     }
 
     /// Brings a group's stale rows up to date. Returns whether any changed.
-    fn visit(&self, index: usize, ceiling: &[Pairs]) -> bool {
+    fn visit(&self, index: usize, ceiling: &[Pairs], scratch: &mut Scratch) -> bool {
         if self.stale[index].iter().all(|word| word.load(Ordering::Relaxed) == 0) {
             return false;
         }
@@ -130,7 +133,7 @@ impl Iteration<'_> {
         if numbers.is_empty() {
             return false;
         }
-        let mut updated = self.with_children_to_move(group, &numbers);
+        let updated = self.with_children_to_move(group, &numbers, scratch);
         let (in_the_field, fillings) = (Pairs::within(ALL & !group.field), &self.layout.fillings(group).all);
         for (row, number) in updated.iter_mut().zip(numbers.iter().copied().map(usize::from)) {
             let denied = in_the_field & fillings[number].pairs & !*row;
@@ -138,7 +141,7 @@ impl Iteration<'_> {
         }
         let mut changed = Numbers::new();
         let mut rows = self.groups[index].write().unwrap_or_else(PoisonError::into_inner);
-        for (&number, &row) in numbers.iter().zip(&updated) {
+        for (&number, &row) in numbers.iter().zip(&*updated) {
             changed.extend((rows[usize::from(number)] != row).then_some(number));
             rows[usize::from(number)] = row;
         }
@@ -159,23 +162,25 @@ impl Iteration<'_> {
     }
 
     /// For some rows of a group, where a child's move reaches the goal.
-    fn with_children_to_move(&self, group: &Group, numbers: &[u8]) -> Rows {
-        let mut found: [Rows; 2] = [(); 2].map(|()| numbers.iter().map(|_| Pairs::NONE).collect());
-        for link in self.layout.links(group) {
+    fn with_children_to_move<'s>(&self, group: &Group, numbers: &[u8], found: &'s mut Scratch) -> &'s mut [Pairs] {
+        for rows in found.iter_mut() {
+            rows.clear();
+            rows.resize(numbers.len(), Pairs::NONE);
+        }
+        // Listing the links first lets the processor wait for several of them at once.
+        let links: ArrayVec<_, MOST_LINKS> = self.layout.links(group).collect();
+        for link in &links {
             // One lock at a time, so that no two threads can wait for each other.
             let rows = self.groups[link.group].read().unwrap_or_else(PoisonError::into_inner);
             let rows: &[Pairs] = &rows;
             for (sum, &number) in found[usize::from(link.mirrored)].iter_mut().zip(numbers) {
-                let target = usize::from(link.renumbering[usize::from(number)]);
-                let row = std::hint::select_unpredictable(target < rows.len(), target, 0);
-                let exists = Pairs([if target < rows.len() { ALL } else { 0 }; 12]);
-                *sum = *sum | rows[row] & exists;
+                *sum = *sum | *rows.get(usize::from(link.renumbering[usize::from(number)])).unwrap_or(&Pairs::NONE);
             }
         }
         let allowed = Pairs::within(ALL & !group.field) & self.undecided;
         let fillings = &self.layout.fillings(group).all;
-        let [mut plain, mirrored] = found;
-        for ((row, mirrored), &number) in plain.iter_mut().zip(&mirrored).zip(numbers) {
+        let [plain, mirrored] = found;
+        for ((row, mirrored), &number) in plain.iter_mut().zip(mirrored).zip(numbers) {
             *row = (*row | mirrored.mirrored()) & allowed & fillings[usize::from(number)].pairs;
         }
         plain
@@ -212,8 +217,9 @@ impl Iteration<'_> {
     /// Counts, and overwrites `rows` with the answer for the children to move.
     fn finish(&self, mut rows: Vec<Pairs>) -> Answer {
         let groups = self.layout.split(&mut rows).into_par_iter().zip(&self.layout.groups).zip(&self.groups);
-        let counts = groups.map(|((rows, group), tigers_to_move)| {
-            rows.copy_from_slice(&self.with_children_to_move(group, &(0..rows.len() as u8).collect::<Numbers>()));
+        let counts = groups.map_init(Scratch::default, |scratch, ((rows, group), tigers_to_move)| {
+            let all: Numbers = (0..rows.len() as u8).collect();
+            rows.copy_from_slice(self.with_children_to_move(group, &all, scratch));
             let tigers_to_move = tigers_to_move.read().unwrap_or_else(PoisonError::into_inner);
             let vacant = self.layout.fillings(group).all.iter().map(|f| (ALL & !group.field & !f.occupied).count_ones());
             let positions = vacant.map(|vacant| u64::from(vacant * vacant.saturating_sub(1) / 2)).sum();

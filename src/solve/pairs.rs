@@ -14,7 +14,7 @@ use crate::game::board::{self, ALL, Direction, Points};
 const OFFSETS: [(usize, usize); 12] =
     [(1, 0), (2, 0), (0, 1), (1, 1), (2, 1), (3, 1), (4, 1), (0, 2), (1, 2), (2, 2), (3, 2), (4, 2)];
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Pod, Zeroable)]
+#[derive(Debug, Clone, Copy, Default, Pod, Zeroable)]
 #[repr(C, align(16))]
 pub struct Pairs(pub [Points; 12]);
 
@@ -120,6 +120,14 @@ impl Ordered {
             pairs.0[word] = self.0[up][right] | behind(self.0[opposite(up)][opposite(right)], right, up);
         });
         pairs
+    }
+}
+
+/// The derived one calls `memcmp`.
+impl PartialEq for Pairs {
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        self.0.iter().zip(other.0).fold(0, |difference, (a, b)| difference | a ^ b) == 0
     }
 }
 

@@ -19,5 +19,6 @@ mod trainer;
 
 pub use config::Config;
 pub use metrics::Metrics;
+pub(crate) use run_folder::models;
 pub(crate) use state::State;
 pub use trainer::Trainer;
