@@ -28,6 +28,8 @@ mod report;
 
 mod train;
 
+mod balance;
+
 mod cli;
 
 pub use arena::{Evaluation, Score, evaluate};

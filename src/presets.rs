@@ -14,12 +14,18 @@ macro_rules! presets {
 }
 
 /// Each preset's name and text.
-pub const ALL: &[(&str, &str)] =
+pub const TRAINING: &[(&str, &str)] =
     presets!["smoke", "quick", "two-tigers", "two-tigers-home", "three-tigers"];
+
+pub const STUDIES: &[(&str, &str)] = presets!["balance", "handicap", "variants"];
+
+pub fn all() -> impl Iterator<Item = (&'static str, &'static str)> {
+    TRAINING.iter().chain(STUDIES).copied()
+}
 
 pub fn text(name: &str) -> Result<&'static str> {
     let name = plain(name);
-    ALL.iter().find(|(known, _)| *known == name).map(|(_, text)| *text).ok_or_else(|| {
+    all().find(|(known, _)| *known == name).map(|(_, text)| text).ok_or_else(|| {
         mistake!("there is no built-in config `{name}`; {}", advice(&name))
     })
 }
@@ -39,5 +45,5 @@ pub fn load(name: &Path) -> Result<Table> {
 }
 
 fn advice(name: &str) -> String {
-    suggestion(name, ALL.iter().map(|(known, _)| *known))
+    suggestion(name, all().map(|(known, _)| known))
 }

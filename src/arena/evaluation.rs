@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::interval::{share, wilson};
+use super::interval::{counted, share, wilson};
 use super::{Played, Schedule, Tally, play};
 use crate::game::{Rules, Side};
 use crate::player::Player;
@@ -130,9 +130,6 @@ impl Evaluation {
 impl fmt::Display for Evaluation {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "as        wins (95%)       losses (95%)     repetitions  move limits  mean plies  distinct")?;
-        let counted = |count: usize, [low, high]: [f64; 2]| {
-            format!("{count} ({:.0}-{:.0}%)", 100.0 * low, 100.0 * high)
-        };
         for side in Side::BOTH {
             let score = self.side(side);
             writeln!(

@@ -21,3 +21,8 @@ pub fn wilson(share: f64, trials: usize) -> [f64; 2] {
 pub fn share(part: usize, whole: usize) -> f64 {
     part as f64 / whole.max(1) as f64
 }
+
+/// A count, with the interval of its share: `38 (83-99%)`.
+pub fn counted(count: usize, [low, high]: [f64; 2]) -> String {
+    format!("{count} ({:.0}-{:.0}%)", 100.0 * low, 100.0 * high)
+}

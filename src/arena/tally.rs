@@ -39,11 +39,17 @@ impl Tally {
         }
     }
 
-    pub const fn wins(&self, side: Side) -> usize {
-        match side {
-            Side::Tigers => self.tigers,
-            Side::Children => self.children,
+    pub const fn count(&self, outcome: Outcome) -> usize {
+        match outcome {
+            Outcome::Win(Side::Tigers) => self.tigers,
+            Outcome::Win(Side::Children) => self.children,
+            Outcome::Repetition => self.repetitions,
+            Outcome::MoveLimit => self.move_limits,
         }
+    }
+
+    pub const fn wins(&self, side: Side) -> usize {
+        self.count(Outcome::Win(side))
     }
 
     pub const fn draws(&self) -> usize {

@@ -18,7 +18,7 @@ pub struct Globals {
     /// A preset (two-tigers, two-tigers-home, two-tigers-fixed, three-tigers) or a config with a
     /// rules section [default: those of the model or tables, else two-tigers]
     #[arg(long, global = true, value_name = "NAME|FILE")]
-    rules: Option<PathBuf>,
+    pub rules: Option<PathBuf>,
     /// Override a config key, such as rules.children=13; repeatable
     #[arg(long = "set", global = true, value_name = "SECTION.KEY=VALUE")]
     overrides: Vec<String>,
@@ -108,7 +108,7 @@ fn named_rules(name: &Path) -> Result<Rules> {
     match spelling.parse() {
         Err(_) if name.exists() || presets::text(&spelling).is_ok() => {
             let config = presets::load(name)?;
-            if config.get("rules").is_none() {
+            if ["rules", "study"].iter().all(|section| config.get(section).is_none()) {
                 // Any config may stand for the default rules, but a misplaced key may not.
                 config.require_known(&crate::Config::SCHEMAS)?;
             }

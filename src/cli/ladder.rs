@@ -84,14 +84,13 @@ fn rating_table(names: &[String], ratings: &[[Rating; 2]]) -> String {
 }
 
 fn page(title: &str, ratings: &str, table: &[Vec<Tally>]) -> Result<String> {
-    let numbers: Vec<String> = (1..=table.len()).map(|number| number.to_string()).collect();
     let shares = table.iter().map(|row| row.iter().map(Tally::win_shares).collect()).collect();
     let caption = "Each cell gives the tigers' wins over the children's wins, in percent; the rest are draws. \
         Later checkpoints should turn each column more orange going up, and each row more blue going right. \
         Where that reverses, the later one has forgotten something.";
     let body = html! {
         pre { (ratings) }
-        (figure("Cross table", caption, HeatMap { players: &numbers, shares }.draw()?))
+        (figure("Cross table", caption, HeatMap { shares }.draw()?))
     };
     Ok(report::page(title, &body))
 }

@@ -13,6 +13,8 @@ mod probe;
 mod solve;
 mod ladder;
 mod replay;
+mod balance;
+mod unit;
 mod train;
 
 use std::process::ExitCode;
@@ -40,6 +42,8 @@ enum Command {
     Analyse(analyse::Args),
     Ladder(ladder::Args),
     Replay(replay::Args),
+    Balance(balance::Args),
+    Unit(unit::Args),
     Solve(solve::Args),
     Probe(probe::Args),
     Moves(moves::Args),
@@ -78,6 +82,8 @@ fn run(command: Command, globals: &Globals) -> Result<()> {
         Command::Probe(args) => args.run(globals),
         Command::Ladder(args) => args.run(globals, &stop),
         Command::Replay(args) => args.run(globals),
+        Command::Balance(args) => args.run(globals, &stop),
+        Command::Unit(args) => args.run(globals, &stop),
         Command::Moves(args) => args.run(globals),
         Command::Perft(args) => args.run(globals, &stop),
         Command::Config(args) => args.run(globals),

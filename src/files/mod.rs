@@ -11,6 +11,7 @@ use std::path::{Path, PathBuf};
 pub use folder::Folder;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
+use sha2::{Digest, Sha256};
 pub use text::{ascii_form, plain, read_text};
 
 use crate::error::require;
@@ -60,6 +61,11 @@ pub fn write(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
 
 pub fn create_folder(path: &Path) -> Result<()> {
     fs::create_dir_all(path).map_err(|cause| Error::writing(path, &cause))
+}
+
+/// In hexadecimal.
+pub fn sha256(bytes: &[u8]) -> String {
+    Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
 /// Reads a JSON object, after its `version`: a later release may have changed all the rest.

@@ -21,6 +21,11 @@ pub enum Outcome {
     Win(Side),
 }
 
+impl Outcome {
+    pub(crate) const ALL: [Self; 4] =
+        [Self::Win(Side::Tigers), Self::Win(Side::Children), Self::Repetition, Self::MoveLimit];
+}
+
 impl fmt::Display for Outcome {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {

@@ -1,0 +1,123 @@
+use super::features::{FEATURES, dense};
+use super::*;
+use crate::game::tests::{position, random_games};
+use crate::game::{ACTIONS, Position, Rules};
+use crate::random::{Purpose, stream};
+
+fn model(width: usize, blocks: usize) -> Model {
+    let mut weights = Weights::random(&Shape { width, blocks }, &mut stream(1, Purpose::Weights, 0));
+    // A new network's later layers are nearly zero, which would hide their faults.
+    for (matrix, (name, ..)) in weights.matrices.iter_mut().zip(weights.shape.matrices()) {
+        for (value, index) in matrix.values.iter_mut().zip(0_u32..) {
+            match name.as_str() {
+                bias if bias.ends_with("bias") => *value = (index % 7) as f32 * 0.05 - 0.15,
+                late if late.contains("second") || late.contains("output") => *value *= 12.0,
+                _ => {}
+            }
+        }
+    }
+    Model { rules: Rules::TWO_TIGERS, training: Training::default(), weights }
+}
+
+fn positions(rules: Rules) -> Vec<Position> {
+    random_games(rules, 12).flat_map(|game| game.positions().to_vec()).collect()
+}
+
+/// The largest and the mean difference from burn, of the value and of any move's probability.
+fn errors(weights: &Weights, rules: Rules) -> [[f32; 2]; 2] {
+    let positions = positions(rules);
+    let [mut exact, mut fast] = [Engine::exact(weights), Engine::fastest(weights)].map(|e| e.evaluator());
+    let mut differences = [Vec::new(), Vec::new()];
+    let pairs = exact.evaluate(&positions).iter().zip(fast.evaluate(&positions));
+    for (position, (exact, fast)) in positions.iter().zip(pairs) {
+        let policy = |evaluation: &Evaluation| {
+            let weights: Vec<f32> = position.moves(&rules).iter().map(|&m| evaluation.logit(m).exp()).collect();
+            weights.iter().map(|weight| weight / weights.iter().sum::<f32>()).collect::<Vec<_>>()
+        };
+        differences[0].push((exact.value().0 - fast.value().0).abs());
+        differences[1].push(policy(exact).iter().zip(policy(fast)).map(|(a, b)| (a - b).abs()).fold(0.0, f32::max));
+    }
+    differences.map(|all| [all.iter().copied().fold(0.0, f32::max), all.iter().sum::<f32>() / all.len() as f32])
+}
+
+#[test]
+fn the_fastest_path_agrees_with_burn_for_any_shape() {
+    for (width, blocks) in [(8, 0), (40, 1), (128, 2), (200, 3)] {
+        let errors = errors(&model(width, blocks).weights, Rules::THREE_TIGERS);
+        assert!(errors.iter().all(|&[most, mean]| most < 0.05 && mean < 0.01), "{width}: {errors:?}");
+    }
+}
+
+#[test]
+fn an_evaluation_does_not_depend_on_its_batch() {
+    let positions = &positions(Rules::TWO_TIGERS)[..37];
+    let mut evaluator = Engine::fastest(&model(64, 1).weights).evaluator();
+    let together = evaluator.evaluate(positions).to_vec();
+    for (position, expected) in positions.iter().zip(together) {
+        let alone = evaluator.evaluate(&[*position])[0];
+        assert!(alone.0.iter().zip(expected.0).all(|(a, b)| (a - b).abs() < 1e-5));
+    }
+    assert!(evaluator.evaluate(&[]).is_empty());
+}
+
+#[test]
+fn features_describe_the_board() {
+    let row = dense(&[position("...../...../T..../1..../.3T.. t")]);
+    let active: Vec<usize> = (0..FEATURES).filter(|&feature| row[feature] == 1.0).collect();
+    let (tigers, children, threatened) = ([2, 10], [25 + 1, 25 + 5], [50 + 1, 50 + 5]);
+    let (room, stacks, rest) = ([75 + 3, 75 + 7, 75 + 11, 75 + 15], [101, 106], [120, 121 + 4]);
+    assert_eq!(active, [&tigers[..], &children, &threatened, &room, &stacks, &rest].concat());
+}
+
+#[test]
+fn exp_is_close_to_the_true_one() {
+    for x in (0..4000).map(|step| -0.01 * step as f32) {
+        assert!((exp(x) / x.exp() - 1.0).abs() < 1e-5, "{x}");
+    }
+    assert!(exp(f32::NEG_INFINITY) > 0.0);
+}
+
+#[test]
+fn the_value_is_the_childrens_chance_less_the_tigers() {
+    let mut evaluation = Evaluation([0.0; OUTPUTS]);
+    evaluation.0[ACTIONS..].copy_from_slice(&[0.1_f32, 0.2, 0.7].map(f32::ln));
+    assert!((evaluation.value().0 - 0.6).abs() < 1e-4);
+}
+
+#[test]
+fn a_model_round_trips_to_the_same_bytes() {
+    let model = model(16, 1);
+    let bytes = model.to_bytes().unwrap();
+    assert_eq!(Model::from_bytes(&bytes).unwrap(), model);
+    assert_eq!(model.to_bytes().unwrap(), bytes);
+}
+
+#[test]
+fn a_cut_off_or_altered_model_is_never_misread() {
+    let model = model(8, 0);
+    let bytes = model.to_bytes().unwrap();
+    for place in (0..700).chain((700..bytes.len()).step_by(97)) {
+        assert!(Model::from_bytes(&bytes[..place]).is_err());
+        let mut altered = bytes.clone();
+        altered[place] ^= 1;
+        assert!(Model::from_bytes(&altered).ok().is_none_or(|read| read == model), "{place}");
+    }
+}
+
+#[test]
+fn foreign_newer_and_enormous_models_are_refused_as_such() {
+    let bytes = model(100, 1).to_bytes().unwrap();
+    let edited = |old: &str, new: &str| {
+        let at = bytes.windows(old.len()).position(|window| window == old.as_bytes()).unwrap();
+        [&bytes[..at], new.as_bytes(), &bytes[at + old.len()..]].concat()
+    };
+    for (bytes, reason) in [
+        (b"<!DOCTYPE html>".to_vec(), "not a laohu model"),
+        (edited("laohu", "other"), "not a laohu model"),
+        (edited(r#"version\":1"#, r#"version\":2"#), "newer laohu"),
+        (edited(r#"100,\"blocks\":1"#, r#"9,\"blocks\":999"#), "the limits are"),
+    ] {
+        let error = Model::from_bytes(&bytes).unwrap_err().to_string();
+        assert!(error.contains(reason), "{error}");
+    }
+}

@@ -16,7 +16,7 @@ impl Colour {
     pub const INK: Self = Self(RGBColor(34, 34, 34));
 
     /// Each side's colour by its share of wins, and a pale grey for the draws that remain.
-    pub fn of_results(tigers: f64, children: f64) -> Self {
+    pub fn of_results([tigers, children]: [f64; 2]) -> Self {
         let (Self(orange), Self(blue)) = (Self::TIGERS, Self::CHILDREN);
         let mix = |orange: u8, blue: u8| {
             (tigers * f64::from(orange) + children * f64::from(blue) + (1.0 - tigers - children) * 236.0) as u8

@@ -1,15 +1,20 @@
 //! Charts and self-contained pages, from plain numbers. All text is escaped on its way in.
 
+mod boards;
 mod colour;
 mod heat_map;
 mod line_chart;
+#[cfg(test)]
+mod tests;
 
+pub use boards::{game, game_script, placement_board, results_board};
 pub use colour::Colour;
 pub use heat_map::HeatMap;
 pub use line_chart::{LineChart, Series};
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 use plotters::coord::Shift;
 use plotters::prelude::*;
+use plotters::style::text_anchor::{HPos, Pos, VPos};
 
 use crate::{Error, Result};
 
@@ -46,4 +51,15 @@ fn svg(size: (u32, u32), paint: impl FnOnce(&Canvas<'_>) -> Drawn) -> Result<Mar
     drop(canvas);
     drawn.map_err(|cause| Error::Failure(format!("cannot draw a chart: {cause}")))?;
     Ok(PreEscaped(text))
+}
+
+fn centred() -> TextStyle<'static> {
+    TextStyle::from(FONT).pos(Pos::new(HPos::Center, VPos::Center))
+}
+
+/// The tigers' share of wins over the children's, on a patch of their colour.
+fn paint_shares(canvas: &Canvas<'_>, (x, y): (i32, i32), shares: [f64; 2]) -> Drawn {
+    let style = centred().color(if shares[1] > 0.7 { &WHITE } else { &BLACK });
+    let mut lines = shares.into_iter().zip([y - 7, y + 9]);
+    lines.try_for_each(|(share, y)| canvas.draw_text(&format!("{:.0}", 100.0 * share), &style, (x, y)))
 }

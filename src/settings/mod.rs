@@ -6,6 +6,8 @@
 mod allowed;
 mod json_source;
 mod table;
+#[cfg(test)]
+mod tests;
 mod tidy;
 mod toml_source;
 

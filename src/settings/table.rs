@@ -44,7 +44,7 @@ impl Table {
     /// Sets a key, replacing what it had.
     pub fn set(&mut self, key: &str, value: Value, origin: String) {
         let key = key_form(key);
-        self.entries.retain(|entry| entry.key != key);
+        self.remove(&key);
         self.entries.push(Entry { key, value, origin });
     }
 
@@ -69,16 +69,36 @@ impl Table {
         self.entry(key).map(|entry| &entry.value)
     }
 
+    /// A key's value, and where it was set.
+    pub fn located(&self, key: &str) -> Option<(&Value, &str)> {
+        self.entry(key).map(|entry| (&entry.value, entry.origin.as_str()))
+    }
+
+    pub fn remove(&mut self, key: &str) {
+        self.entries.retain(|entry| entry.key != key);
+    }
+
     /// The named section, empty if the config leaves it out.
     pub fn section(&self, name: &str) -> Result<Self> {
-        let entries = match self.get(name) {
-            None => Vec::new(),
-            Some(Value::Table(table)) => table.entries.clone(),
-            Some(_) => {
-                return Err(self.refuse(name, format!("must be a section: [{name}], then keys")));
-            }
+        let mut all = self.sections(name)?;
+        if all.len() > 1 {
+            return Err(self.refuse(name, format!("is given {} times, and must be one section", all.len())));
+        }
+        Ok(all.pop().unwrap_or_else(|| Self { prefix: format!("{name}."), entries: Vec::new() }))
+    }
+
+    /// Each of the sections written `[[name]]`, or the one written `[name]`.
+    pub fn sections(&self, name: &str) -> Result<Vec<Self>> {
+        let values = match self.get(name) {
+            None => &[],
+            Some(Value::List(values)) => values.as_slice(),
+            Some(value) => std::slice::from_ref(value),
         };
-        Ok(Self { prefix: format!("{name}."), entries })
+        let section = |value: &Value| match value {
+            Value::Table(table) => Ok(Self { prefix: format!("{name}."), entries: table.entries.clone() }),
+            _ => Err(self.refuse(name, format!("must be a section: [{name}], then keys"))),
+        };
+        values.iter().map(section).collect()
     }
 
     /// Reads a key into `target`, which keeps its default if the key is left out.
@@ -104,7 +124,7 @@ impl Table {
     pub fn require_known(&self, schemas: &[Schema]) -> Result<()> {
         for Entry { key: name, value, origin } in &self.entries {
             if schemas.iter().any(|(known, _)| known == name) {
-                self.section(name)?.require_known_keys(schemas)?;
+                self.sections(name)?.iter().try_for_each(|section| section.require_known_keys(schemas))?;
             } else if let Value::Table(_) = value {
                 let advice = suggestion(name, schemas.iter().map(|(known, _)| *known));
                 return Err(mistake!("{origin}: unknown section [{name}]; {advice}"));

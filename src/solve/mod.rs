@@ -11,7 +11,7 @@ mod pairs;
 mod solver;
 mod tables;
 #[cfg(test)]
-pub mod tests;
+mod tests;
 
 use std::fmt;
 

@@ -26,14 +26,14 @@ pub struct Tables {
     cache: Vec<Mutex<Option<(BlockKey, Block)>>>,
 }
 
-/// Whether every position has the same result under both. The number of children at the start
-/// matters only through what a home holds.
-pub fn solve_alike(a: &Rules, b: &Rules) -> bool {
-    let essence = |rules: &Rules| Rules { children: rules.home_capacity(), ..rules.of_play() };
-    essence(a) == essence(b)
-}
-
 impl Tables {
+    /// Whether every position has the same result under both. The number of children at the start
+    /// matters only through what a home holds.
+    pub fn serve(solved_for: &Rules, rules: &Rules) -> bool {
+        let essence = |rules: &Rules| Rules { children: rules.home_capacity(), ..rules.of_play() };
+        essence(solved_for) == essence(rules)
+    }
+
     /// The rules that a folder was solved for.
     pub fn stored_rules(folder: &Path) -> Result<Rules> {
         let highest = (1..=MOST_CHILDREN).rfind(|&children| LayerFile::path(folder, children).exists());
@@ -118,7 +118,7 @@ impl Tables {
 pub fn open_layer(folder: &Path, children: u8, rules: &Rules) -> Result<LayerFile> {
     let file = LayerFile::open(folder, children)?;
     require!(
-        solve_alike(file.rules(), rules),
+        Tables::serve(file.rules(), rules),
         "{} was solved for {}, which says nothing about {rules}; solve those rules in another folder",
         folder.display(),
         file.rules()

@@ -21,6 +21,7 @@ pub enum Method {
 /// What the optimiser remembers about one matrix.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(into = "Stored", try_from = "Stored")]
+#[expect(clippy::large_enum_variant, reason = "there is one for each matrix, so only a few")]
 pub enum Optimiser {
     AdamW { steps: usize, moments: [Tensor<2>; 2] },
     Muon { velocity: Tensor<2> },

@@ -1,0 +1,184 @@
+use std::collections::HashSet;
+
+use super::checkpoint::Checkpoint;
+use super::loss::losses;
+use super::replay::{Example, Replay, Sample};
+use super::starts::Archive;
+use super::targets::{Ply, TargetSettings};
+use super::*;
+use crate::arena::mistakes::SolvedPositions;
+use crate::game::tests::position;
+use crate::game::{MAX_MOVES, Outcome, Rules, Side, Value};
+use crate::net::OUTPUTS;
+use crate::random::{Purpose, stream};
+use crate::{Player, Stop};
+
+const RULES: Rules = Rules::TWO_TIGERS;
+
+fn smoke(overrides: &[&str]) -> Config {
+    Config::load("smoke", overrides).unwrap()
+}
+
+fn trained(config: &Config, iterations: usize) -> Checkpoint {
+    let mut state = State::new(config).unwrap();
+    let history = (0..iterations).map(|_| state.iterate(config, &Stop::default()).unwrap()).collect();
+    Checkpoint { config: config.clone(), history, state }
+}
+
+/// The children to move, with all of the policy on the first legal move.
+fn sample(value: f32) -> Sample {
+    let mut policy = [0.0; MAX_MOVES];
+    policy[0] = 1.0;
+    Sample::new(position("T..../...T./...../1..../32... c"), Value(value), &policy)
+}
+
+#[test]
+fn brief_training_teaches_the_network_the_game() {
+    let config = smoke(&["train.iterations=12", "selfplay.games=256", "network.width=64", "learner.window=50000"]);
+    let mistakes = |run: Checkpoint| {
+        let policy = Player::from_model(String::new(), &run.state.model(&config), 0);
+        let found = SolvedPositions::shipped(&RULES).unwrap().score(&policy, 1, &Stop::default()).unwrap();
+        [found.as_tigers.rate(), found.as_children.rate()]
+    };
+    let (before, after) = (mistakes(trained(&config, 0)), mistakes(trained(&config, 12)));
+    assert!(after[0] < 0.6 * before[0] && after[1] < 0.7 * before[1], "{before:?} {after:?}");
+}
+
+#[test]
+fn the_mirror_moves_the_policy_with_the_board_and_keeps_the_sides() {
+    let sample = sample(0.5);
+    let [plain, mirrored] = [false, true].map(|mirrored| Example { sample: &sample, mirrored });
+    let favourite = |example: Example<'_>| example.policy(&RULES).find(|&(_, share)| share == 1.0).unwrap().0.to_string();
+    assert_eq!(mirrored.position(), position("....T/.T.../...../....1/...23 c"));
+    assert_eq!([favourite(plain), favourite(mirrored)], ["a1b1", "e1d1"]);
+}
+
+#[test]
+fn the_written_gradient_is_the_losses_slope() {
+    let sample = sample(-0.3);
+    let example = Example { sample: &sample, mirrored: true };
+    let outputs: [f32; OUTPUTS] = std::array::from_fn(|index| (index as f32).sin());
+    let mut gradient = [0.0; OUTPUTS];
+    losses(&example, &RULES, &outputs, [1.0, 3.0], &mut gradient);
+    for index in 0..OUTPUTS {
+        let [up, down] = [0.02, -0.02].map(|step| {
+            let mut moved = outputs;
+            moved[index] += step;
+            let found = losses(&example, &RULES, &moved, [1.0, 3.0], &mut [0.0; OUTPUTS]);
+            found.policy + 3.0 * found.value
+        });
+        assert!(((up - down) / 0.04 - f64::from(gradient[index])).abs() < 2e-3, "{index}");
+    }
+}
+
+#[test]
+fn only_a_win_is_a_result() {
+    let targets = |outcome, explored, prior| {
+        let mut plies = [0.1, 0.4].map(|value| Ply { sample: sample(value), estimate: Value::DRAW, explored });
+        let settings = TargetSettings { search_weight: 0.5, ..TargetSettings::default() };
+        settings.assign(&mut plies, outcome, &RULES, 0.5, prior);
+        plies.map(|ply| (ply.sample.value.0 * 1e4).round() / 1e4)
+    };
+    for draw in [None, Some(Outcome::MoveLimit), Some(Outcome::Repetition)] {
+        assert_eq!(targets(draw, false, 0.0), [0.15, 0.4]);
+    }
+    assert_eq!(targets(Some(Outcome::Win(Side::Tigers)), false, 0.0), [0.0375, -0.05]);
+    assert_eq!(targets(Some(Outcome::Win(Side::Tigers)), true, 0.0), [0.1, 0.4]);
+    // tanh(0.25 × (6 − 12) − 0.1 × 6 + 0.02 × 1 − 0.3)
+    assert_eq!(targets(None, false, 1.0), [-0.983; 2]);
+}
+
+#[test]
+fn the_schedules_end_and_then_hold() {
+    let config = smoke(&["targets.prior=0.1", "targets.prior_fades_by=0.5", "learner.final_learning_rate=1e-4"]);
+    assert_eq!([0.0, 0.25, 0.5, 3.0].map(|progress| config.targets.prior_at(progress)), [0.1, 0.05, 0.0, 0.0]);
+    let rates = [0, 10, 500, 1000, 5000].map(|step| config.learner.rate_at(step, 1000));
+    assert!(rates[0] < rates[1] && rates[1] > rates[2] && rates[2] > rates[3] && rates[3] == rates[4]);
+    assert!((rates[4] - 1e-4).abs() < 1e-9);
+}
+
+#[test]
+fn starts_are_legal_open_and_varied_under_any_rules() {
+    for rules in ["two-tigers-home", "three-tigers", "two-tigers,children=5,resign_below=1", "two-tigers,children=25"] {
+        let (rules, mut random): (Rules, _) = (rules.parse().unwrap(), stream(1, Purpose::SelfPlay, 0));
+        let (settings, mut archive) = (smoke(&[]).starts, Archive::default());
+        let mut counts = HashSet::new();
+        for _ in 0..3000 {
+            let (start, _) = settings.draw(&rules, &archive, &mut random);
+            assert!(start.checked(&rules).is_ok() && start.winner(&rules).is_none(), "{start}");
+            archive.extend([start], 50);
+            counts.insert(start.child_count());
+        }
+        assert_eq!(counts.len(), usize::from(rules.children - rules.resign_below + 1));
+        assert_eq!(archive.positions().count(), 50);
+    }
+}
+
+#[test]
+fn games_from_one_start_all_differ() {
+    let only_real_starts = ["scattered", "near_trap", "archived", "handicap"].map(|kind| format!("starts.{kind}=0"));
+    let config = smoke(&[&only_real_starts.each_ref().map(String::as_str)[..], &["selfplay.moves=12"]].concat());
+    let mut state = State::new(&config).unwrap();
+    state.play(&config, &Stop::default()).unwrap();
+    let lines: HashSet<_> = state.slots.iter().map(|slot| slot.game.moves()).collect();
+    assert_eq!(lines.len(), config.selfplay.games);
+}
+
+#[test]
+fn the_window_keeps_only_the_newest_samples() {
+    let mut replay = Replay::default();
+    let samples: Vec<Sample> = (0..25).map(|index| sample(index as f32)).collect();
+    for part in [&samples[..3], &samples[3..18], &samples[18..]] {
+        replay.extend(part, 10);
+    }
+    assert!(replay.samples().eq(&samples[15..]));
+}
+
+#[test]
+fn settings_under_which_nothing_is_learned_are_refused() {
+    for change in ["learner.window=100", "learner.reuse=0.01"] {
+        let error = Config::load("smoke", &[change]).unwrap_err().to_string();
+        assert!(error.contains("no training step"), "{error}");
+    }
+    // One move each finishes no game, so the iteration plays on until there is something to learn.
+    let run = trained(&smoke(&["selfplay.moves=1", "selfplay.games=2", "learner.batch=2"]), 1);
+    assert!(run.state.learner.steps > 0 && run.history[0].samples > 0);
+}
+
+#[test]
+fn every_thread_plays_and_their_number_changes_nothing() {
+    let config = smoke(&["learner.batch=600"]);
+    let on = |threads| {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+        pool.install(|| trained(&config, 2).state.model(&config))
+    };
+    assert_eq!(on(1), on(3));
+    for (name, _) in crate::presets::TRAINING {
+        let selfplay = Config::load(name, &[]).unwrap().selfplay;
+        assert!(selfplay.games / selfplay.batch >= 4, "{name} leaves cores without a batch");
+    }
+}
+
+#[test]
+fn a_checkpoint_holds_all_that_the_next_iteration_needs() {
+    for optimiser in ["learner.optimiser=adamw", "learner.optimiser=muon"] {
+        let config = smoke(&[optimiser]);
+        let mut resumed = Checkpoint::from_bytes(&trained(&config, 2).to_bytes().unwrap()).unwrap();
+        resumed.state.iterate(&config, &Stop::default()).unwrap();
+        let bytes = |state: &State| postcard::to_stdvec(state).unwrap();
+        assert!(bytes(&resumed.state) == bytes(&trained(&config, 3).state), "{optimiser}");
+    }
+}
+
+#[test]
+fn every_key_is_documented() {
+    let page = include_str!("../../docs/configuration.md");
+    let defaults: toml::Table = Config::read(&Default::default()).unwrap().to_toml().unwrap().parse().unwrap();
+    for (section, keys) in Config::SCHEMAS.into_iter().skip(1) {
+        let text = page.split(&format!("## `[{section}]`")).nth(1).unwrap().split("\n## ").next().unwrap();
+        for key in keys {
+            let row = format!("| `{key}` | {} |", defaults[section][key]);
+            assert!(text.contains(&row), "[{section}] lacks {row}");
+        }
+    }
+}

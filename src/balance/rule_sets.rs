@@ -1,0 +1,149 @@
+//! A study's `[[rule_sets]]`, in which any option may be a list or a range.
+
+use crate::Result;
+use crate::error::require;
+use crate::files::plain;
+use crate::game::board::names;
+use crate::game::Rules;
+use crate::settings::{Allowed, AnyText, Schema, Table, Value};
+
+const SECTION: &str = "rule_sets";
+const MAX_RULE_SETS: usize = 10_000;
+const KEYS: [&str; Rules::SCHEMA.1.len() + 1] = {
+    let mut keys = ["name"; Rules::SCHEMA.1.len() + 1];
+    keys.split_at_mut(Rules::SCHEMA.1.len()).0.copy_from_slice(Rules::SCHEMA.1);
+    keys
+};
+pub const SCHEMA: Schema = (SECTION, &KEYS);
+
+/// What one `[[rule_sets]]` entry stands for.
+#[derive(Debug, Clone)]
+pub struct Family {
+    pub name: String,
+    /// The options that were given several values.
+    pub swept: Vec<&'static str>,
+    pub members: Vec<RuleSet>,
+}
+
+#[derive(Debug, Clone)]
+pub struct RuleSet {
+    pub name: String,
+    /// Its values of the swept options.
+    pub setting: String,
+    pub rules: Rules,
+}
+
+/// Each entry's keys go over those of `[rules]`. With `rules_are_given`, by the command line,
+/// entries' own presets and names give way to them.
+pub fn read(config: &Table, rules_are_given: bool) -> Result<Vec<Family>> {
+    let shared = config.section("rules")?;
+    let mut entries = config.sections(SECTION)?;
+    entries.extend(entries.is_empty().then(Table::default));
+    let mut families: Vec<Family> = Vec::new();
+    for mut entry in entries {
+        if rules_are_given {
+            entry.remove("preset");
+            entry.remove("name");
+        }
+        let family = Family::expand(&entry, &shared)?;
+        let rules = |family: &Family| family.members.iter().map(|member| member.rules).collect::<Vec<_>>();
+        match families.iter().find(|earlier| earlier.name == family.name) {
+            Some(earlier) if rules(earlier) == rules(&family) => {}
+            Some(_) => return Err(entry.refuse("name", format!("`{}` is taken; give each entry its own", family.name))),
+            None => families.push(family),
+        }
+    }
+    let count: usize = families.iter().map(|family| family.members.len()).sum();
+    require!(count <= MAX_RULE_SETS, "the study has {count} rule sets, and the limit is {MAX_RULE_SETS}");
+    Ok(families)
+}
+
+impl Family {
+    fn expand(entry: &Table, shared: &Table) -> Result<Self> {
+        let mut variants = vec![(shared.clone(), Vec::new())];
+        let mut swept = Vec::new();
+        // Placements come last, since which exist depends on the other options.
+        let keys = Rules::SCHEMA.1.iter().filter(|&&key| key != "placement").chain(&["placement"]);
+        for &key in keys {
+            let Some((written, origin)) = entry.located(key) else { continue };
+            let mut expanded = Vec::new();
+            for (section, settings) in &variants {
+                let values = alternatives(key, written, section)?;
+                if values.len() > 1 && !swept.contains(&key) {
+                    swept.push(key);
+                }
+                for value in values {
+                    let (mut section, mut settings): (Table, Vec<(&str, String)>) = (section.clone(), settings.clone());
+                    settings.push((key, text_of(&value)));
+                    section.set(key, value, origin.to_owned());
+                    expanded.push((section, settings));
+                }
+                if expanded.len() > MAX_RULE_SETS {
+                    return Err(entry.refuse(key, format!("makes more than {MAX_RULE_SETS} rule sets, the limit")));
+                }
+            }
+            variants = expanded;
+        }
+        let mut given = String::new();
+        entry.read("name", &mut given, AnyText)?;
+        let member = |(section, mut settings): (Table, Vec<(&str, String)>)| {
+            let rules = Rules::read(&section, None)?;
+            settings.retain(|(key, _)| swept.contains(key));
+            let suffix: String = settings.iter().map(|(key, value)| format!(",{key}={value}")).collect();
+            let name = if given.is_empty() { rules.to_string() } else { format!("{given}{suffix}") };
+            let setting = settings.into_iter().map(|(_, value)| value).collect::<Vec<_>>().join(", ");
+            Ok(RuleSet { name, setting, rules })
+        };
+        let members: Vec<RuleSet> = variants.into_iter().map(member).collect::<Result<_>>()?;
+        let name = match members.as_slice() {
+            [only] => only.name.clone(),
+            _ if given.is_empty() => format!("{} by {}", common_part(&members), swept.join(" and ")),
+            _ => given,
+        };
+        Ok(Self { name, swept, members })
+    }
+
+    pub fn sweeps_placements(&self) -> bool {
+        self.swept.contains(&"placement")
+    }
+}
+
+/// The parts that all the members' names share, or else the first one's preset.
+fn common_part(members: &[RuleSet]) -> String {
+    let mut parts = members[0].name.split(',');
+    let preset = parts.next();
+    let shared = parts.filter(|part| members.iter().all(|member| member.name.split(',').any(|own| own == *part)));
+    preset.into_iter().chain(shared).collect::<Vec<_>>().join(",")
+}
+
+/// The values that a written option stands for.
+fn alternatives(key: &str, written: &Value, so_far: &Table) -> Result<Vec<Value>> {
+    let is_point = |item: &Value| matches!(item, Value::Scalar(text) if plain(text).len() == 2);
+    Ok(match written {
+        Value::Scalar(text) if key == "placement" && plain(text) == "each" => {
+            let mut free = so_far.clone();
+            free.remove("placement");
+            Rules::read(&free, None)?.placements().into_iter().map(|points| Value::Scalar(names(points).join(" "))).collect()
+        }
+        Value::Scalar(text) => range(text).unwrap_or_else(|| vec![written.clone()]),
+        Value::List(items) if !items.iter().all(|item| key == "placement" && is_point(item)) => items.clone(),
+        _ => vec![written.clone()],
+    })
+}
+
+/// `9..15`, both ends included.
+fn range(text: &str) -> Option<Vec<Value>> {
+    let text = plain(text);
+    let (first, last) = text.split_once("..")?;
+    let [first, last] = [first, last].map(|end| (0..=100_000_u32).read(&Value::Scalar(end.trim_start_matches('=').into())));
+    let values: Vec<Value> = (first?..=last?).map(|number| Value::Scalar(number.to_string())).collect();
+    (!values.is_empty()).then_some(values)
+}
+
+fn text_of(value: &Value) -> String {
+    match value {
+        Value::Scalar(text) => plain(text),
+        Value::List(items) => items.iter().map(text_of).collect::<Vec<_>>().join(" "),
+        Value::Table(_) => String::new(),
+    }
+}

@@ -1,0 +1,77 @@
+//! A study's config.
+
+use super::rule_sets::{self, Family, RuleSet};
+use crate::arena::{Openings, Schedule};
+use crate::game::Rules;
+use crate::player::Spec;
+use crate::settings::{AnyText, Flag, ListOf, MAX_SEED, OneOf, Table, section};
+use crate::{Config, Result};
+
+const MAX_PLAYERS: usize = 32;
+const OPENINGS: [(&str, Openings); 3] =
+    [("random", Openings::Random), ("placements", Openings::Placements), ("none", Openings::None)];
+
+section! {
+    StudySettings in "study" {
+        /// The ladder, weakest first.
+        players: Vec<String> = ["random", "heuristic:depth=2", "heuristic:depth=4", "trained"].map(Into::into).into(), ListOf(AnyText);
+        /// For each cell and seed.
+        games: usize = 40, 1..=Schedule::MAX_GAMES / 100;
+        seeds: Vec<u64> = vec![1], ListOf(0..=MAX_SEED);
+        /// Whether each player meets only itself, and not the whole ladder.
+        equal_skill_only: bool = false, Flag;
+        openings: Openings = Openings::Random, OneOf(&OPENINGS);
+        /// Whether `trained` is a fresh agent for each rule set and seed.
+        train: bool = false, Flag;
+        train_threads: usize = 1, 1..=1024;
+    }
+}
+
+#[derive(Debug, Clone)]
+pub struct Study {
+    pub(super) settings: StudySettings,
+    pub(super) players: Vec<Spec>,
+    pub(super) families: Vec<Family>,
+    /// How fresh agents are trained, but for their rules and seeds.
+    pub(super) training: Config,
+}
+
+impl Study {
+    /// `rules_are_given` says that the command line has chosen the rules.
+    pub fn read(config: &Table, rules_are_given: bool) -> Result<Self> {
+        config.require_known(&[&[StudySettings::SCHEMA, rule_sets::SCHEMA], &Config::SCHEMAS[..]].concat())?;
+        let (settings, section) = (StudySettings::read(config)?, config.section("study")?);
+        if settings.players.len() > MAX_PLAYERS {
+            return Err(section.refuse("players", format!("may name {MAX_PLAYERS} players at most")));
+        }
+        for (key, repeats) in [("players", repeats(&settings.players)), ("seeds", repeats(&settings.seeds))] {
+            if repeats {
+                return Err(section.refuse(key, "names one twice; the same games would count again"));
+            }
+        }
+        let players = settings.players.iter().map(|text| text.parse()).collect::<Result<_>>();
+        let players = players.map_err(|error| section.refuse("players", format!("has a wrong spelling: {error}")))?;
+        let mut training = config.clone();
+        ["study", "rule_sets", "rules"].iter().for_each(|name| training.remove(name));
+        Ok(Self { settings, players, families: rule_sets::read(config, rules_are_given)?, training: Config::read(&training)? })
+    }
+
+    pub fn rules(&self) -> Vec<Rules> {
+        self.rule_sets().map(|set| set.rules).collect()
+    }
+
+    pub(super) fn rule_sets(&self) -> impl Iterator<Item = &RuleSet> {
+        self.families.iter().flat_map(|family| &family.members)
+    }
+
+    /// The places on the ladder of each cell's tigers and children.
+    pub(super) fn matchups(&self) -> impl Iterator<Item = [usize; 2]> {
+        let levels = self.players.len();
+        let all = (0..levels).flat_map(move |tigers| (0..levels).map(move |children| [tigers, children]));
+        all.filter(|[tigers, children]| tigers == children || !self.settings.equal_skill_only)
+    }
+}
+
+fn repeats<T: PartialEq>(items: &[T]) -> bool {
+    items.iter().enumerate().any(|(index, item)| items[..index].contains(item))
+}

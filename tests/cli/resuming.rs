@@ -1,0 +1,108 @@
+use std::thread::sleep;
+use std::time::Instant;
+use std::{env, fs};
+
+use rand::{RngExt, SeedableRng};
+use rand_xoshiro::Xoshiro256PlusPlus;
+
+use crate::Desk;
+
+/// `LAOHU_TEST_KILLS=200` makes it longer.
+#[test]
+fn a_run_killed_at_random_moments_ends_as_an_undisturbed_one() {
+    let mut kills_left: u32 = env::var("LAOHU_TEST_KILLS").map_or(20, |kills| kills.parse().unwrap());
+    let (desk, began) = (Desk::new(), Instant::now());
+    desk.ok("train smoke --out calm");
+    let (whole_run, mut random) = (began.elapsed(), Xoshiro256PlusPlus::seed_from_u64(1));
+    while kills_left > 0 {
+        let mut child = desk.command("train smoke --out rough").spawn().unwrap();
+        sleep(whole_run.mul_f64(random.random_range(0.0..0.7)));
+        child.kill().unwrap();
+        let output = child.wait_with_output().unwrap();
+        let complaints = String::from_utf8_lossy(&output.stderr);
+        assert!(!complaints.contains("error") && !complaints.contains("warning"), "{complaints}");
+        kills_left -= u32::from(!output.status.success());
+        if output.status.success() || kills_left == 0 {
+            desk.ok("train smoke --out rough");
+            desk.assert_same_run("calm", "rough");
+            fs::remove_dir_all(desk.path("rough")).unwrap();
+        }
+    }
+}
+
+#[test]
+fn a_time_limit_stops_a_run_ready_to_resume() {
+    let desk = Desk::new();
+    desk.ok("train smoke --out calm");
+    let stopped = desk.json("train smoke --out limited --set train.minutes=1e-6");
+    assert!(stopped["iterations"] == 1 && stopped["finished"] == false);
+    assert_eq!(desk.json("train smoke --out limited --threads 3")["iterations"], 4);
+    desk.assert_same_run("calm", "limited");
+}
+
+#[test]
+fn a_finished_run_is_extended_with_its_schedules_held_and_old_state_pruned() {
+    let desk = Desk::new();
+    desk.ok("train smoke --out run");
+    let before = desk.metrics("run");
+    desk.ok("train smoke --out run --set train.iterations=6");
+    let after = desk.metrics("run");
+    assert_eq!((&after[..4], after.len()), (&before[..], 6));
+    assert!(after[5]["learning_rate"] == before[3]["learning_rate"] && after[4]["prior"] == 0.0);
+    assert_eq!(after[5]["steps"].as_u64().unwrap(), 6 * before[0]["steps"].as_u64().unwrap());
+    let (states, models): (Vec<_>, Vec<_>) = desk.list("run/checkpoints").into_iter().partition(|name| name.ends_with("state"));
+    assert_eq!((states, models.len()), (vec!["000005.state".into(), "000006.state".into()], 6));
+}
+
+#[test]
+fn a_changed_setting_is_refused_by_name_and_changes_nothing() {
+    let desk = Desk::new();
+    desk.ok("train smoke --out run");
+    let config = desk.text("run/config.toml");
+    desk.fails(2, "train smoke --out run --set learner.batch=64", "learner.batch was 128 and is now 64");
+    desk.fails(2, "train smoke --out run --rules two-tigers-fixed", "rules.placement was");
+    desk.fails(2, "train smoke --out run --seed 9", "train.seed was 1");
+    assert_eq!(desk.text("run/config.toml"), config);
+}
+
+#[test]
+fn a_damaged_checkpoint_falls_back_to_the_one_before() {
+    let desk = Desk::new();
+    desk.ok("train smoke --out calm");
+    desk.ok("train smoke --out run");
+    let mut state = desk.read("run/checkpoints/000004.state");
+    state[5000] ^= 1;
+    desk.write("run/checkpoints/000004.state", state);
+    let (_, notes) = desk.expect(0, "train smoke --out run", "");
+    assert!(notes.contains("warning") && notes.contains("000004.state") && notes.contains("after iteration 3"));
+    desk.assert_same_run("calm", "run");
+
+    ["3", "4"].iter().for_each(|n| desk.write(&format!("run/checkpoints/00000{n}.state"), ""));
+    desk.fails(2, "train smoke --out run", "no sound .state file");
+    desk.assert_same_run("calm", "run");
+}
+
+#[test]
+fn a_newer_checkpoint_is_refused_and_not_passed_over() {
+    let desk = Desk::new();
+    desk.ok("train smoke --out run");
+    let mut state = desk.read("run/checkpoints/000004.state");
+    state[8] = 2;
+    desk.write("run/checkpoints/000004.state", state);
+    desk.fails(2, "train smoke --out run", "install a newer laohu");
+}
+
+#[test]
+fn a_run_starts_from_a_model_under_other_rules() {
+    let desk = Desk::new();
+    desk.ok("train smoke --out first");
+    let frozen = "--set learner.learning_rate=1e-9 --set learner.final_learning_rate=0 --set train.iterations=1";
+    desk.ok(&format!("train smoke --out second --rules three-tigers --set train.start_from=first {frozen}"));
+    let value = |run: &str| {
+        let line = format!("analyse {run}:sims=0 --rules two-tigers --positions -");
+        desk.json_lines(&line, crate::START)[0]["value"].as_f64().unwrap()
+    };
+    assert!((value("first") - value("second")).abs() < 1e-4);
+    desk.fails(2, "train smoke --out third --set train.start_from=first --set network.width=64", "network.width = 32");
+    assert!(!desk.path("third").exists());
+}
