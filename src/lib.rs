@@ -32,6 +32,10 @@ mod balance;
 
 mod cli;
 
+#[cfg(any(test, feature = "fuzzing"))]
+#[doc(hidden)]
+pub mod fuzzing;
+
 pub use arena::{Evaluation, Score, evaluate};
 #[doc(hidden)]
 pub use cli::main;

@@ -25,9 +25,10 @@ pub fn all() -> impl Iterator<Item = (&'static str, &'static str)> {
 
 pub fn text(name: &str) -> Result<&'static str> {
     let name = plain(name);
-    all().find(|(known, _)| *known == name).map(|(_, text)| text).ok_or_else(|| {
-        mistake!("there is no built-in config `{name}`; {}", advice(&name))
-    })
+    all()
+        .find(|(known, _)| *known == name)
+        .map(|(_, text)| text)
+        .ok_or_else(|| mistake!("there is no built-in config `{name}`; {}", advice(&name)))
 }
 
 /// A preset by name, else a file. Names win, and `./` forces a path.

@@ -58,16 +58,30 @@ pub struct Evaluation {
 ///
 /// # Errors
 /// If an outside engine cannot be started, or tables cannot be read.
-pub fn evaluate(player: &Player, opponent: &Player, rules: &Rules, games: usize, seed: u64) -> Result<Evaluation> {
-    let played = Schedule::new(*rules, games, seed).both_sides(player, opponent, &Stop::default())?;
+pub fn evaluate(
+    player: &Player,
+    opponent: &Player,
+    rules: &Rules,
+    games: usize,
+    seed: u64,
+) -> Result<Evaluation> {
+    let played =
+        Schedule::new(*rules, games, seed).both_sides(player, opponent, &Stop::default())?;
     Ok(Evaluation::of(&played))
 }
 
 impl Schedule {
     /// The games with `player` as tigers, and those with it as children.
-    pub fn both_sides(&self, player: &Player, opponent: &Player, stop: &Stop) -> Result<[Vec<Played>; 2]> {
-        let (as_tigers, as_children) =
-            rayon::join(|| play(player, opponent, self, stop), || play(opponent, player, self, stop));
+    pub fn both_sides(
+        &self,
+        player: &Player,
+        opponent: &Player,
+        stop: &Stop,
+    ) -> Result<[Vec<Played>; 2]> {
+        let (as_tigers, as_children) = rayon::join(
+            || play(player, opponent, self, stop),
+            || play(opponent, player, self, stop),
+        );
         Ok([as_tigers?, as_children?])
     }
 }
@@ -129,7 +143,10 @@ impl Evaluation {
 
 impl fmt::Display for Evaluation {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        writeln!(f, "as        wins (95%)       losses (95%)     repetitions  move limits  mean plies  distinct")?;
+        writeln!(
+            f,
+            "as        wins (95%)       losses (95%)     repetitions  move limits  mean plies  distinct"
+        )?;
         for side in Side::BOTH {
             let score = self.side(side);
             writeln!(

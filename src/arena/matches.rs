@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Openings;
 use crate::game::{Game, Outcome, Rules, Side};
-use crate::player::{Decision, Player, Turn};
+use crate::player::{Decision, Player, Seat, Turn};
 use crate::random::{Purpose, Random, stream};
 use crate::{Result, Stop};
 
@@ -62,7 +62,12 @@ impl Ongoing {
 }
 
 /// Plays the scheduled games, and returns them in order.
-pub fn play(tigers: &Player, children: &Player, schedule: &Schedule, stop: &Stop) -> Result<Vec<Played>> {
+pub fn play(
+    tigers: &Player,
+    children: &Player,
+    schedule: &Schedule,
+    stop: &Stop,
+) -> Result<Vec<Played>> {
     let Schedule { rules, openings, seed, .. } = *schedule;
     let placements = rules.placements();
     let open = |index: usize| {
@@ -77,8 +82,13 @@ pub fn play(tigers: &Player, children: &Player, schedule: &Schedule, stop: &Stop
 }
 
 /// Plays games in step, so that a network sees them as one batch.
-fn play_batch(tigers: &Player, children: &Player, mut batch: Vec<Ongoing>, stop: &Stop) -> Result<Vec<Played>> {
-    let mut seats = [(Side::Tigers, tigers.seat()), (Side::Children, children.seat())];
+fn play_batch(
+    tigers: &Player,
+    children: &Player,
+    mut batch: Vec<Ongoing>,
+    stop: &Stop,
+) -> Result<Vec<Played>> {
+    let mut seats = [(Side::Tigers, Seat::new(tigers)), (Side::Children, Seat::new(children))];
     while batch.iter().any(|ongoing| ongoing.outcome().is_none()) {
         for (side, seat) in &mut seats {
             let to_move = |ongoing: &&mut Ongoing| {

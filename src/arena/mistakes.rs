@@ -37,14 +37,17 @@ impl SolvedPositions {
     /// A file is for `two-tigers`, unless a line such as `# rules: two-tigers-home` says otherwise.
     fn parse(text: &str, source: &str, rules: &Rules) -> Result<Self> {
         let stated = text.lines().find_map(|line| line.trim().strip_prefix("# rules:"));
-        let solved_for = stated.map_or(Ok(Rules::TWO_TIGERS), str::parse).map_err(|error| error.at(source))?;
+        let solved_for =
+            stated.map_or(Ok(Rules::TWO_TIGERS), str::parse).map_err(|error| error.at(source))?;
         require!(
             solved_for.of_play() == rules.of_play(),
             "{source}: solved for {solved_for}, which says nothing about {rules}"
         );
         let parse_row = |cells: &[String]| {
             let [position, _, keeping] = cells else {
-                return Err(mistake!("write a position, its result and the moves that keep it, between tabs"));
+                return Err(mistake!(
+                    "write a position, its result and the moves that keep it, between tabs"
+                ));
             };
             let position = Position::parse(position, rules)?;
             let mut moves = position.moves(rules);
@@ -53,14 +56,18 @@ impl SolvedPositions {
             moves.retain(|legal| keeping.contains(legal));
             Ok((position, moves))
         };
-        let rows = position_file::rows(text)
-            .map(|(line, cells)| parse_row(&cells).map_err(|error| error.at(format!("{source}:{line}"))));
+        let rows = position_file::rows(text).map(|(line, cells)| {
+            parse_row(&cells).map_err(|error| error.at(format!("{source}:{line}")))
+        });
         Ok(Self { rules: *rules, rows: rows.collect::<Result<_>>()? })
     }
 
     pub fn score(&self, player: &Player, seed: u64, stop: &Stop) -> Result<Mistakes> {
-        let games: Vec<Game> =
-            self.rows.par_iter().map(|(position, _)| Game::from_position(self.rules, *position)).collect();
+        let games: Vec<Game> = self
+            .rows
+            .par_iter()
+            .map(|(position, _)| Game::from_position(self.rules, *position))
+            .collect();
         let choices = player.analyse(&games, seed, stop)?;
         Ok(Mistakes::count(self.rows.iter().zip(choices).map(|((position, keeping), choice)| {
             (*position, choice.is_some_and(|(chosen, _)| !keeping.contains(&chosen)))
@@ -99,15 +106,21 @@ impl Mistakes {
     pub fn in_games(games: &[Vec<Played>; 2], tables: &Tables, stop: &Stop) -> Result<Self> {
         let turns = Side::BOTH.into_iter().zip(games).flat_map(|(side, games)| {
             let turns = games.iter().flat_map(|Played { game, opening_plies, .. }| {
-                game.positions().iter().zip(game.moves()).skip(*opening_plies).map(|turn| (turn, game.rules()))
+                game.positions()
+                    .iter()
+                    .zip(game.moves())
+                    .skip(*opening_plies)
+                    .map(|turn| (turn, game.rules()))
             });
             turns.filter(move |((position, _), _)| position.to_move() == side)
         });
-        let judged = turns.collect::<Vec<_>>().into_par_iter().map(|((position, played), rules)| {
-            stop.check()?;
-            let keeping = tables.keeping_moves(position)?;
-            Ok((keeping.len() < position.moves(rules).len()).then(|| (*position, !keeping.contains(played))))
-        });
+        let judged =
+            turns.collect::<Vec<_>>().into_par_iter().map(|((position, played), rules)| {
+                stop.check()?;
+                let keeping = tables.keeping_moves(position)?;
+                Ok((keeping.len() < position.moves(rules).len())
+                    .then(|| (*position, !keeping.contains(played))))
+            });
         Ok(Self::count(judged.collect::<Result<Vec<_>>>()?.into_iter().flatten()))
     }
 

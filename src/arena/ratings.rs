@@ -36,21 +36,26 @@ pub fn rate(table: &[Vec<Tally>]) -> Vec<[Rating; 2]> {
     let mut fitted = vec![[0.0; 2]; table.len()];
     let meetings = |fitted: &[[f64; 2]], player: usize, side: Side| -> Vec<Meeting> {
         let meeting = |(other, ratings): (usize, &[f64; 2])| {
-            let tally = if side == Side::Tigers { &table[player][other] } else { &table[other][player] };
+            let tally =
+                if side == Side::Tigers { &table[player][other] } else { &table[other][player] };
             let points = share(2 * tally.wins(side) + tally.draws(), 2 * tally.games);
             (ratings[side.opponent() as usize], tally.distinct_games as f64, points)
         };
         fitted.iter().enumerate().map(meeting).collect()
     };
     for _ in 0..FITTING_ROUNDS {
-        for (player, side) in (0..table.len()).flat_map(|player| Side::BOTH.map(|side| (player, side))) {
+        for (player, side) in
+            (0..table.len()).flat_map(|player| Side::BOTH.map(|side| (player, side)))
+        {
             let step = newton_step(fitted[player][side as usize], &meetings(&fitted, player, side));
             fitted[player][side as usize] += step.clamp(-1.0, 1.0);
         }
         let mean = fitted.as_flattened().iter().sum::<f64>() / (2 * table.len()) as f64;
         fitted.as_flattened_mut().iter_mut().for_each(|rating| *rating -= mean);
     }
-    let rating = |player: usize, side: Side| Rating::new(fitted[player][side as usize], &meetings(&fitted, player, side));
+    let rating = |player: usize, side: Side| {
+        Rating::new(fitted[player][side as usize], &meetings(&fitted, player, side))
+    };
     (0..table.len()).map(|player| Side::BOTH.map(|side| rating(player, side))).collect()
 }
 
@@ -60,10 +65,13 @@ fn expected(rating: f64, opponent: f64) -> f64 {
 
 fn newton_step(rating: f64, meetings: &[Meeting]) -> f64 {
     let prior = PRIOR_DEVIATION.powi(-2);
-    let (slope, curvature) = meetings.iter().fold((-prior * rating, prior), |(slope, curvature), &(opponent, games, points)| {
-        let expected = expected(rating, opponent);
-        (slope + games * (points - expected), curvature + games * expected * (1.0 - expected))
-    });
+    let (slope, curvature) = meetings.iter().fold(
+        (-prior * rating, prior),
+        |(slope, curvature), &(opponent, games, points)| {
+            let expected = expected(rating, opponent);
+            (slope + games * (points - expected), curvature + games * expected * (1.0 - expected))
+        },
+    );
     slope / curvature
 }
 
@@ -72,11 +80,14 @@ impl Rating {
     fn new(fitted: f64, meetings: &[Meeting]) -> Self {
         let log_likelihood = |rating: f64| {
             let term = |&(opponent, games, points): &Meeting| {
-                games * (points * expected(rating, opponent).ln() + (1.0 - points) * expected(opponent, rating).ln())
+                games
+                    * (points * expected(rating, opponent).ln()
+                        + (1.0 - points) * expected(opponent, rating).ln())
             };
             meetings.iter().map(term).sum::<f64>()
         };
-        let [lost_all, won_all] = [0.0, 1.0].map(|extreme| meetings.iter().all(|meeting| meeting.2 == extreme));
+        let [lost_all, won_all] =
+            [0.0, 1.0].map(|extreme| meetings.iter().all(|meeting| meeting.2 == extreme));
         // A clean sweep is likeliest at infinity, which this stands in for.
         let peak = fitted + 30.0 * (f64::from(won_all) - f64::from(lost_all));
         let floor = log_likelihood(peak) - Z * Z / 2.0;

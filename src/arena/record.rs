@@ -23,7 +23,12 @@ pub struct Record {
 
 impl Record {
     pub fn new(tigers: impl ToString, children: impl ToString, played: Played) -> Self {
-        Self { version: VERSION, tigers: tigers.to_string(), children: children.to_string(), played }
+        Self {
+            version: VERSION,
+            tigers: tigers.to_string(),
+            children: children.to_string(),
+            played,
+        }
     }
 
     /// Refuses, before any game is played, a file that could not be written or holds something else.
@@ -41,7 +46,10 @@ impl Record {
     /// Adds games to a file, after any that it holds.
     pub fn append(path: &Path, records: impl Iterator<Item = Self>) -> Result<()> {
         let earlier = if path.exists() { Self::load(path)? } else { Vec::new() };
-        let lines = earlier.into_iter().chain(records).map(|record| format!("{}\n", serde_json::json!(record)));
+        let lines = earlier
+            .into_iter()
+            .chain(records)
+            .map(|record| format!("{}\n", serde_json::json!(record)));
         files::write(path, lines.collect::<String>())
     }
 
@@ -49,13 +57,22 @@ impl Record {
     pub fn load(path: &Path) -> Result<Vec<Self>> {
         let text = files::read_text(path, MAX_BYTES)?;
         let lines = text.lines().zip(1..).filter(|(line, _)| !line.trim().is_empty());
-        lines.map(|(line, number)| Self::parse(line).map_err(|error| error.at(format!("{}:{number}", path.display())))).collect()
+        lines
+            .map(|(line, number)| {
+                Self::parse(line).map_err(|error| error.at(format!("{}:{number}", path.display())))
+            })
+            .collect()
     }
 
     fn parse(line: &str) -> Result<Self> {
-        let record: Self = files::versioned_json(line, VERSION, |cause| mistake!("this is no saved game: {cause}"))?;
+        let record: Self = files::versioned_json(line, VERSION, |cause| {
+            mistake!("this is no saved game: {cause}")
+        })?;
         let Played { game, outcome, forfeit, .. } = &record.played;
-        require!(forfeit.is_some() || game.outcome() == Some(*outcome), "its moves do not end in \"{outcome}\"");
+        require!(
+            forfeit.is_some() || game.outcome() == Some(*outcome),
+            "its moves do not end in \"{outcome}\""
+        );
         Ok(record)
     }
 }

@@ -23,9 +23,12 @@ fn games(tigers: &str, children: &str, schedule: &Schedule) -> Vec<Played> {
 #[test]
 fn intervals_match_published_values() {
     // Newcombe (1998), "Two-sided confidence intervals for the single proportion", the score method.
-    for (count, trials, expected) in
-        [(81, 263, [0.2553, 0.3662]), (15, 148, [0.0624, 0.1605]), (0, 20, [0.0, 0.1611]), (1, 29, [0.0061, 0.1718])]
-    {
+    for (count, trials, expected) in [
+        (81, 263, [0.2553, 0.3662]),
+        (15, 148, [0.0624, 0.1605]),
+        (0, 20, [0.0, 0.1611]),
+        (1, 29, [0.0061, 0.1718]),
+    ] {
         let found = wilson(f64::from(count) / trials as f64, trials);
         assert!(found.iter().zip(expected).all(|(a, b)| (a - b).abs() < 1e-4), "{found:?}");
     }
@@ -58,7 +61,9 @@ fn a_game_played_many_times_counts_as_one_in_the_interval() {
 fn openings_vary_and_hold_an_odd_move_for_each_side() {
     let placements = RULES.placements();
     let lines = |openings: Openings, count| -> HashSet<_> {
-        (0..count).map(|index| openings.game(RULES, &placements, 1, index).moves().to_vec()).collect()
+        (0..count)
+            .map(|index| openings.game(RULES, &placements, 1, index).moves().to_vec())
+            .collect()
     };
     assert!(lines(Openings::Random, 100).len() > 95);
     assert!(lines(Openings::Random, 100).iter().all(|line| line.len() == 4));
@@ -70,9 +75,17 @@ fn openings_vary_and_hold_an_odd_move_for_each_side() {
 fn all_draws_prove_nothing_and_divide_by_nothing() {
     let short = RULES.with(&["max_plies=6"]).unwrap();
     let result = evaluate(&player("random"), &player("random"), &short, 10, 1).unwrap();
-    assert_eq!((result.as_tigers.move_limits, result.as_tigers.repetitions, result.as_tigers.points()), (10, 0, 0.5));
+    assert_eq!(
+        (result.as_tigers.move_limits, result.as_tigers.repetitions, result.as_tigers.points()),
+        (10, 0, 0.5)
+    );
     assert!(result.verdict().starts_with("Every game was drawn"));
-    assert!(!evaluate(&player("random"), &player("random"), &short, 0, 1).unwrap().to_string().contains("NaN"));
+    assert!(
+        !evaluate(&player("random"), &player("random"), &short, 0, 1)
+            .unwrap()
+            .to_string()
+            .contains("NaN")
+    );
 }
 
 #[test]
@@ -87,7 +100,8 @@ fn the_sides_are_reported_apart() {
 fn a_match_is_the_same_however_it_is_cut_up() {
     let schedule = Schedule::new(RULES, 11, 5);
     let moves = |played: Vec<Played>| played.into_iter().map(|played| played.game.moves().to_vec());
-    let in_rounds = schedule.rounds(3).flat_map(|round| moves(games("rollouts:sims=4", "random", &round)));
+    let in_rounds =
+        schedule.rounds(3).flat_map(|round| moves(games("rollouts:sims=4", "random", &round)));
     assert!(in_rounds.eq(moves(games("rollouts:sims=4", "random", &schedule))));
 }
 
@@ -120,7 +134,9 @@ fn the_sequential_test_keeps_its_error_rates() {
 fn the_sequential_test_tells_a_stronger_player_from_an_equal() {
     let conclude = |a, b| {
         let mut test = Sprt::new(60.0);
-        let games = test.run(&player(a), &player(b), &Schedule::new(RULES, 2000, 1), &Stop::default()).unwrap();
+        let games = test
+            .run(&player(a), &player(b), &Schedule::new(RULES, 2000, 1), &Stop::default())
+            .unwrap();
         assert!(games[0].len() < 200 && games[0].len() == games[1].len());
         test.conclusion
     };
@@ -147,6 +163,8 @@ fn ratings_recover_the_odds_of_each_side() {
 fn clean_sweeps_give_bounds_and_all_draws_give_intervals() {
     let [as_tigers, as_children] = rate(&[vec![tally(100, 0)]])[0];
     assert!(as_tigers.to_string().starts_with("at least") && as_tigers.low.unwrap().is_finite());
-    assert!(as_children.to_string().starts_with("at most") && as_children.high.unwrap().is_finite());
+    assert!(
+        as_children.to_string().starts_with("at most") && as_children.high.unwrap().is_finite()
+    );
     assert_eq!(rate(&[vec![tally(0, 0)]])[0][0].to_string(), "0 (-68 to 68)");
 }

@@ -49,8 +49,16 @@ pub fn page(results: &Results) -> Result<String> {
 fn rule_set(measured: &Measured<'_>, players: &[Spec]) -> Result<Markup> {
     let levels: Vec<String> = (1..=players.len()).map(|level| level.to_string()).collect();
     let equal: Vec<&Cell> = measured.equal_skill().collect();
-    let skill = results_chart("both sides' place on the ladder", levels, equal.iter().map(|cell| cell.tally));
-    let row = |tigers| (0..players.len()).map(|children| Some(measured.cell(tigers, children)?.tally.win_shares())).collect();
+    let skill = results_chart(
+        "both sides' place on the ladder",
+        levels,
+        equal.iter().map(|cell| cell.tally),
+    );
+    let row = |tigers| {
+        (0..players.len())
+            .map(|children| Some(measured.cell(tigers, children)?.tally.win_shares()))
+            .collect()
+    };
     let shares: Option<Vec<Vec<_>>> = (0..players.len()).map(row).collect();
     let needs = break_even(measured, players);
     // The weakest, a middling and the strongest player.
@@ -107,18 +115,32 @@ fn sweep(family: &Family, members: &[Measured<'_>], players: &[Spec]) -> Result<
         let tallies = members.iter().filter_map(|member| Some(member.cell(level, level)?.tally));
         let mut chart = results_chart(&option, settings, tallies);
         chart.mark = most_even(members, level).map(|index| (index as f64, "most even"));
-        let caption = if chart.mark.is_some() { "The most even setting is where the side that wins less wins most." } else { "No setting gave both sides a win." };
+        let caption = if chart.mark.is_some() {
+            "The most even setting is where the side that wins less wins most."
+        } else {
+            "No setting gave both sides a win."
+        };
         Result::Ok(figure(&format!("Handicap curve of {}", players[level]), caption, chart.draw()?))
     };
     Ok(html! { div.grid { @for level in 0..=top { (curve(level)?) } } })
 }
 
-fn results_chart(x_label: &str, categories: Vec<String>, tallies: impl Iterator<Item = Tally>) -> LineChart<'_> {
+fn results_chart(
+    x_label: &str,
+    categories: Vec<String>,
+    tallies: impl Iterator<Item = Tally>,
+) -> LineChart<'_> {
     let tallies: Vec<Tally> = tallies.collect();
     let series = |name, colour, count: fn(&Tally) -> usize| {
-        let points = tallies.iter().zip(0..).map(|(tally, x)| (f64::from(x), 100.0 * share(count(tally), tally.games)));
+        let points = tallies
+            .iter()
+            .zip(0..)
+            .map(|(tally, x)| (f64::from(x), 100.0 * share(count(tally), tally.games)));
         let mut series = Series::new(name, colour, points.collect());
-        series.intervals = tallies.iter().map(|tally| tally.interval(count(tally)).map(|end| 100.0 * end)).collect();
+        series.intervals = tallies
+            .iter()
+            .map(|tally| tally.interval(count(tally)).map(|end| 100.0 * end))
+            .collect();
         series
     };
     let all = vec![
@@ -135,10 +157,21 @@ fn placements(cells: &[&Cell]) -> Result<Markup> {
     let mut by_point: BTreeMap<Point, [usize; 3]> = BTreeMap::new();
     for (&tigers, counts) in cells.iter().flat_map(|cell| &cell.by_placement) {
         for point in points(tigers) {
-            by_point.entry(point).or_default().iter_mut().zip(counts).for_each(|(sum, count)| *sum += count);
+            by_point
+                .entry(point)
+                .or_default()
+                .iter_mut()
+                .zip(counts)
+                .for_each(|(sum, count)| *sum += count);
         }
     }
-    let shares = by_point.into_iter().map(|(point, [games, tigers, children])| (point, [tigers, children].map(|wins| share(wins, games))));
+    let shares = by_point.into_iter().map(|(point, [games, tigers, children])| {
+        (point, [tigers, children].map(|wins| share(wins, games)))
+    });
     let caption = "For games between equals in which a tiger started on the point: the tigers' wins over the children's wins, in percent.";
-    Ok(figure("Where the tigers start", caption, report::results_board(&shares.collect::<Vec<_>>())?))
+    Ok(figure(
+        "Where the tigers start",
+        caption,
+        report::results_board(&shares.collect::<Vec<_>>())?,
+    ))
 }

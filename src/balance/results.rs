@@ -9,8 +9,8 @@ use super::{Plan, Study};
 use crate::Result;
 use crate::arena::{Played, Tally};
 use crate::error::mistake;
-use crate::game::board::Points;
 use crate::game::Outcome;
+use crate::game::board::Points;
 use crate::solve::Verdict;
 
 /// One player as tigers against one as children under one rule set, over all seeds.
@@ -46,7 +46,10 @@ impl Cell {
     fn new(matchup: [usize; 2], mut games: Vec<Played>) -> Self {
         let (tally, mut by_placement) = (Tally::of(&games), BTreeMap::<_, [usize; 3]>::new());
         for Played { game, outcome, .. } in &games {
-            let Some(placed) = game.positions().iter().find(|at| !at.is_setting_up(game.rules())) else { continue };
+            let Some(placed) = game.positions().iter().find(|at| !at.is_setting_up(game.rules()))
+            else {
+                continue;
+            };
             let counts = by_placement.entry(placed.tigers()).or_default();
             counts[0] += 1;
             if let Outcome::Win(side) = outcome {
@@ -76,16 +79,22 @@ impl Results {
     pub fn gather(plan: &Plan, solved: Vec<Option<Verdict>>) -> Result<Self> {
         let (study, folder) = (plan.study.clone(), plan.unit_folder());
         let matchups: Vec<_> = study.matchups().collect();
-        let cells = plan.cells.par_chunks(study.settings.seeds.len()).enumerate().map(|(index, units)| {
-            let (mut games, mut paths) = (Vec::new(), Vec::new());
-            for unit in units {
-                let missing = || mistake!("the unit {} is not finished; run the study, or that unit, first", unit.id);
-                let receipt = unit.receipt(&folder).ok_or_else(missing)?;
-                games.extend(receipt.games);
-                paths.push(receipt.inference_path);
-            }
-            Ok((Cell::new(matchups[index % matchups.len()], games), paths))
-        });
+        let cells =
+            plan.cells.par_chunks(study.settings.seeds.len()).enumerate().map(|(index, units)| {
+                let (mut games, mut paths) = (Vec::new(), Vec::new());
+                for unit in units {
+                    let missing = || {
+                        mistake!(
+                            "the unit {} is not finished; run the study, or that unit, first",
+                            unit.id
+                        )
+                    };
+                    let receipt = unit.receipt(&folder).ok_or_else(missing)?;
+                    games.extend(receipt.games);
+                    paths.push(receipt.inference_path);
+                }
+                Ok((Cell::new(matchups[index % matchups.len()], games), paths))
+            });
         let (cells, paths): (Vec<Cell>, Vec<Vec<String>>) = cells.collect::<Result<_>>()?;
         let cells = cells.chunks(matchups.len()).map(<[_]>::to_vec).collect();
         Ok(Self { study, cells, solved, inference_paths: paths.into_iter().flatten().collect() })
@@ -105,6 +114,9 @@ impl Results {
 
     pub(super) fn families(&self) -> impl Iterator<Item = (&Family, Vec<Measured<'_>>)> {
         let mut all = self.measured();
-        self.study.families.iter().map(move |family| (family, all.by_ref().take(family.members.len()).collect()))
+        self.study
+            .families
+            .iter()
+            .map(move |family| (family, all.by_ref().take(family.members.len()).collect()))
     }
 }

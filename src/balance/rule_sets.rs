@@ -3,8 +3,8 @@
 use crate::Result;
 use crate::error::require;
 use crate::files::plain;
-use crate::game::board::names;
 use crate::game::Rules;
+use crate::game::board::names;
 use crate::settings::{Allowed, AnyText, Schema, Table, Value};
 
 const SECTION: &str = "rule_sets";
@@ -46,15 +46,24 @@ pub fn read(config: &Table, rules_are_given: bool) -> Result<Vec<Family>> {
             entry.remove("name");
         }
         let family = Family::expand(&entry, &shared)?;
-        let rules = |family: &Family| family.members.iter().map(|member| member.rules).collect::<Vec<_>>();
+        let rules =
+            |family: &Family| family.members.iter().map(|member| member.rules).collect::<Vec<_>>();
         match families.iter().find(|earlier| earlier.name == family.name) {
             Some(earlier) if rules(earlier) == rules(&family) => {}
-            Some(_) => return Err(entry.refuse("name", format!("`{}` is taken; give each entry its own", family.name))),
+            Some(_) => {
+                return Err(entry.refuse(
+                    "name",
+                    format!("`{}` is taken; give each entry its own", family.name),
+                ));
+            }
             None => families.push(family),
         }
     }
     let count: usize = families.iter().map(|family| family.members.len()).sum();
-    require!(count <= MAX_RULE_SETS, "the study has {count} rule sets, and the limit is {MAX_RULE_SETS}");
+    require!(
+        count <= MAX_RULE_SETS,
+        "the study has {count} rule sets, and the limit is {MAX_RULE_SETS}"
+    );
     Ok(families)
 }
 
@@ -73,13 +82,17 @@ impl Family {
                     swept.push(key);
                 }
                 for value in values {
-                    let (mut section, mut settings): (Table, Vec<(&str, String)>) = (section.clone(), settings.clone());
+                    let (mut section, mut settings): (Table, Vec<(&str, String)>) =
+                        (section.clone(), settings.clone());
                     settings.push((key, text_of(&value)));
                     section.set(key, value, origin.to_owned());
                     expanded.push((section, settings));
                 }
                 if expanded.len() > MAX_RULE_SETS {
-                    return Err(entry.refuse(key, format!("makes more than {MAX_RULE_SETS} rule sets, the limit")));
+                    return Err(entry.refuse(
+                        key,
+                        format!("makes more than {MAX_RULE_SETS} rule sets, the limit"),
+                    ));
                 }
             }
             variants = expanded;
@@ -89,15 +102,20 @@ impl Family {
         let member = |(section, mut settings): (Table, Vec<(&str, String)>)| {
             let rules = Rules::read(&section, None)?;
             settings.retain(|(key, _)| swept.contains(key));
-            let suffix: String = settings.iter().map(|(key, value)| format!(",{key}={value}")).collect();
-            let name = if given.is_empty() { rules.to_string() } else { format!("{given}{suffix}") };
-            let setting = settings.into_iter().map(|(_, value)| value).collect::<Vec<_>>().join(", ");
+            let suffix: String =
+                settings.iter().map(|(key, value)| format!(",{key}={value}")).collect();
+            let name =
+                if given.is_empty() { rules.to_string() } else { format!("{given}{suffix}") };
+            let setting =
+                settings.into_iter().map(|(_, value)| value).collect::<Vec<_>>().join(", ");
             Ok(RuleSet { name, setting, rules })
         };
         let members: Vec<RuleSet> = variants.into_iter().map(member).collect::<Result<_>>()?;
         let name = match members.as_slice() {
             [only] => only.name.clone(),
-            _ if given.is_empty() => format!("{} by {}", common_part(&members), swept.join(" and ")),
+            _ if given.is_empty() => {
+                format!("{} by {}", common_part(&members), swept.join(" and "))
+            }
             _ => given,
         };
         Ok(Self { name, swept, members })
@@ -112,7 +130,8 @@ impl Family {
 fn common_part(members: &[RuleSet]) -> String {
     let mut parts = members[0].name.split(',');
     let preset = parts.next();
-    let shared = parts.filter(|part| members.iter().all(|member| member.name.split(',').any(|own| own == *part)));
+    let shared = parts
+        .filter(|part| members.iter().all(|member| member.name.split(',').any(|own| own == *part)));
     preset.into_iter().chain(shared).collect::<Vec<_>>().join(",")
 }
 
@@ -123,10 +142,16 @@ fn alternatives(key: &str, written: &Value, so_far: &Table) -> Result<Vec<Value>
         Value::Scalar(text) if key == "placement" && plain(text) == "each" => {
             let mut free = so_far.clone();
             free.remove("placement");
-            Rules::read(&free, None)?.placements().into_iter().map(|points| Value::Scalar(names(points).join(" "))).collect()
+            Rules::read(&free, None)?
+                .placements()
+                .into_iter()
+                .map(|points| Value::Scalar(names(points).join(" ")))
+                .collect()
         }
         Value::Scalar(text) => range(text).unwrap_or_else(|| vec![written.clone()]),
-        Value::List(items) if !items.iter().all(|item| key == "placement" && is_point(item)) => items.clone(),
+        Value::List(items) if !items.iter().all(|item| key == "placement" && is_point(item)) => {
+            items.clone()
+        }
         _ => vec![written.clone()],
     })
 }
@@ -135,8 +160,10 @@ fn alternatives(key: &str, written: &Value, so_far: &Table) -> Result<Vec<Value>
 fn range(text: &str) -> Option<Vec<Value>> {
     let text = plain(text);
     let (first, last) = text.split_once("..")?;
-    let [first, last] = [first, last].map(|end| (0..=100_000_u32).read(&Value::Scalar(end.trim_start_matches('=').into())));
-    let values: Vec<Value> = (first?..=last?).map(|number| Value::Scalar(number.to_string())).collect();
+    let [first, last] = [first, last]
+        .map(|end| (0..=100_000_u32).read(&Value::Scalar(end.trim_start_matches('=').into())));
+    let values: Vec<Value> =
+        (first?..=last?).map(|number| Value::Scalar(number.to_string())).collect();
     (!values.is_empty()).then_some(values)
 }
 

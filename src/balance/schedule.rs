@@ -45,36 +45,54 @@ impl Plan {
         let (mut agents, mut cells) = (Vec::new(), Vec::new());
         let (mut models, mut caveats) = (Models::default(), BTreeSet::new());
         let settings = &study.settings;
-        let is_fresh = |spec: &Spec| settings.train && matches!(spec.kind, Kind::Network { source: ModelSource::Trained, .. });
+        let is_fresh = |spec: &Spec| {
+            settings.train
+                && matches!(spec.kind, Kind::Network { source: ModelSource::Trained, .. })
+        };
         for rules in study.rules() {
             let mut stored = Vec::new();
             for spec in &study.players {
-                let player = (!is_fresh(spec)).then(|| Player::from_spec(spec, &rules)).transpose()?;
+                let player =
+                    (!is_fresh(spec)).then(|| Player::from_spec(spec, &rules)).transpose()?;
                 caveats.extend(player.as_ref().and_then(Player::caveat).map(str::to_owned));
                 stored.push(match &spec.kind {
-                    Kind::Network { source, .. } if !is_fresh(spec) => Some(models.add(source, &rules)?),
+                    Kind::Network { source, .. } if !is_fresh(spec) => {
+                        Some(models.add(source, &rules)?)
+                    }
                     _ => None,
                 });
             }
             let seeds = settings.seeds.iter().filter(|_| study.players.iter().any(is_fresh));
-            let fresh: Vec<Unit> = seeds.map(|&seed| agent(&study, rules, seed, &mut models)).collect::<Result<_>>()?;
+            let fresh: Vec<Unit> = seeds
+                .map(|&seed| agent(&study, rules, seed, &mut models))
+                .collect::<Result<_>>()?;
             for matchup in study.matchups() {
                 for (index, &seed) in settings.seeds.iter().enumerate() {
                     let [tigers, children] = matchup.map(|level| {
                         let spec = &study.players[level];
                         let model = is_fresh(spec).then(|| fresh[index].outputs[0].clone());
-                        Entrant { player: spec.to_string(), model: model.or_else(|| stored[level].clone()) }
+                        Entrant {
+                            player: spec.to_string(),
+                            model: model.or_else(|| stored[level].clone()),
+                        }
                     });
                     let inputs = tigers.model.iter().chain(&children.model).cloned().collect();
                     let (games, openings) = (settings.games, settings.openings);
-                    cells.push(Unit::new(Task::Cell { rules, tigers, children, games, openings, seed }, inputs, 1));
+                    cells.push(Unit::new(
+                        Task::Cell { rules, tigers, children, games, openings, seed },
+                        inputs,
+                        1,
+                    ));
                 }
             }
             agents.extend(fresh);
         }
         let plan = Self { study, folder: Folder::claim(out, "study")?, agents, cells, caveats };
         files::create_folder(&plan.unit_folder())?;
-        models.0.iter().try_for_each(|(name, bytes)| files::write(&plan.unit_folder().join(name), bytes))?;
+        models
+            .0
+            .iter()
+            .try_for_each(|(name, bytes)| files::write(&plan.unit_folder().join(name), bytes))?;
         Ok(plan)
     }
 
@@ -86,24 +104,30 @@ impl Plan {
     /// Every unit once, after those that it needs, with whether it is finished.
     pub fn units(&self) -> Vec<(&Unit, bool)> {
         let (mut seen, folder) = (HashSet::new(), self.unit_folder());
-        let units: Vec<&Unit> = self.agents.iter().chain(&self.cells).filter(|unit| seen.insert(&unit.id)).collect();
+        let units: Vec<&Unit> =
+            self.agents.iter().chain(&self.cells).filter(|unit| seen.insert(&unit.id)).collect();
         units.into_par_iter().map(|unit| (unit, unit.receipt(&folder).is_some())).collect()
     }
 
     /// Runs units, as many at once as there are threads for, and reports each that ends.
     pub fn run(&self, units: &[&Unit], stop: &Stop, finished: impl Fn() + Sync) -> Result<()> {
         let threads = rayon::current_num_threads();
-        for (trains, workers) in [(true, (threads / self.study.settings.train_threads).max(1)), (false, threads)] {
+        for (trains, workers) in
+            [(true, (threads / self.study.settings.train_threads).max(1)), (false, threads)]
+        {
             let queue = Mutex::new(units.iter().filter(|unit| unit.trains() == trains));
             let next = || queue.lock().unwrap_or_else(PoisonError::into_inner).next();
             let work = || {
-                let done = std::iter::from_fn(next).try_for_each(|unit| unit.run(&self.unit_folder(), stop).map(|()| finished()));
+                let done = std::iter::from_fn(next)
+                    .try_for_each(|unit| unit.run(&self.unit_folder(), stop).map(|()| finished()));
                 // After a failure, the other workers find nothing more to start.
                 done.inspect_err(|_| while next().is_some() {})
             };
             thread::scope(|scope| {
                 let running: Vec<_> = (0..workers).map(|_| scope.spawn(work)).collect();
-                running.into_iter().try_for_each(|worker| worker.join().unwrap_or_else(|fault| std::panic::resume_unwind(fault)))
+                running.into_iter().try_for_each(|worker| {
+                    worker.join().unwrap_or_else(|fault| std::panic::resume_unwind(fault))
+                })
             })?;
         }
         Ok(())
@@ -119,7 +143,8 @@ fn agent(study: &Study, rules: Rules, seed: u64, models: &mut Models) -> Result<
     let mut inputs = Vec::new();
     if !config.train.start_from.is_empty() {
         State::new(&config)?;
-        config.train.start_from = models.add(&ModelSource::new(&config.train.start_from), &rules)?;
+        config.train.start_from =
+            models.add(&ModelSource::new(&config.train.start_from), &rules)?;
         inputs.push(config.train.start_from.clone());
     }
     Ok(Unit::new(Task::Agent { config: config.to_toml()? }, inputs, threads))

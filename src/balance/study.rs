@@ -39,21 +39,35 @@ pub struct Study {
 impl Study {
     /// `rules_are_given` says that the command line has chosen the rules.
     pub fn read(config: &Table, rules_are_given: bool) -> Result<Self> {
-        config.require_known(&[&[StudySettings::SCHEMA, rule_sets::SCHEMA], &Config::SCHEMAS[..]].concat())?;
+        config.require_known(
+            &[&[StudySettings::SCHEMA, rule_sets::SCHEMA], &Config::SCHEMAS[..]].concat(),
+        )?;
         let (settings, section) = (StudySettings::read(config)?, config.section("study")?);
         if settings.players.len() > MAX_PLAYERS {
-            return Err(section.refuse("players", format!("may name {MAX_PLAYERS} players at most")));
+            return Err(
+                section.refuse("players", format!("may name {MAX_PLAYERS} players at most"))
+            );
         }
-        for (key, repeats) in [("players", repeats(&settings.players)), ("seeds", repeats(&settings.seeds))] {
+        for (key, repeats) in
+            [("players", repeats(&settings.players)), ("seeds", repeats(&settings.seeds))]
+        {
             if repeats {
-                return Err(section.refuse(key, "names one twice; the same games would count again"));
+                return Err(
+                    section.refuse(key, "names one twice; the same games would count again")
+                );
             }
         }
         let players = settings.players.iter().map(|text| text.parse()).collect::<Result<_>>();
-        let players = players.map_err(|error| section.refuse("players", format!("has a wrong spelling: {error}")))?;
+        let players = players
+            .map_err(|error| section.refuse("players", format!("has a wrong spelling: {error}")))?;
         let mut training = config.clone();
         ["study", "rule_sets", "rules"].iter().for_each(|name| training.remove(name));
-        Ok(Self { settings, players, families: rule_sets::read(config, rules_are_given)?, training: Config::read(&training)? })
+        Ok(Self {
+            settings,
+            players,
+            families: rule_sets::read(config, rules_are_given)?,
+            training: Config::read(&training)?,
+        })
     }
 
     pub fn rules(&self) -> Vec<Rules> {
@@ -67,7 +81,8 @@ impl Study {
     /// The places on the ladder of each cell's tigers and children.
     pub(super) fn matchups(&self) -> impl Iterator<Item = [usize; 2]> {
         let levels = self.players.len();
-        let all = (0..levels).flat_map(move |tigers| (0..levels).map(move |children| [tigers, children]));
+        let all =
+            (0..levels).flat_map(move |tigers| (0..levels).map(move |children| [tigers, children]));
         all.filter(|[tigers, children]| tigers == children || !self.settings.equal_skill_only)
     }
 }

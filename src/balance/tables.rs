@@ -16,7 +16,8 @@ const ENDINGS: [&str; 4] = ["tigers", "children", "repetitions", "move_limits"];
 
 impl Results {
     pub fn json(&self) -> Value {
-        let cells: Vec<_> = self.each_cell().map(|(measured, cell)| self.row(&measured, cell)).collect();
+        let cells: Vec<_> =
+            self.each_cell().map(|(measured, cell)| self.row(&measured, cell)).collect();
         json!({"version": VERSION, "findings": findings(self), "inference_paths": self.inference_paths, "cells": cells})
     }
 
@@ -30,7 +31,8 @@ impl Results {
             }
             csv.write_record(row.values().map(csv_field))
         });
-        let failed = |cause: &dyn fmt::Display| Error::Failure(format!("cannot make results.csv: {cause}"));
+        let failed =
+            |cause: &dyn fmt::Display| Error::Failure(format!("cannot make results.csv: {cause}"));
         written.map_err(|cause| failed(&cause))?;
         csv.into_inner().map_err(|cause| failed(&cause))
     }
@@ -39,7 +41,11 @@ impl Results {
         self.measured().flat_map(|measured| measured.cells.iter().map(move |cell| (measured, cell)))
     }
 
-    fn row(&self, measured: &Measured<'_>, Cell { matchup, tally, .. }: &Cell) -> Map<String, Value> {
+    fn row(
+        &self,
+        measured: &Measured<'_>,
+        Cell { matchup, tally, .. }: &Cell,
+    ) -> Map<String, Value> {
         let rounded = |number: f64| json!((number * 1e4).round() / 1e4);
         let mut row = Map::new();
         row.insert("rules".into(), json!(measured.set.name));
@@ -48,7 +54,11 @@ impl Results {
         row.insert("games".into(), json!(tally.games));
         for (name, outcome) in ENDINGS.into_iter().zip(Outcome::ALL) {
             let [low, high] = tally.interval(tally.count(outcome)).map(rounded);
-            row.extend([(name.into(), json!(tally.count(outcome))), (format!("{name}_low"), low), (format!("{name}_high"), high)]);
+            row.extend([
+                (name.into(), json!(tally.count(outcome))),
+                (format!("{name}_low"), low),
+                (format!("{name}_high"), high),
+            ]);
         }
         row.insert("distinct_games".into(), json!(tally.distinct_games));
         row.insert("mean_plies".into(), rounded(tally.mean_plies));
@@ -61,7 +71,9 @@ impl Results {
 /// A spreadsheet would run text that starts like a formula, unless an apostrophe comes first.
 fn csv_field(value: &Value) -> String {
     match value {
-        Value::String(text) if text.starts_with(['=', '+', '-', '@', '\t', '\r']) => format!("'{text}"),
+        Value::String(text) if text.starts_with(['=', '+', '-', '@', '\t', '\r']) => {
+            format!("'{text}")
+        }
         Value::String(text) => text.clone(),
         Value::Null => String::new(),
         number => number.to_string(),
@@ -71,12 +83,16 @@ fn csv_field(value: &Value) -> String {
 impl fmt::Display for Results {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let players = &self.study.players;
-        let width = players.iter().map(|player| player.to_string().chars().count()).fold(8, usize::max) + 2;
+        let width =
+            players.iter().map(|player| player.to_string().chars().count()).fold(8, usize::max) + 2;
         for measured in self.measured() {
             let solved = measured.solved.map(|verdict| format!(" (solved: {verdict})"));
             writeln!(f, "{}{}", measured.set.name, solved.unwrap_or_default())?;
             write!(f, "  {:<width$}{:<width$}", "tigers", "children")?;
-            writeln!(f, "tigers win      children win    repetitions     move limits     plies  eaten")?;
+            writeln!(
+                f,
+                "tigers win      children win    repetitions     move limits     plies  eaten"
+            )?;
             for Cell { matchup: [tigers, children], tally, .. } in measured.cells {
                 write!(f, "  {:<width$}{:<width$}", players[*tigers], players[*children])?;
                 for count in Outcome::ALL.map(|outcome| tally.count(outcome)) {

@@ -20,16 +20,25 @@ fn constructed(text: &str, counts: &[[usize; 3]]) -> Results {
     let mut cell = |matchup| {
         let &[tigers, children, repetitions] = counts.next().unwrap();
         let games = tigers + children + repetitions;
-        let tally = Tally { games, distinct_games: games, tigers, children, repetitions, ..Tally::default() };
+        let tally = Tally {
+            games,
+            distinct_games: games,
+            tigers,
+            children,
+            repetitions,
+            ..Tally::default()
+        };
         Cell { matchup, tally, ..Cell::default() }
     };
-    let cells: Vec<Vec<Cell>> = study.rule_sets().map(|_| study.matchups().map(&mut cell).collect()).collect();
+    let cells: Vec<Vec<Cell>> =
+        study.rule_sets().map(|_| study.matchups().map(&mut cell).collect()).collect();
     Results { solved: vec![None; cells.len()], study, cells, inference_paths: Default::default() }
 }
 
 #[test]
 fn the_built_in_studies_are_sound() {
-    let studies: Vec<Study> = presets::STUDIES.iter().map(|(_, text)| study(text).unwrap()).collect();
+    let studies: Vec<Study> =
+        presets::STUDIES.iter().map(|(_, text)| study(text).unwrap()).collect();
     assert_eq!(names(&studies[0]), ["two-tigers", "two-tigers-home", "three-tigers"]);
     assert!(studies[0].settings.games >= 40 && studies[2].settings.train);
 }
@@ -37,7 +46,10 @@ fn the_built_in_studies_are_sound() {
 #[test]
 fn lists_and_ranges_multiply_out() {
     let swept = study("[rules]\nmax_plies=99\n[[rule_sets]]\nname='mine'\nchildren='9..10'\nfirst=['tigers','children']").unwrap();
-    assert_eq!(names(&swept)[1..3], ["mine,children=9,first=children", "mine,children=10,first=tigers"]);
+    assert_eq!(
+        names(&swept)[1..3],
+        ["mine,children=9,first=children", "mine,children=10,first=tigers"]
+    );
     assert!(swept.rule_sets().all(|set| set.rules.max_plies == 99));
     let count = |option: &str| names(&study(&format!("[[rule_sets]]\n{option}")).unwrap()).len();
     assert_eq!(count("placement='each'"), 105);
@@ -50,10 +62,19 @@ fn lists_and_ranges_multiply_out() {
 fn a_studys_mistakes_are_located() {
     for (text, expected) in [
         ("[[rule_sets]]\n\nchildren='4..9'", "study.toml:3: rules.children is `4`"),
-        ("[[rule_sets]]\nchildern=9", "study.toml:2: unknown key rule_sets.childern; did you mean rule_sets.children?"),
-        ("[study]\nplayers=['heuristic:dept=2']", "study.toml:2: study.players has a wrong spelling"),
+        (
+            "[[rule_sets]]\nchildern=9",
+            "study.toml:2: unknown key rule_sets.childern; did you mean rule_sets.children?",
+        ),
+        (
+            "[study]\nplayers=['heuristic:dept=2']",
+            "study.toml:2: study.players has a wrong spelling",
+        ),
         ("[study]\nseeds=[1,1]", "study.toml:2: study.seeds names one twice"),
-        ("[[rule_sets]]\nmax_plies='10..90000'", "study.toml:2: rule_sets.max_plies makes more than 10000"),
+        (
+            "[[rule_sets]]\nmax_plies='10..90000'",
+            "study.toml:2: rule_sets.max_plies makes more than 10000",
+        ),
     ] {
         let error = study(text).unwrap_err().to_string();
         assert!(error.starts_with(expected), "{error}");
@@ -72,7 +93,10 @@ fn findings_say_what_the_counts_support_and_no_more() {
         ([12, 0, 28], "most games are drawn, and the tigers win more of the rest"),
     ] {
         let finding = findings(&constructed("[study]\nplayers=['random']", &[counts])).concat();
-        assert!(finding.starts_with(&format!("Under two-tigers, with random on both sides, {wording}")), "{finding}");
+        assert!(
+            finding.starts_with(&format!("Under two-tigers, with random on both sides, {wording}")),
+            "{finding}"
+        );
         assert!(!finding.contains("balanced") && !finding.contains("even"));
     }
 }
@@ -80,12 +104,21 @@ fn findings_say_what_the_counts_support_and_no_more() {
 #[test]
 fn the_most_even_setting_is_never_one_that_only_draws() {
     let sweep = "[study]\nplayers=['random']\n[[rule_sets]]\nchildren='9..12'";
-    let finding = findings(&constructed(sweep, &[[38, 2, 0], [0, 0, 40], [9, 14, 17], [1, 39, 0]])).concat();
-    assert!(finding.contains("at children = 10, every game is drawn") && finding.contains("most even setting is 11 with"), "{finding}");
+    let finding =
+        findings(&constructed(sweep, &[[38, 2, 0], [0, 0, 40], [9, 14, 17], [1, 39, 0]])).concat();
+    assert!(
+        finding.contains("at children = 10, every game is drawn")
+            && finding.contains("most even setting is 11 with"),
+        "{finding}"
+    );
     let mut drawn = constructed(sweep, &[[0, 0, 40]; 4]);
     drawn.solved[0] = Some(Verdict::Draw);
     let finding = findings(&drawn).concat();
-    assert!(finding.contains("none is called even") && finding.ends_with("With perfect play, at 9 it is a draw."), "{finding}");
+    assert!(
+        finding.contains("none is called even")
+            && finding.ends_with("With perfect play, at 9 it is a draw."),
+        "{finding}"
+    );
 }
 
 #[test]

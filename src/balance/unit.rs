@@ -36,7 +36,14 @@ pub struct Unit {
 pub enum Task {
     /// `train.start_from`, if set, names an input.
     Agent { config: String },
-    Cell { rules: Rules, tigers: Entrant, children: Entrant, games: usize, openings: Openings, seed: u64 },
+    Cell {
+        rules: Rules,
+        tigers: Entrant,
+        children: Entrant,
+        games: usize,
+        openings: Openings,
+        seed: u64,
+    },
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -63,7 +70,8 @@ impl Unit {
         let is_agent = matches!(task, Task::Agent { .. });
         let digest = files::sha256(serde_json::json!(task).to_string().as_bytes());
         let id = format!("{}-{}", if is_agent { "agent" } else { "cell" }, &digest[..16]);
-        let outputs = is_agent.then(|| format!("{id}.safetensors")).into_iter().chain([format!("{id}.json")]);
+        let outputs =
+            is_agent.then(|| format!("{id}.safetensors")).into_iter().chain([format!("{id}.json")]);
         inputs.dedup();
         Self { version: VERSION, outputs: outputs.collect(), id, inputs, threads, task }
     }
@@ -72,10 +80,12 @@ impl Unit {
     pub fn load(path: &Path) -> Result<Self> {
         let read = || {
             let unreadable = |cause| mistake!("this describes no unit of work: {cause}");
-            let unit: Self = files::versioned_json(&files::read_text(path, 1_000_000)?, VERSION, unreadable)?;
+            let unit: Self =
+                files::versioned_json(&files::read_text(path, 1_000_000)?, VERSION, unreadable)?;
             let expected = Self::new(unit.task.clone(), Vec::new(), unit.threads);
             require!(
-                (&unit.id, &unit.outputs) == (&expected.id, &expected.outputs) && (1..=1024).contains(&unit.threads),
+                (&unit.id, &unit.outputs) == (&expected.id, &expected.outputs)
+                    && (1..=1024).contains(&unit.threads),
                 "this description was changed; list the units again"
             );
             Ok(unit)
@@ -90,7 +100,8 @@ impl Unit {
     /// Its result, if `folder` holds it whole. One that is damaged is simply worked out again.
     pub(super) fn receipt(&self, folder: &Path) -> Option<Receipt> {
         let text = files::read_text(&folder.join(self.outputs.last()?), MAX_BYTES).ok()?;
-        let receipt: Receipt = files::versioned_json(&text, VERSION, |cause| mistake!("{cause}")).ok()?;
+        let receipt: Receipt =
+            files::versioned_json(&text, VERSION, |cause| mistake!("{cause}")).ok()?;
         let is_whole = match self.task {
             Task::Agent { .. } => Model::load(&folder.join(&self.outputs[0])).is_ok(),
             Task::Cell { games, .. } => receipt.games.len() == games,
@@ -105,7 +116,12 @@ impl Unit {
             Task::Agent { config } => self.train(config, folder, stop).map(|()| Vec::new()),
             &Task::Cell { rules, ref tigers, ref children, games, openings, seed } => {
                 let schedule = Schedule { openings, ..Schedule::new(rules, games, seed) };
-                arena::play(&tigers.load(&rules, folder)?, &children.load(&rules, folder)?, &schedule, stop)
+                arena::play(
+                    &tigers.load(&rules, folder)?,
+                    &children.load(&rules, folder)?,
+                    &schedule,
+                    stop,
+                )
             }
         };
         let receipt = Receipt {
@@ -116,7 +132,10 @@ impl Unit {
             games: games.map_err(|error| error.at(&self.id))?,
             seconds: began.elapsed().as_secs_f64(),
         };
-        files::write(&folder.join(format!("{}.json", self.id)), serde_json::json!(receipt).to_string())
+        files::write(
+            &folder.join(format!("{}.json", self.id)),
+            serde_json::json!(receipt).to_string(),
+        )
     }
 
     /// The run's folder stays beside the outputs, so a unit that was cut short resumes.
@@ -126,7 +145,8 @@ impl Unit {
             config.train.start_from = folder.join(&config.train.start_from).display().to_string();
         }
         let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads).build();
-        let pool = pool.map_err(|cause| Error::Failure(format!("cannot start the threads: {cause}")))?;
+        let pool =
+            pool.map_err(|cause| Error::Failure(format!("cannot start the threads: {cause}")))?;
         let run = folder.join(&self.id);
         pool.install(|| {
             let mut trainer = Trainer::open(config, &run)?;

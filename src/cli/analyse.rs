@@ -13,7 +13,9 @@ const POSITIONS_AT_ONCE: usize = 1024;
 
 /// Show a player's move, and its estimate, in each of some positions
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  echo '...../.T.T./...../...../33333 c' | laohu analyse trained --positions -")]
+#[command(
+    after_help = "Example:\n  echo '...../.T.T./...../...../33333 c' | laohu analyse trained --positions -"
+)]
 pub struct Args {
     /// Any player, spelt as for `laohu eval`
     player: Spec,
@@ -30,12 +32,16 @@ impl Args {
         let (rules, player) = globals.player(&self.player, self.tables.as_deref())?;
         let tables = self.tables.map(|folder| Tables::open(&folder, &rules)).transpose()?;
         for positions in position_file::read(&self.positions, &rules)?.chunks(POSITIONS_AT_ONCE) {
-            let games: Vec<Game> = positions.iter().map(|&at| Game::from_position(rules, at)).collect();
-            for (position, choice) in positions.iter().zip(player.analyse(&games, globals.seed(), stop)?) {
+            let games: Vec<Game> =
+                positions.iter().map(|&at| Game::from_position(rules, at)).collect();
+            for (position, choice) in
+                positions.iter().zip(player.analyse(&games, globals.seed(), stop)?)
+            {
                 let chosen = choice.map(|(chosen, _)| chosen);
                 let value = choice.and_then(|(_, value)| value);
                 let mut json = json!({"position": position, "move": chosen, "value": value});
-                let mut text = format!("{position}  {}", chosen.map_or("game over".into(), |m| m.to_string()));
+                let mut text =
+                    format!("{position}  {}", chosen.map_or("game over".into(), |m| m.to_string()));
                 text.extend(value.map(|value| format!("  {:+.3}", value.0)));
                 if let Some(tables) = tables.as_ref().or(player.tables()) {
                     mark(position, tables, &mut json, &mut text)?;
@@ -48,13 +54,23 @@ impl Args {
 }
 
 /// Adds the solved result of the position, and of each of its moves.
-fn mark(position: &Position, tables: &Tables, json: &mut serde_json::Value, text: &mut String) -> Result<()> {
+fn mark(
+    position: &Position,
+    tables: &Tables,
+    json: &mut serde_json::Value,
+    text: &mut String,
+) -> Result<()> {
     let after: Vec<_> = tables.after_each_move(position).collect::<Result<_>>()?;
     json["solved"] = json!(tables.verdict(position)?);
-    json["solved_moves"] = after.iter().map(|(legal, verdict)| (legal.to_string(), json!(verdict))).collect();
+    json["solved_moves"] =
+        after.iter().map(|(legal, verdict)| (legal.to_string(), json!(verdict))).collect();
     for wanted in [Verdict::Tigers, Verdict::Draw, Verdict::Children] {
-        let moves: Vec<Move> = after.iter().filter(|(_, verdict)| *verdict == wanted).map(|&(m, _)| m).collect();
-        text.extend((!moves.is_empty()).then(|| format!("\n  {wanted:<12}  {}", Move::names(&moves).join(" "))));
+        let moves: Vec<Move> =
+            after.iter().filter(|(_, verdict)| *verdict == wanted).map(|&(m, _)| m).collect();
+        text.extend(
+            (!moves.is_empty())
+                .then(|| format!("\n  {wanted:<12}  {}", Move::names(&moves).join(" "))),
+        );
     }
     Ok(())
 }

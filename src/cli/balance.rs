@@ -31,7 +31,8 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, globals: &Globals, stop: &Stop) -> Result<()> {
-        let study = Study::read(&globals.config(&self.config, "study.seeds")?, globals.rules.is_some())?;
+        let study =
+            Study::read(&globals.config(&self.config, "study.seeds")?, globals.rules.is_some())?;
         let solved = self.solved(&study.rules())?;
         let plan = Plan::new(study, &self.out)?;
         plan.caveats.iter().for_each(|caveat| output::note(format_args!("note: {caveat}")));
@@ -40,14 +41,19 @@ impl Args {
         }
         if !self.assemble {
             let units = plan.units();
-            let due: Vec<&Unit> = units.iter().filter(|(_, finished)| !finished).map(|&(unit, _)| unit).collect();
+            let due: Vec<&Unit> =
+                units.iter().filter(|(_, finished)| !finished).map(|&(unit, _)| unit).collect();
             output::note(format_args!("{} of {} units of work remain.", due.len(), units.len()));
             let bar = output::progress_bar(0, due.len() as u64, "units");
             plan.run(&due, stop, || bar.inc(1))?;
         }
         let results = Results::gather(&plan, solved)?;
         results.save(&plan)?;
-        let text = format!("{results}{}\n\nreport.html and results.csv are in {}.", findings(&results).join("\n\n"), self.out.display());
+        let text = format!(
+            "{results}{}\n\nreport.html and results.csv are in {}.",
+            findings(&results).join("\n\n"),
+            self.out.display()
+        );
         output::result(globals, &results.json(), text)
     }
 
@@ -56,8 +62,16 @@ impl Args {
         let mut verdicts = vec![None; rule_sets.len()];
         for folder in &self.tables {
             let stored = Tables::stored_rules(folder)?;
-            let served: Vec<_> = rule_sets.iter().zip(&mut verdicts).filter(|(rules, _)| Tables::serve(&stored, rules)).collect();
-            require!(!served.is_empty(), "{} was solved for {stored}, which serves none of the study's rule sets", folder.display());
+            let served: Vec<_> = rule_sets
+                .iter()
+                .zip(&mut verdicts)
+                .filter(|(rules, _)| Tables::serve(&stored, rules))
+                .collect();
+            require!(
+                !served.is_empty(),
+                "{} was solved for {stored}, which serves none of the study's rule sets",
+                folder.display()
+            );
             for (rules, verdict) in served {
                 *verdict = Some(Tables::open(folder, rules)?.verdict(&Position::start(rules))?);
             }
@@ -68,11 +82,13 @@ impl Args {
 
 fn list(plan: &Plan) -> Result<()> {
     let units = plan.units();
-    let agents: Vec<&Unit> = units.iter().map(|&(unit, _)| unit).filter(|unit| unit.trains()).collect();
+    let agents: Vec<&Unit> =
+        units.iter().map(|&(unit, _)| unit).filter(|unit| unit.trains()).collect();
     units.iter().try_for_each(|(unit, finished)| {
         let needs = agents.iter().filter(|agent| unit.inputs.contains(&agent.outputs[0]));
         let mut line = json!(unit);
-        (line["needs"], line["finished"]) = (needs.map(|agent| agent.id.as_str()).collect(), json!(finished));
+        (line["needs"], line["finished"]) =
+            (needs.map(|agent| agent.id.as_str()).collect(), json!(finished));
         output::line(line)
     })
 }

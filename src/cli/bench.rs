@@ -28,37 +28,49 @@ impl Args {
     pub fn run(self, globals: &Globals, stop: &Stop) -> Result<()> {
         let mut config = Config::read(&globals.config(Path::new("quick"), "train.seed")?)?;
         let source = ModelSource::new(&self.model);
-        config.rules = source.stored_rules()?.filter(|_| !globals.names_rules()).unwrap_or(config.rules);
+        config.rules =
+            source.stored_rules()?.filter(|_| !globals.names_rules()).unwrap_or(config.rules);
         let weights = source.load(&config.rules)?.weights;
         config.network = weights.shape.clone();
         let threads = rayon::current_num_threads();
-        machine::require_memory(config.memory_needed(threads), "lower the settings given with --set")?;
+        machine::require_memory(
+            config.memory_needed(threads),
+            "lower the settings given with --set",
+        )?;
         let engine = Engine::fastest(&weights);
         let mut state = State::with_weights(weights, &config);
 
         // This untimed stretch spreads the games over their phases, and fills the window.
         let mut positions: Vec<Position> = Vec::new();
         while positions.is_empty() {
-            positions.extend(state.play(&config, stop)?.samples.iter().map(|sample| sample.position));
+            positions
+                .extend(state.play(&config, stop)?.samples.iter().map(|sample| sample.position));
         }
         let (mut simulations, mut evaluations) = (0, 0);
         let selfplay = self.rate(|| {
             let harvest = state.play(&config, stop)?;
-            (simulations, evaluations) = (simulations + harvest.simulations, evaluations + harvest.evaluations);
+            (simulations, evaluations) =
+                (simulations + harvest.simulations, evaluations + harvest.evaluations);
             Ok(harvest.simulations)
         })?;
         let without_network = 1.0 - evaluations as f64 / simulations as f64;
         let network = self.rate(|| {
             rayon::broadcast(|_| {
                 let mut evaluator = engine.evaluator();
-                positions.chunks(config.selfplay.batch).for_each(|batch| _ = black_box(evaluator.evaluate(batch)));
+                positions
+                    .chunks(config.selfplay.batch)
+                    .for_each(|batch| _ = black_box(evaluator.evaluate(batch)));
             });
             stop.check().map(|()| (threads * positions.len()) as u64)
         })?;
         let examples = (config.steps_per_iteration() * config.learner.batch) as u64;
         let training = self.rate(|| state.learn(&config, stop).map(|_| examples))?;
-        let count = |_: rayon::BroadcastContext<'_>| perft(Position::start(&config.rules), &config.rules, 7, stop);
-        let nodes = self.rate(|| rayon::broadcast(count).into_iter().map(|counts| Ok(counts?.iter().sum::<u64>())).sum())?;
+        let count = |_: rayon::BroadcastContext<'_>| {
+            perft(Position::start(&config.rules), &config.rules, 7, stop)
+        };
+        let nodes = self.rate(|| {
+            rayon::broadcast(count).into_iter().map(|counts| Ok(counts?.iter().sum::<u64>())).sum()
+        })?;
 
         let (flops, path) = (config.network.flops_per_position(), Engine::fastest_path());
         let json = json!({

@@ -59,13 +59,16 @@ impl Args {
         if let Some(file) = &self.solved {
             return self.score(file.as_deref(), globals, stop);
         }
-        let (rules, players) = globals.players(&[&self.player, &self.against], self.tables.as_deref())?;
+        let (rules, players) =
+            globals.players(&[&self.player, &self.against], self.tables.as_deref())?;
         let (player, opponent) = (&players[0], &players[1]);
-        let tables = self.tables.as_deref().map(|folder| Tables::open(folder, &rules)).transpose()?;
+        let tables =
+            self.tables.as_deref().map(|folder| Tables::open(folder, &rules)).transpose()?;
         self.save.as_deref().map(Record::require_writable).transpose()?;
         let mut sprt = self.sprt.map(|elo| Sprt::new(elo.into()));
         let games = self.games.unwrap_or(if sprt.is_some() { 5000 } else { 100 });
-        let schedule = Schedule { openings: self.openings, ..Schedule::new(rules, games, globals.seed()) };
+        let schedule =
+            Schedule { openings: self.openings, ..Schedule::new(rules, games, globals.seed()) };
         let played = match &mut sprt {
             Some(sprt) => sprt.run(player, opponent, &schedule, stop)?,
             None => play_with_a_bar(player, opponent, &schedule, stop)?,
@@ -73,8 +76,10 @@ impl Args {
 
         output::forfeits(played.iter().flatten());
         if let Some(path) = &self.save {
-            let as_tigers = played[0].iter().map(|game| Record::new(player, opponent, game.clone()));
-            let as_children = played[1].iter().map(|game| Record::new(opponent, player, game.clone()));
+            let as_tigers =
+                played[0].iter().map(|game| Record::new(player, opponent, game.clone()));
+            let as_children =
+                played[1].iter().map(|game| Record::new(opponent, player, game.clone()));
             Record::append(path, as_tigers.chain(as_children))?;
         }
         let evaluation = Evaluation::of(&played);
@@ -92,17 +97,27 @@ impl Args {
 
     fn score(&self, file: Option<&Path>, globals: &Globals, stop: &Stop) -> Result<()> {
         let (rules, player) = globals.player(&self.player, None)?;
-        let solved = file.map_or_else(|| SolvedPositions::shipped(&rules), |path| SolvedPositions::load(path, &rules))?;
+        let solved = file.map_or_else(
+            || SolvedPositions::shipped(&rules),
+            |path| SolvedPositions::load(path, &rules),
+        )?;
         let mistakes = solved.score(&player, globals.seed(), stop)?;
         output::result(globals, &json!({"mistakes": mistakes}), &mistakes)
     }
 }
 
-fn play_with_a_bar(player: &Player, opponent: &Player, schedule: &Schedule, stop: &Stop) -> Result<[Vec<Played>; 2]> {
+fn play_with_a_bar(
+    player: &Player,
+    opponent: &Player,
+    schedule: &Schedule,
+    stop: &Stop,
+) -> Result<[Vec<Played>; 2]> {
     let bar = output::progress_bar(0, schedule.games.len() as u64, "games a side");
     let mut all = [Vec::new(), Vec::new()];
     for round in schedule.rounds(32 * rayon::current_num_threads()) {
-        all.iter_mut().zip(round.both_sides(player, opponent, stop)?).for_each(|(all, games)| all.extend(games));
+        all.iter_mut()
+            .zip(round.both_sides(player, opponent, stop)?)
+            .for_each(|(all, games)| all.extend(games));
         bar.inc(round.games.len() as u64);
     }
     Ok(all)

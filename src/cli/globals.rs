@@ -1,11 +1,13 @@
 //! The flags that every command takes.
 
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use super::output;
 use crate::error::mistake;
 use crate::game::Rules;
-use crate::player::{Kind, Player, Spec};
+use crate::net::Model;
+use crate::player::{Kind, ModelSource, Player, Spec};
 use crate::settings::{Allowed, MAX_SEED, Table, Value};
 use crate::solve::Tables;
 use crate::{Result, presets};
@@ -31,6 +33,12 @@ pub struct Globals {
     /// Put JSON, and nothing else, on standard output
     #[arg(long, global = true)]
     pub json: bool,
+    /// What follows `go` when a ugi: player is asked for a move [default: "movetime 100"]
+    #[arg(long, global = true, value_name = "LIMITS", hide_short_help = true)]
+    ugi_go: Option<String>,
+    /// How long a ugi: player may take to answer before it forfeits [default: 10]
+    #[arg(long, global = true, value_name = "SECONDS", hide_short_help = true, value_parser = whole::<u64>(1, 86_400))]
+    ugi_timeout: Option<u64>,
 }
 
 /// Reads a flag's number as a config's: `1e5` and `100_000` work.
@@ -49,19 +57,24 @@ impl Globals {
 
     /// Whether the user said anything about the rules.
     pub fn names_rules(&self) -> bool {
-        self.rules.is_some() || self.overrides.iter().any(|change| crate::files::plain(change).starts_with("rules."))
+        self.rules.is_some()
+            || self.overrides.iter().any(|change| crate::files::plain(change).starts_with("rules."))
     }
 
     /// The rules to play under. `stored` are those of the command's models and tables.
     pub fn rules(&self, stored: &[Rules]) -> Result<Rules> {
         let base = match (&self.rules, stored) {
             (Some(name), _) => Some(named_rules(name)?),
-            (None, [first, rest @ ..]) => match rest.iter().find(|other| other.of_play() != first.of_play()) {
-                Some(other) => {
-                    return Err(mistake!("these were made for different rules, {first} and {other}; choose with --rules"));
+            (None, [first, rest @ ..]) => {
+                match rest.iter().find(|other| other.of_play() != first.of_play()) {
+                    Some(other) => {
+                        return Err(mistake!(
+                            "these were made for different rules, {first} and {other}; choose with --rules"
+                        ));
+                    }
+                    None => Some(*first),
                 }
-                None => Some(*first),
-            },
+            }
             (None, []) => None,
         };
         let mut changes = Table::default();
@@ -80,7 +93,10 @@ impl Globals {
             }
         }
         let rules = self.rules(&stored)?;
-        let players = specs.iter().map(|spec| Player::from_spec(spec, &rules)).collect::<Result<Vec<_>>>()?;
+        let players = specs
+            .iter()
+            .map(|spec| Player::from_spec(&self.on_our_terms(spec), &rules))
+            .collect::<Result<Vec<_>>>()?;
         output::caveats(&players);
         Ok((rules, players))
     }
@@ -89,12 +105,31 @@ impl Globals {
         self.players(&[spec], tables).map(|(rules, mut players)| (rules, players.swap_remove(0)))
     }
 
+    fn on_our_terms(&self, spec: &Spec) -> Spec {
+        let mut spec = spec.clone();
+        if let Kind::Outside { terms, .. } = &mut spec.kind {
+            terms.go = self.ugi_go.as_ref().unwrap_or(&terms.go).clone();
+            terms.timeout = self.ugi_timeout.map_or(terms.timeout, Duration::from_secs);
+        }
+        spec
+    }
+
+    /// Loads a model, and the rules to use it under.
+    pub fn model(&self, name: &str) -> Result<(Rules, Model)> {
+        let source = ModelSource::new(name);
+        let rules = self.rules(source.stored_rules()?.as_slice())?;
+        Ok((rules, source.load(&rules)?))
+    }
+
     /// A config with `--rules`, `--set` and `--seed` applied; `seed_key` is where its seed goes.
     pub fn config(&self, name: &Path, seed_key: &str) -> Result<Table> {
         let mut config = presets::load(name)?;
         if let Some(name) = &self.rules {
             let origin = format!("--rules {}", name.display());
-            let section = crate::settings::parse(&serde_json::json!(named_rules(name)?).to_string(), &origin)?;
+            let section = crate::settings::parse(
+                &serde_json::json!(named_rules(name)?).to_string(),
+                &origin,
+            )?;
             config.set("rules", Value::Table(section), origin);
         }
         let seed = self.seed.map(|seed| format!("{seed_key}={seed}"));

@@ -3,7 +3,6 @@ use serde_json::json;
 use super::{Globals, output};
 use crate::Result;
 use crate::net::{Model, Training};
-use crate::player::ModelSource;
 
 /// Show a model's rules, shape and training
 #[derive(clap::Args)]
@@ -15,8 +14,9 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, globals: &Globals) -> Result<()> {
-        let Model { rules, training, weights } = ModelSource::new(&self.model).load(&globals.rules(&[])?)?;
-        let (shape, Training { seed, iterations, samples, simulations }) = (&weights.shape, &training);
+        let Model { rules, training, weights } = globals.model(&self.model)?.1;
+        let (shape, Training { seed, iterations, samples, simulations }) =
+            (&weights.shape, &training);
         let (parameters, flops) = (shape.parameters(), shape.flops_per_position());
         let json = json!({
             "version": Model::VERSION, "rules": rules, "network": shape, "parameters": parameters,

@@ -17,7 +17,9 @@ const MAX_PLAYERS: usize = 100;
 
 /// Rate a run's checkpoints and any other players, as tigers and as children, by a round robin
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  laohu ladder runs/quick:sims=32 heuristic:depth=4 --out ladders/quick")]
+#[command(
+    after_help = "Example:\n  laohu ladder runs/quick:sims=32 heuristic:depth=4 --out ladders/quick"
+)]
 pub struct Args {
     /// Players, spelt as for `laohu eval`; a run's folder stands for several of its checkpoints
     #[arg(required = true)]
@@ -36,7 +38,11 @@ pub struct Args {
 impl Args {
     pub fn run(self, globals: &Globals, stop: &Stop) -> Result<()> {
         let specs: Vec<Spec> = self.players.iter().flat_map(|spec| self.expand(spec)).collect();
-        require!(specs.len() <= MAX_PLAYERS, "a ladder takes {MAX_PLAYERS} players at most, not {}", specs.len());
+        require!(
+            specs.len() <= MAX_PLAYERS,
+            "a ladder takes {MAX_PLAYERS} players at most, not {}",
+            specs.len()
+        );
         let (rules, players) = globals.players(&specs.iter().collect::<Vec<_>>(), None)?;
         let folder = self.out.as_deref().map(|out| Folder::claim(out, "ladder")).transpose()?;
         let schedule = Schedule::new(rules, self.games, globals.seed());
@@ -60,7 +66,11 @@ impl Args {
         let rated = names.iter().zip(&ratings).map(|(name, [as_tigers, as_children])| {
             json!({"player": name, "as_tigers": as_tigers, "as_children": as_children})
         });
-        output::result(globals, &json!({"ratings": rated.collect::<Vec<_>>(), "cross_table": table}), text)
+        output::result(
+            globals,
+            &json!({"ratings": rated.collect::<Vec<_>>(), "cross_table": table}),
+            text,
+        )
     }
 
     fn expand(&self, spec: &Spec) -> Vec<Spec> {
@@ -69,14 +79,16 @@ impl Args {
             _ => Vec::new(),
         };
         let Some(last) = models.len().checked_sub(1) else { return vec![spec.clone()] };
-        let mut chosen: Vec<&Path> = (0..self.checkpoints).map(|n| &*models[n * last / (self.checkpoints - 1)].1).collect();
+        let mut chosen: Vec<&Path> =
+            (0..self.checkpoints).map(|n| &*models[n * last / (self.checkpoints - 1)].1).collect();
         chosen.dedup();
         chosen.into_iter().map(|model| spec.with_model(model)).collect()
     }
 }
 
 fn rating_table(names: &[String], ratings: &[[Rating; 2]]) -> String {
-    let mut text = format!("    {:<24}{:<24}player", "Elo as tigers (95%)", "Elo as children (95%)");
+    let mut text =
+        format!("    {:<24}{:<24}player", "Elo as tigers (95%)", "Elo as children (95%)");
     for ((name, [as_tigers, as_children]), number) in names.iter().zip(ratings).zip(1..) {
         text += &format!("\n{number:<4}{as_tigers:<24}{as_children:<24}{name}");
     }

@@ -1,21 +1,26 @@
 //! The command line, one file a command.
 
 mod analyse;
+mod balance;
 mod bench;
+mod completions;
 mod config;
 mod eval;
+mod export;
 mod globals;
 mod info;
+mod ladder;
 mod moves;
 mod output;
 mod perft;
+mod play;
 mod probe;
-mod solve;
-mod ladder;
 mod replay;
-mod balance;
-mod unit;
+mod serve;
+mod solve;
 mod train;
+mod ugi;
+mod unit;
 
 use std::process::ExitCode;
 use std::{panic, process, thread};
@@ -46,11 +51,16 @@ enum Command {
     Unit(unit::Args),
     Solve(solve::Args),
     Probe(probe::Args),
+    Export(export::Args),
+    Play(play::Args),
+    Serve(serve::Args),
+    Ugi(ugi::Args),
     Moves(moves::Args),
     Perft(perft::Args),
     Config(config::Args),
     Info(info::Args),
     Bench(bench::Args),
+    Completions(completions::Args),
 }
 
 /// Runs the command that the process was started with.
@@ -84,6 +94,11 @@ fn run(command: Command, globals: &Globals) -> Result<()> {
         Command::Replay(args) => args.run(globals),
         Command::Balance(args) => args.run(globals, &stop),
         Command::Unit(args) => args.run(globals, &stop),
+        Command::Export(args) => args.run(globals),
+        Command::Play(args) => args.run(globals, &stop),
+        Command::Serve(args) => args.run(globals, &stop),
+        Command::Ugi(args) => args.run(globals),
+        Command::Completions(args) => args.run(),
         Command::Moves(args) => args.run(globals),
         Command::Perft(args) => args.run(globals, &stop),
         Command::Config(args) => args.run(globals),
@@ -94,8 +109,10 @@ fn run(command: Command, globals: &Globals) -> Result<()> {
 
 fn start_threads(globals: &Globals) -> Result<()> {
     let cores = thread::available_parallelism().map_or(1, usize::from);
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(globals.threads.map_or(cores, usize::from));
-    pool.build_global().map_err(|cause| Error::Failure(format!("cannot start the threads: {cause}")))
+    let pool =
+        rayon::ThreadPoolBuilder::new().num_threads(globals.threads.map_or(cores, usize::from));
+    pool.build_global()
+        .map_err(|cause| Error::Failure(format!("cannot start the threads: {cause}")))
 }
 
 /// Work gets a moment to wind down. Whatever is still waiting then, such as a read from the

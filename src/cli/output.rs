@@ -18,7 +18,9 @@ pub fn line(text: impl Display) -> Result<()> {
     match writeln!(io::stdout().lock(), "{text}") {
         // The reader, such as `head`, has all that it wants.
         Err(cause) if cause.kind() == io::ErrorKind::BrokenPipe => process::exit(0),
-        written => written.map_err(|cause| Error::Failure(format!("cannot write the output: {cause}"))),
+        written => {
+            written.map_err(|cause| Error::Failure(format!("cannot write the output: {cause}")))
+        }
     }
 }
 
@@ -40,7 +42,8 @@ pub fn caveats(players: &[Player]) {
 
 /// Says why games were forfeited, each reason once.
 pub fn forfeits<'a>(games: impl IntoIterator<Item = &'a Played>) {
-    let reasons: BTreeSet<&str> = games.into_iter().filter_map(|played| played.forfeit.as_deref()).collect();
+    let reasons: BTreeSet<&str> =
+        games.into_iter().filter_map(|played| played.forfeit.as_deref()).collect();
     reasons.iter().for_each(|reason| note(format_args!("forfeit: {reason}")));
 }
 

@@ -20,7 +20,9 @@ pub struct Args {
 impl Args {
     pub fn run(self, globals: &Globals, stop: &Stop) -> Result<()> {
         let rules = globals.rules(&[])?;
-        let position = self.position.map_or(Ok(Position::start(&rules)), |text| Position::parse(&text, &rules))?;
+        let position = self
+            .position
+            .map_or(Ok(Position::start(&rules)), |text| Position::parse(&text, &rules))?;
         let counts = perft(position, &rules, self.depth, stop)?;
         let lines = counts.iter().zip(1..).map(|(count, depth)| format!("depth {depth}: {count}"));
         output::result(globals, &json!({"counts": counts}), lines.collect::<Vec<_>>().join("\n"))

@@ -9,7 +9,9 @@ use crate::solve::Tables;
 
 /// Look positions up in solved tables
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  echo '...../.T.T./...../...../22222 c' | laohu probe --tables tables/ten --positions -")]
+#[command(
+    after_help = "Example:\n  echo '...../.T.T./...../...../22222 c' | laohu probe --tables tables/ten --positions -"
+)]
 pub struct Args {
     /// A folder that `laohu solve` wrote
     #[arg(long, value_name = "DIR")]
@@ -24,9 +26,14 @@ impl Args {
         let rules = globals.rules(&[Tables::stored_rules(&self.tables)?])?;
         let tables = Tables::open(&self.tables, &rules)?;
         for position in position_file::read(&self.positions, &rules)? {
-            let (value, moves) = (tables.verdict(&position)?, Move::names(&tables.keeping_moves(&position)?));
+            let (value, moves) =
+                (tables.verdict(&position)?, Move::names(&tables.keeping_moves(&position)?));
             let json = json!({"position": position, "value": value, "moves": moves});
-            output::result(globals, &json, format_args!("{position}  {value:<12}  {}", moves.join(" ")))?;
+            output::result(
+                globals,
+                &json,
+                format_args!("{position}  {value:<12}  {}", moves.join(" ")),
+            )?;
         }
         Ok(())
     }

@@ -23,16 +23,28 @@ impl Args {
     pub fn run(self, globals: &Globals) -> Result<()> {
         let records = Record::load(&self.file)?;
         let count = records.len();
-        require!(self.game.is_none_or(|game| game <= count), "--game: {} holds {count} games", self.file.display());
-        let wanted = records.iter().zip(1..).filter(|(_, number)| self.game.is_none_or(|game| game == *number));
+        require!(
+            self.game.is_none_or(|game| game <= count),
+            "--game: {} holds {count} games",
+            self.file.display()
+        );
+        let wanted = records
+            .iter()
+            .zip(1..)
+            .filter(|(_, number)| self.game.is_none_or(|game| game == *number));
         for (record, number) in wanted {
-            let Record { tigers, children, played: Played { game, outcome, forfeit, .. }, .. } = record;
+            let Record { tigers, children, played: Played { game, outcome, forfeit, .. }, .. } =
+                record;
             let plies = game.moves().len();
-            let mut text = format!("{number}. {tigers} as tigers, {children} as children: {outcome} after {plies} plies");
+            let mut text = format!(
+                "{number}. {tigers} as tigers, {children} as children: {outcome} after {plies} plies"
+            );
             text.extend(forfeit.as_ref().map(|reason| format!(" ({reason})")));
             if self.game.is_some() {
                 text += &format!("\n\n{}", game.positions()[0].diagram());
-                for ((played, after), ply) in game.moves().iter().zip(&game.positions()[1..]).zip(1..) {
+                for ((played, after), ply) in
+                    game.moves().iter().zip(&game.positions()[1..]).zip(1..)
+                {
                     text += &format!("\n\n{ply}. {played}\n{}", after.diagram());
                 }
             }

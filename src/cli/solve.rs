@@ -31,9 +31,16 @@ impl Args {
             return prove(&rules, &self.out, globals, stop);
         }
         let solver = Solver::new(rules, self.up_to, &self.out)?;
-        output::note(format_args!("Solving {rules}, in about {} of memory.", size_text(solver.memory_needed())));
+        output::note(format_args!(
+            "Solving {rules}, in about {} of memory.",
+            size_text(solver.memory_needed())
+        ));
         let effort = |children| solver.effort(children) / 1000;
-        let bar = output::progress_bar(0, solver.layers.clone().map(effort).sum(), "thousand arrangements");
+        let bar = output::progress_bar(
+            0,
+            solver.layers.clone().map(effort).sum(),
+            "thousand arrangements",
+        );
         let mut layers = Vec::new();
         for children in solver.layers.clone() {
             layers.push(solver.layer(children, stop)?);
@@ -48,7 +55,10 @@ impl Args {
             let tables = Tables::open(&self.out, &rules)?;
             let verdict = tables.verdict(&Position::start(&rules))?;
             (start, placements) = (Some(verdict), tables.placements()?);
-            text += &format!("\nThe start of {rules}, with best play: {verdict}.{}", placement_list(&placements));
+            text += &format!(
+                "\nThe start of {rules}, with best play: {verdict}.{}",
+                placement_list(&placements)
+            );
         } else {
             text += &format!("\nThe start, with {} children, was not reached.", rules.children);
         }
@@ -66,7 +76,9 @@ fn prove(rules: &Rules, out: &Path, globals: &Globals, stop: &Stop) -> Result<()
     machine::require_memory(endless::MEMORY_NEEDED, "use a larger machine")?;
     let folder = Folder::claim(out, "proof")?;
     let memory = size_text(endless::MEMORY_NEEDED);
-    output::note(format_args!("Three tigers are too many for tables. Proving the start, in about {memory} of memory."));
+    output::note(format_args!(
+        "Three tigers are too many for tables. Proving the start, in about {memory} of memory."
+    ));
     let proof = endless::prove(rules, stop)?;
     let proved = proof.placements.iter().filter(|&&(_, holds)| holds && proof.children_hold);
     let drawn: Vec<_> = proved.map(|&(tigers, _)| (tigers, Verdict::Draw)).collect();
@@ -75,8 +87,12 @@ fn prove(rules: &Rules, out: &Path, globals: &Globals, stop: &Stop) -> Result<()
         false => "That leaves open whether real children can force a win.",
     };
     let children = match proof.children_hold {
-        true => "The children can keep every home occupied and shuffle between homes, so the tigers cannot force a win.",
-        false => "The children are too few to sit safely at home, which leaves open whether the tigers can force a win.",
+        true => {
+            "The children can keep every home occupied and shuffle between homes, so the tigers cannot force a win."
+        }
+        false => {
+            "The children are too few to sit safely at home, which leaves open whether the tigers can force a win."
+        }
     };
     let text = format!(
         "Against an endless supply of children, the tigers cannot be trapped from {} of their {} formations \
@@ -127,5 +143,8 @@ fn placement_list(placements: &[(Points, Verdict)]) -> String {
 }
 
 fn placement_json(placements: &[(Points, Verdict)]) -> serde_json::Value {
-    placements.iter().map(|&(tigers, value)| json!({"tigers": names(tigers), "value": value})).collect()
+    placements
+        .iter()
+        .map(|&(tigers, value)| json!({"tigers": names(tigers), "value": value}))
+        .collect()
 }

@@ -21,7 +21,10 @@ impl Args {
     pub fn run(self, globals: &Globals, stop: &Stop) -> Result<()> {
         let config = Config::read(&globals.config(&self.config, "train.seed")?)?;
         let mut trainer = Trainer::open(config.clone(), &self.out)?;
-        trainer.warnings().iter().for_each(|warning| output::note(format_args!("warning: {warning}")));
+        trainer
+            .warnings()
+            .iter()
+            .for_each(|warning| output::note(format_args!("warning: {warning}")));
         if !trainer.is_finished() {
             iterate(&mut trainer, &config, stop)?;
         }
@@ -33,7 +36,8 @@ impl Args {
         let Some(last) = history.last() else { return Ok(()) };
         let seconds: f64 = history.iter().map(|metrics| metrics.timing.seconds).sum();
         let Metrics { iteration, samples, simulations, evaluation, .. } = last;
-        let mut text = format!("\n{iteration} iterations and {samples} positions in {seconds:.0} seconds.\n");
+        let mut text =
+            format!("\n{iteration} iterations and {samples} positions in {seconds:.0} seconds.\n");
         if let Some(evaluation) = evaluation {
             text += &format!("The agent against {}:\n{evaluation}\n", config.evaluation.opponent);
         }
@@ -49,8 +53,12 @@ impl Args {
 /// Runs until the end, or until another iteration would pass `train.minutes`.
 fn iterate(trainer: &mut Trainer, config: &Config, stop: &Stop) -> Result<()> {
     let (began, done) = (Instant::now(), trainer.history().len());
-    let verb = if done == 0 { "Training".into() } else { format!("Resuming after iteration {done},") };
-    output::note(format_args!("{verb} under {}; scores are against {}.", config.rules, config.evaluation.opponent));
+    let verb =
+        if done == 0 { "Training".into() } else { format!("Resuming after iteration {done},") };
+    output::note(format_args!(
+        "{verb} under {}; scores are against {}.",
+        config.rules, config.evaluation.opponent
+    ));
     output::note(Metrics::HEADINGS);
     let bar = output::progress_bar(done as u64, config.train.iterations.into(), "iterations");
     let minutes = config.train.minutes;

@@ -57,7 +57,8 @@ impl Game {
 
     /// A game that begins in any position that the rules allow.
     pub fn from_position(rules: Rules, position: Position) -> Self {
-        let mut game = Self { rules, positions: Vec::new(), moves: Vec::new(), maybe_seen: [0; 32] };
+        let mut game =
+            Self { rules, positions: Vec::new(), moves: Vec::new(), maybe_seen: [0; 32] };
         game.record(position);
         game
     }

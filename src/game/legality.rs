@@ -73,7 +73,7 @@ impl Position {
     }
 
     #[inline]
-    fn tigers_reached_a_goal(&self, rules: &Rules) -> bool {
+    pub(super) fn tigers_reached_a_goal(&self, rules: &Rules) -> bool {
         self.child_count() < rules.resign_below
             || rules.home_win && self.tigers() & !HOMES == 0 && !self.is_setting_up(rules)
     }

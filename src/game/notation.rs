@@ -44,11 +44,16 @@ impl Position {
                 '.' => {}
                 't' => position = position.with_tigers(position.tigers() | point.bit()),
                 digit @ '1'..='9' => {
-                    require!(digit == '1' || point.is_home(), "{point} is no home, so holds one child");
+                    require!(
+                        digit == '1' || point.is_home(),
+                        "{point} is no home, so holds one child"
+                    );
                     require!(digit <= '5', "no home holds {digit} children");
                     ('1'..=digit).for_each(|_| position.add_child(point));
                 }
-                other => return Err(mistake!("{other:?} on {point} is none of `.`, `T` or a digit")),
+                other => {
+                    return Err(mistake!("{other:?} on {point} is none of `.`, `T` or a digit"));
+                }
             }
         }
         Ok(position)
@@ -66,7 +71,10 @@ impl Position {
             rules.tigers,
             rules.children
         );
-        require!(self.homes_with(capacity + 1) == 0, "under {rules} a home holds {capacity} at most");
+        require!(
+            self.homes_with(capacity + 1) == 0,
+            "under {rules} a home holds {capacity} at most"
+        );
         require!(!rules.forbids(self.tigers()), "the tigers stand in the forbidden fixed triangle");
         require!(
             self.to_move() == Side::Tigers || !self.is_setting_up(rules),
@@ -82,15 +90,15 @@ impl Position {
         let found = moves.iter().find(|legal| legal.to_string().eq_ignore_ascii_case(&wanted));
         found.copied().ok_or_else(|| {
             let shown: String = text.trim().chars().take(20).flat_map(char::escape_debug).collect();
-            let legal = Move::names(&moves);
-            mistake!("`{shown}` is not a legal move in {self}; those are: {}", legal.join(" "))
+            mistake!("`{shown}` cannot be played in {self}: {}", self.objection(&wanted, rules))
         })
     }
 
     /// The board over six lines, for a terminal.
     pub(crate) fn diagram(&self) -> String {
         let rank = |rank: u8| {
-            let row = board::points(board::HOMES << (5 * rank)).map(|point| format!(" {}", self.symbol(point)));
+            let row = board::points(board::HOMES << (5 * rank))
+                .map(|point| format!(" {}", self.symbol(point)));
             format!("{} {}\n", rank + 1, row.collect::<String>())
         };
         (0..5).rev().map(rank).collect::<String>() + "   a b c d e"

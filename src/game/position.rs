@@ -76,7 +76,8 @@ impl Position {
     pub(crate) const fn homes_with(&self, height: u8) -> Points {
         // Spread the counts to four bits each, so that adding 8 − height carries into the fourth.
         let s = self.stacks as u32;
-        let spread = s & 7 | (s & 0o70) << 1 | (s & 0o700) << 2 | (s & 0o7000) << 3 | (s >> 12) << 16;
+        let spread =
+            s & 7 | (s & 0o70) << 1 | (s & 0o700) << 2 | (s & 0o7000) << 3 | (s >> 12) << 16;
         let sums = spread + (8 - height as u32) * 0x11111;
         sums >> 3 & 1 | sums >> 6 & 2 | sums >> 9 & 4 | sums >> 12 & 8 | sums >> 15 & 16
     }

@@ -13,10 +13,13 @@ pub fn read(path: &Path, rules: &Rules) -> Result<Vec<Position>> {
     let parse = |(number, cells): (usize, Vec<String>)| {
         // A tab may also stand between the board and the side to move.
         let text = match cells.as_slice() {
-            [board, side, ..] if side.len() == 1 && !board.ends_with(['t', 'c']) => cells[..2].concat(),
+            [board, side, ..] if side.len() == 1 && !board.ends_with(['t', 'c']) => {
+                cells[..2].concat()
+            }
             _ => cells[0].clone(),
         };
-        Position::parse(&text, rules).map_err(|error| error.at(format!("{}:{number}", path.display())))
+        Position::parse(&text, rules)
+            .map_err(|error| error.at(format!("{}:{number}", path.display())))
     };
     rows(&text).map(parse).collect()
 }

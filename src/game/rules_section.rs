@@ -84,7 +84,8 @@ impl Rules {
             return Some(("children", complaint));
         }
         let Placement::Fixed(points) = self.placement else {
-            let complaint = format!("must be more than {tigers}: placing the tigers takes that many");
+            let complaint =
+                format!("must be more than {tigers}: placing the tigers takes that many");
             return (self.max_plies <= tigers.into()).then_some(("max_plies", complaint));
         };
         let complaint = if points.count_ones() != u32::from(tigers) {
@@ -134,7 +135,9 @@ impl Serialize for Rules {
         section.serialize_field("children", &self.children)?;
         match self.placement {
             Placement::Free => section.serialize_field("placement", "free")?,
-            Placement::Fixed(points) => section.serialize_field("placement", &board::names(points))?,
+            Placement::Fixed(points) => {
+                section.serialize_field("placement", &board::names(points))?
+            }
         }
         section.serialize_field("first", &self.first)?;
         section.serialize_field("home_win", &self.home_win)?;

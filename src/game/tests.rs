@@ -111,7 +111,9 @@ fn the_two_kinds_of_draw_are_told_apart() {
     let fixed = Rules::preset("two-tigers-fixed").unwrap();
     let shuffle = ["a1a2", "b4b5", "a2a1", "b5b4"];
     let limited = fixed.with(&["max_plies=7"]).unwrap();
-    for (rules, plies, outcome) in [(fixed, 8, Outcome::Repetition), (limited, 7, Outcome::MoveLimit)] {
+    for (rules, plies, outcome) in
+        [(fixed, 8, Outcome::Repetition), (limited, 7, Outcome::MoveLimit)]
+    {
         let mut game = Game::new(rules);
         shuffle.iter().cycle().take(plies).for_each(|text| game.try_play(text).unwrap());
         assert_eq!(game.outcome(), Some(outcome));

@@ -20,9 +20,17 @@ impl Evaluation {
         finite(self.0[legal.action()])
     }
 
+    /// The first of the moves with the highest logit. There must be one.
+    pub fn likeliest(&self, moves: &[Move]) -> Move {
+        moves
+            .iter()
+            .copied()
+            .fold(moves[0], |a, b| if self.logit(b) > self.logit(a) { b } else { a })
+    }
+
     /// The chances of a tigers' win, a draw and a children's win.
     #[inline]
-    pub fn chances(&self) -> [f32; 3] {
+    fn chances(&self) -> [f32; 3] {
         let logits = [0, 1, 2].map(|result| finite(self.0[ACTIONS + result]));
         let highest = logits[0].max(logits[1]).max(logits[2]);
         let weights = logits.map(|logit| exp(logit - highest));

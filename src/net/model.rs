@@ -61,6 +61,17 @@ impl Model {
         Self::from_bytes(&files::read(&file, MAX_BYTES)?).map_err(|error| error.at(file.display()))
     }
 
+    /// What to tell someone who uses this model, by this name, under rules that play differently.
+    pub fn caveat(&self, name: impl std::fmt::Display, rules: &Rules) -> Option<String> {
+        let differ = self.rules.of_play() != rules.of_play();
+        differ.then(|| {
+            format!(
+                "the model `{name}` was trained for {}, and is used under other rules",
+                self.rules
+            )
+        })
+    }
+
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
         let header = Header::read(bytes)?;
         header.network.check()?;
@@ -84,9 +95,10 @@ impl Model {
     pub fn to_bytes(&self) -> Result<Vec<u8>> {
         let data = self.tensor_bytes();
         let header = serde_json::json!(self.header(&data)).to_string();
-        let views = self.weights.shape.matrices().zip(&data).map(|((name, rows, columns), bytes)| {
-            Ok((name, TensorView::new(Dtype::F32, vec![rows, columns], bytes)?))
-        });
+        let views =
+            self.weights.shape.matrices().zip(&data).map(|((name, rows, columns), bytes)| {
+                Ok((name, TensorView::new(Dtype::F32, vec![rows, columns], bytes)?))
+            });
         let metadata = HashMap::from([(HEADER_KEY.to_owned(), header)]);
         views
             .collect::<Result<Vec<_>, _>>()
@@ -117,7 +129,8 @@ impl Model {
 
 impl Header {
     fn read(bytes: &[u8]) -> Result<Self> {
-        let foreign = || mistake!("this is not a laohu model; give a file that `laohu train` wrote");
+        let foreign =
+            || mistake!("this is not a laohu model; give a file that `laohu train` wrote");
         let length = bytes.first_chunk().map(|length| u64::from_le_bytes(*length));
         length.filter(|&length| length <= MAX_HEADER_BYTES).ok_or_else(foreign)?;
         let (_, metadata) = SafeTensors::read_metadata(bytes).map_err(damaged)?;

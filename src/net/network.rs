@@ -43,7 +43,10 @@ impl Network {
 }
 
 pub fn tensor(matrix: Matrix) -> Tensor<2> {
-    Tensor::from_data(TensorData::new(matrix.values, [matrix.rows, matrix.columns]), &Device::flex())
+    Tensor::from_data(
+        TensorData::new(matrix.values, [matrix.rows, matrix.columns]),
+        &Device::flex(),
+    )
 }
 
 pub fn matrix(tensor: Tensor<2>) -> Matrix {

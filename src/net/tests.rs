@@ -5,7 +5,8 @@ use crate::game::{ACTIONS, Position, Rules};
 use crate::random::{Purpose, stream};
 
 fn model(width: usize, blocks: usize) -> Model {
-    let mut weights = Weights::random(&Shape { width, blocks }, &mut stream(1, Purpose::Weights, 0));
+    let mut weights =
+        Weights::random(&Shape { width, blocks }, &mut stream(1, Purpose::Weights, 0));
     // A new network's later layers are nearly zero, which would hide their faults.
     for (matrix, (name, ..)) in weights.matrices.iter_mut().zip(weights.shape.matrices()) {
         for (value, index) in matrix.values.iter_mut().zip(0_u32..) {
@@ -26,25 +27,34 @@ fn positions(rules: Rules) -> Vec<Position> {
 /// The largest and the mean difference from burn, of the value and of any move's probability.
 fn errors(weights: &Weights, rules: Rules) -> [[f32; 2]; 2] {
     let positions = positions(rules);
-    let [mut exact, mut fast] = [Engine::exact(weights), Engine::fastest(weights)].map(|e| e.evaluator());
+    let [mut exact, mut fast] =
+        [Engine::exact(weights), Engine::fastest(weights)].map(|e| e.evaluator());
     let mut differences = [Vec::new(), Vec::new()];
     let pairs = exact.evaluate(&positions).iter().zip(fast.evaluate(&positions));
     for (position, (exact, fast)) in positions.iter().zip(pairs) {
         let policy = |evaluation: &Evaluation| {
-            let weights: Vec<f32> = position.moves(&rules).iter().map(|&m| evaluation.logit(m).exp()).collect();
+            let weights: Vec<f32> =
+                position.moves(&rules).iter().map(|&m| evaluation.logit(m).exp()).collect();
             weights.iter().map(|weight| weight / weights.iter().sum::<f32>()).collect::<Vec<_>>()
         };
         differences[0].push((exact.value().0 - fast.value().0).abs());
-        differences[1].push(policy(exact).iter().zip(policy(fast)).map(|(a, b)| (a - b).abs()).fold(0.0, f32::max));
+        differences[1].push(
+            policy(exact).iter().zip(policy(fast)).map(|(a, b)| (a - b).abs()).fold(0.0, f32::max),
+        );
     }
-    differences.map(|all| [all.iter().copied().fold(0.0, f32::max), all.iter().sum::<f32>() / all.len() as f32])
+    differences.map(|all| {
+        [all.iter().copied().fold(0.0, f32::max), all.iter().sum::<f32>() / all.len() as f32]
+    })
 }
 
 #[test]
 fn the_fastest_path_agrees_with_burn_for_any_shape() {
     for (width, blocks) in [(8, 0), (40, 1), (128, 2), (200, 3)] {
         let errors = errors(&model(width, blocks).weights, Rules::THREE_TIGERS);
-        assert!(errors.iter().all(|&[most, mean]| most < 0.05 && mean < 0.01), "{width}: {errors:?}");
+        assert!(
+            errors.iter().all(|&[most, mean]| most < 0.05 && mean < 0.01),
+            "{width}: {errors:?}"
+        );
     }
 }
 
@@ -119,5 +129,17 @@ fn foreign_newer_and_enormous_models_are_refused_as_such() {
     ] {
         let error = Model::from_bytes(&bytes).unwrap_err().to_string();
         assert!(error.contains(reason), "{error}");
+    }
+}
+
+#[test]
+fn the_fastest_path_agrees_with_burn_on_the_shipped_models() {
+    for (name, rules) in Rules::PRESETS {
+        let errors = errors(&Model::shipped(&rules).unwrap().weights, rules);
+        println!("{name}: {errors:?}");
+        assert!(
+            errors.iter().all(|&[most, mean]| most < 0.15 && mean < 0.015),
+            "{name}: {errors:?}"
+        );
     }
 }

@@ -69,14 +69,17 @@ impl AlphaBeta<'_> {
         if self.game.times_seen(&position) >= 2 {
             return sign * if rules.tigers == 3 { 1700 } else { 1000 };
         }
-        if depth <= 0 && !tigers_can_eat(&position, rules) || depth > 4 && self.stop.check().is_err() {
+        if depth <= 0 && !tigers_can_eat(&position, rules)
+            || depth > 4 && self.stop.check().is_err()
+        {
             return sign * score(&position, rules);
         }
         if depth <= 0 {
             return self.best_reply(position, depth, alpha, beta);
         }
         let key = position.key();
-        let slot = (key.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 40) as usize & (self.bounds.len() - 1);
+        let slot =
+            (key.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 40) as usize & (self.bounds.len() - 1);
         let mut known = self.bounds[slot];
         if (known.key, known.depth) != (key, depth) {
             known = Bounds { key, depth, lower: -BEYOND_ANY_SCORE, upper: BEYOND_ANY_SCORE };
@@ -97,7 +100,12 @@ impl AlphaBeta<'_> {
         let (rules, mover) = (self.game.rules(), position.to_move());
         let (mut moves, mut best) = (position.moves(rules), -BEYOND_ANY_SCORE);
         while let Some(legal) = self.take_most_promising(&mut moves, mover) {
-            best = best.max(-self.negamax(position.after(legal, rules), depth - 1, -beta, -alpha.max(best)));
+            best = best.max(-self.negamax(
+                position.after(legal, rules),
+                depth - 1,
+                -beta,
+                -alpha.max(best),
+            ));
             if best >= beta {
                 let count = &mut self.refutations[mover as usize][legal.action()];
                 *count = count.saturating_add(1 << depth.max(0));

@@ -2,7 +2,9 @@
 
 mod heuristic;
 mod network;
+mod outside;
 mod rollouts;
+mod seat;
 mod spec;
 #[cfg(test)]
 mod tests;
@@ -10,15 +12,16 @@ mod tests;
 use std::fmt;
 use std::sync::Arc;
 
-use rand::seq::IndexedRandom;
+pub(crate) use outside::Terms;
 use rayon::prelude::*;
+pub(crate) use seat::{Choice, Decision, Seat, Turn};
 pub(crate) use spec::{Kind, ModelSource, Spec};
 
-use crate::game::{Game, Move, MoveList, Rules, Value};
+use crate::game::{Game, Move, Rules};
 use crate::net::{Engine, Model};
 use crate::random::{Purpose, Random, stream};
 use crate::solve::Tables;
-use crate::{Error, Result, Stop};
+use crate::{Result, Stop};
 
 /// A player, ready to play under one rule set.
 #[derive(Clone)]
@@ -36,35 +39,19 @@ enum Method {
     Heuristic { depth: u32 },
     Rollouts { simulations: u32 },
     Network { engine: Engine, simulations: u32 },
+    Outside(outside::Program),
 }
 
-/// A game in which a player is to move.
-pub(crate) struct Turn<'a> {
-    pub game: &'a Game,
-    pub random: &'a mut Random,
+/// How hard a player thinks.
+#[derive(Debug, Clone, Copy)]
+pub(crate) enum Effort {
+    Fixed,
+    Depth(u32),
+    Simulations(u32),
 }
 
-/// A move, with the player's estimate if it has one.
-pub(crate) type Choice = (Move, Option<Value>);
-
-#[derive(Debug, Clone, PartialEq)]
-pub(crate) enum Decision {
-    Play {
-        chosen: Move,
-        value: Option<Value>,
-    },
-    /// An outside engine broke down, for this reason.
-    Forfeit(String),
-}
-
-impl Decision {
-    /// The move and its value, where a forfeit is an error.
-    pub fn played(self) -> Result<Choice> {
-        match self {
-            Self::Play { chosen, value } => Ok((chosen, value)),
-            Self::Forfeit(reason) => Err(Error::Failure(reason)),
-        }
-    }
+impl Effort {
+    pub const MAX_DEPTH: u32 = 16;
 }
 
 impl Player {
@@ -83,11 +70,12 @@ impl Player {
             Kind::Random => of(Method::Random),
             &Kind::Heuristic { depth } => of(Method::Heuristic { depth }),
             &Kind::Rollouts { simulations } => of(Method::Rollouts { simulations }),
+            Kind::Outside { command, terms } => {
+                of(Method::Outside(outside::Program::new(command, terms)))
+            }
             Kind::Network { source, simulations } => {
                 let model = source.load(rules)?;
-                let caveat = (model.rules.of_play() != rules.of_play()).then(|| {
-                    format!("{source} was trained for {}, and is used under other rules", model.rules)
-                });
+                let caveat = model.caveat(source, rules);
                 Self { caveat, ..Self::from_model(spec.to_string(), &model, *simulations) }
             }
         };
@@ -116,12 +104,42 @@ impl Player {
     /// # Errors
     /// If an outside engine breaks down, or tables cannot be read.
     pub fn choose(&self, game: &Game, seed: u64) -> Result<Option<Move>> {
-        let choices = self.analyse(std::slice::from_ref(game), seed, &Stop::default())?;
-        Ok(choices[0].map(|(chosen, _)| chosen))
+        Ok(self.choice(game, seed, &Stop::default())?.map(|(chosen, _)| chosen))
+    }
+
+    pub(crate) fn choice(&self, game: &Game, seed: u64, stop: &Stop) -> Result<Option<Choice>> {
+        Ok(self.analyse(std::slice::from_ref(game), seed, stop)?[0])
+    }
+
+    pub(crate) const fn effort(&self) -> Effort {
+        match self.method {
+            Method::Random | Method::Outside(_) => Effort::Fixed,
+            Method::Heuristic { depth } => Effort::Depth(depth),
+            Method::Rollouts { simulations } | Method::Network { simulations, .. } => {
+                Effort::Simulations(simulations)
+            }
+        }
+    }
+
+    /// The same player with another depth or number of simulations, if it has one.
+    pub(crate) fn with_effort(&self, amount: u32) -> Self {
+        let mut player = self.clone();
+        if let Method::Heuristic { depth: effort }
+        | Method::Rollouts { simulations: effort }
+        | Method::Network { simulations: effort, .. } = &mut player.method
+        {
+            *effort = amount;
+        }
+        player
     }
 
     /// The player's choice in each game that is not over, found on every core.
-    pub(crate) fn analyse(&self, games: &[Game], seed: u64, stop: &Stop) -> Result<Vec<Option<Choice>>> {
+    pub(crate) fn analyse(
+        &self,
+        games: &[Game],
+        seed: u64,
+        stop: &Stop,
+    ) -> Result<Vec<Option<Choice>>> {
         let analyse_batch = |seat: &mut Seat<'_>, batch: &[Game]| {
             let open = || batch.iter().filter(|game| game.outcome().is_none());
             let random = |game: &Game| stream(seed, Purpose::Analysis, game.position().key());
@@ -129,9 +147,14 @@ impl Player {
             let turns = open().zip(&mut randoms).map(|(game, random)| Turn { game, random });
             let mut decisions = seat.decide(&mut turns.collect::<Vec<_>>(), stop)?.into_iter();
             let next = |game: &Game| game.outcome().map_or_else(|| decisions.next(), |_| None);
-            batch.iter().map(next).map(|decision| decision.map(Decision::played).transpose()).collect()
+            batch
+                .iter()
+                .map(next)
+                .map(|decision| decision.map(Decision::played).transpose())
+                .collect()
         };
-        let batches = games.par_chunks(self.batch_size()).map_init(|| self.seat(), analyse_batch);
+        let batches =
+            games.par_chunks(self.batch_size()).map_init(|| Seat::new(self), analyse_batch);
         Ok(batches.collect::<Result<Vec<Vec<_>>>>()?.concat())
     }
 
@@ -139,12 +162,10 @@ impl Player {
     pub(crate) fn batch_size(&self) -> usize {
         match self.method {
             Method::Network { simulations, .. } if simulations > 20_000 => 1,
+            // An engine may remember things within a game, so it plays one at a time.
+            Method::Outside(_) => 1,
             _ => 8,
         }
-    }
-
-    pub(crate) fn seat(&self) -> Seat<'_> {
-        Seat { player: self, network: None }
     }
 }
 
@@ -158,53 +179,4 @@ impl fmt::Debug for Player {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_tuple("Player").field(&self.name).finish()
     }
-}
-
-/// A player at work on one thread, with the memory or the process that this takes.
-pub(crate) struct Seat<'a> {
-    player: &'a Player,
-    network: Option<network::Thinker>,
-}
-
-impl Seat<'_> {
-    /// A decision for each turn. No game may be over.
-    pub fn decide(&mut self, turns: &mut [Turn<'_>], stop: &Stop) -> Result<Vec<Decision>> {
-        stop.check()?;
-        let options = turns.iter().map(|turn| self.options(turn.game));
-        let options: Vec<MoveList> = options.collect::<Result<_>>()?;
-        let each = turns.iter_mut().zip(options);
-        let play = |chosen| Decision::Play { chosen, value: None };
-        match &self.player.method {
-            Method::Random => Ok(each.map(|(turn, moves)| play(any(&moves, turn.random))).collect()),
-            &Method::Heuristic { depth } => each
-                .map(|(turn, moves)| {
-                    Ok(play(any(&heuristic::best_moves(turn.game, moves, depth, stop)?, turn.random)))
-                })
-                .collect(),
-            &Method::Rollouts { simulations } => {
-                each.map(|(turn, moves)| rollouts::decide(turn, moves, simulations, stop)).collect()
-            }
-            Method::Network { engine, simulations } => {
-                let thinker = self.network.get_or_insert_with(|| network::Thinker::new(engine));
-                thinker.decide(each.map(|(turn, moves)| (turn.game, moves)), *simulations, stop)
-            }
-        }
-    }
-
-    pub fn decide_one(&mut self, game: &Game, random: &mut Random, stop: &Stop) -> Result<Decision> {
-        Ok(self.decide(&mut [Turn { game, random }], stop)?.swap_remove(0))
-    }
-
-    /// The moves that the player may choose among.
-    fn options(&self, game: &Game) -> Result<MoveList> {
-        let position = game.position();
-        match &self.player.tables {
-            Some(tables) => tables.keeping_moves(&position),
-            None => Ok(position.moves(game.rules())),
-        }
-    }
-}
-
-fn any(moves: &[Move], random: &mut Random) -> Move {
-    *moves.choose(random).expect("a game that is not over has a move")
 }

@@ -26,16 +26,21 @@ impl Thinker {
             turns.map(|(game, moves)| Root { game, moves, noise: None }).collect();
         if simulations == 0 {
             let positions: Vec<_> = roots.iter().map(|root| root.game.position()).collect();
-            return Ok(roots.iter().zip(self.evaluator.evaluate(&positions)).map(likeliest).collect());
+            return Ok(roots
+                .iter()
+                .zip(self.evaluator.evaluate(&positions))
+                .map(likeliest)
+                .collect());
         }
         let settings = SearchSettings::for_play(simulations);
         let findings = self.search.run(&mut roots, self.evaluator.as_mut(), &settings, stop)?;
-        Ok(findings.iter().map(|found| Decision::Play { chosen: found.chosen, value: Some(found.value) }).collect())
+        Ok(findings
+            .iter()
+            .map(|found| Decision::Play { chosen: found.chosen, value: Some(found.value) })
+            .collect())
     }
 }
 
 fn likeliest((root, evaluation): (&Root<'_>, &Evaluation)) -> Decision {
-    let likelier = |a, b| if evaluation.logit(b) > evaluation.logit(a) { b } else { a };
-    let chosen = root.moves.iter().copied().fold(root.moves[0], likelier);
-    Decision::Play { chosen, value: Some(evaluation.value()) }
+    Decision::Play { chosen: evaluation.likeliest(&root.moves), value: Some(evaluation.value()) }
 }

@@ -19,7 +19,12 @@ struct Node {
     total: Value,
 }
 
-pub fn decide(turn: &mut Turn<'_>, moves: MoveList, simulations: u32, stop: &Stop) -> Result<Decision> {
+pub fn decide(
+    turn: &mut Turn<'_>,
+    moves: MoveList,
+    simulations: u32,
+    stop: &Stop,
+) -> Result<Decision> {
     let (game, rules) = (turn.game, turn.game.rules());
     let first = moves[0];
     let mut nodes = vec![Node::new(game.position(), moves, turn.random)];
@@ -73,7 +78,8 @@ fn select(nodes: &[Node], index: usize) -> Option<usize> {
     let node = Some(&nodes[index]).filter(|node| node.untried.is_empty())?;
     let spread = libm::logf(node.visits);
     let bound = |child: &Node| {
-        child.mean().for_side(node.position.to_move()) + EXPLORATION * (spread / child.visits).sqrt()
+        child.mean().for_side(node.position.to_move())
+            + EXPLORATION * (spread / child.visits).sqrt()
     };
     let bounds = node.children.iter().map(|&(_, child)| (child, bound(&nodes[child])));
     bounds.max_by(|a, b| a.1.total_cmp(&b.1)).map(|(child, _)| child)

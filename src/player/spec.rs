@@ -4,6 +4,7 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
+use super::{Effort, Terms};
 use crate::error::{mistake, require};
 use crate::files::plain;
 use crate::game::Rules;
@@ -14,7 +15,6 @@ use crate::{Error, Result};
 
 const BUILT_IN: [&str; 4] = ["random", "heuristic", "rollouts", "trained"];
 const KEYS: [&str; 3] = ["sims", "depth", "tables"];
-const MAX_DEPTH: u32 = 16;
 const COLONS: [char; 2] = [':', '：'];
 const COMMAS: [char; 2] = [',', '，'];
 const EQUALS: [char; 2] = ['=', '＝'];
@@ -25,6 +25,8 @@ pub struct Spec {
     text: String,
     pub kind: Kind,
     pub tables: Option<PathBuf>,
+    /// Whether a depth or a number of simulations is spelt out.
+    pub states_effort: bool,
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -33,6 +35,7 @@ pub enum Kind {
     Heuristic { depth: u32 },
     Rollouts { simulations: u32 },
     Network { source: ModelSource, simulations: u32 },
+    Outside { command: String, terms: Terms },
 }
 
 /// Where a model comes from.
@@ -51,7 +54,7 @@ impl ModelSource {
     /// `rules` picks among the shipped models.
     pub fn load(&self, rules: &Rules) -> Result<Model> {
         match self {
-            Self::Trained => Err(mistake!("no model is shipped for {rules}")),
+            Self::Trained => Model::shipped(rules),
             Self::Path(path) if path.exists() => Model::load(path),
             Self::Path(path) => {
                 let advice = suggestion(&plain(&path.to_string_lossy()), BUILT_IN);
@@ -83,8 +86,11 @@ impl Spec {
     pub fn with_model(&self, model: &Path) -> Self {
         let Kind::Network { source, simulations } = &self.kind else { return self.clone() };
         let options = self.text.strip_prefix(&source.to_string()).unwrap_or_default();
-        let kind = Kind::Network { source: ModelSource::Path(model.to_owned()), simulations: *simulations };
-        Self { text: format!("{}{options}", model.display()), kind, tables: self.tables.clone() }
+        let kind = Kind::Network {
+            source: ModelSource::Path(model.to_owned()),
+            simulations: *simulations,
+        };
+        Self { text: format!("{}{options}", model.display()), kind, ..self.clone() }
     }
 }
 
@@ -93,12 +99,24 @@ impl FromStr for Spec {
 
     fn from_str(text: &str) -> Result<Self> {
         let text = text.trim();
+        if let Some((_, command)) = text.split_once(COLONS).filter(|(name, _)| plain(name) == "ugi")
+        {
+            let kind = Kind::Outside { command: command.to_owned(), terms: Terms::default() };
+            return Ok(Self { text: text.to_owned(), kind, tables: None, states_effort: false });
+        }
         let (name, options) = split_options(text);
-        require!(!name.is_empty(), "a player's name is missing; the built-in ones are {}", BUILT_IN.join(", "));
+        require!(
+            !name.is_empty(),
+            "a player's name is missing; the built-in ones are {}",
+            BUILT_IN.join(", ")
+        );
         let mut options = Options::parse(options, text)?;
+        let states_effort = options.pairs.iter().any(|(key, _)| key != "tables");
         let kind = match plain(name).as_str() {
             "random" => Kind::Random,
-            "heuristic" => Kind::Heuristic { depth: options.number("depth", 6, 1, MAX_DEPTH)? },
+            "heuristic" => {
+                Kind::Heuristic { depth: options.number("depth", 6, 1, Effort::MAX_DEPTH)? }
+            }
             "rollouts" => {
                 Kind::Rollouts { simulations: options.number("sims", 1000, 1, MAX_SIMULATIONS)? }
             }
@@ -109,7 +127,7 @@ impl FromStr for Spec {
         };
         let tables = options.take("tables").map(PathBuf::from);
         options.finish()?;
-        Ok(Self { text: text.to_owned(), kind, tables })
+        Ok(Self { text: text.to_owned(), kind, tables, states_effort })
     }
 }
 
@@ -125,9 +143,16 @@ fn starts_with_key(text: &str) -> bool {
 
 /// Options start at the last colon that a known key follows, so that paths can hold colons.
 fn split_options(text: &str) -> (&str, &str) {
-    let splits = text.rmatch_indices(COLONS).map(|(at, colon)| (text[..at].trim(), &text[at + colon.len()..]));
-    let after_built_in = text.split_once(COLONS).filter(|(name, _)| BUILT_IN.contains(&plain(name).as_str()));
-    splits.take(64).find(|(_, options)| starts_with_key(options)).or(after_built_in).unwrap_or((text, ""))
+    let splits = text
+        .rmatch_indices(COLONS)
+        .map(|(at, colon)| (text[..at].trim(), &text[at + colon.len()..]));
+    let after_built_in =
+        text.split_once(COLONS).filter(|(name, _)| BUILT_IN.contains(&plain(name).as_str()));
+    splits
+        .take(64)
+        .find(|(_, options)| starts_with_key(options))
+        .or(after_built_in)
+        .unwrap_or((text, ""))
 }
 
 struct Options<'a> {
@@ -142,7 +167,9 @@ impl<'a> Options<'a> {
         for part in text.split_inclusive(COMMAS) {
             match (pairs.last_mut(), part.split_once(EQUALS)) {
                 // A folder's name may hold a comma.
-                (Some((key, path)), _) if key == "tables" && !starts_with_key(part) => path.push_str(part),
+                (Some((key, path)), _) if key == "tables" && !starts_with_key(part) => {
+                    path.push_str(part)
+                }
                 (_, Some((key, value))) => pairs.push((plain(key), value.to_owned())),
                 _ => return Err(mistake!("player `{spelling}`: write each option as key=value")),
             }

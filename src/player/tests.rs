@@ -2,7 +2,7 @@ use super::*;
 use crate::arena::mistakes::SolvedPositions;
 use crate::evaluate;
 use crate::game::tests::{game_at, position, random_games};
-use crate::game::{Position, Side};
+use crate::game::{MoveList, Position, Side};
 
 const RULES: Rules = Rules::TWO_TIGERS;
 
@@ -12,7 +12,8 @@ fn player(spelling: &str) -> Player {
 
 #[test]
 fn spellings_are_read_as_documented() {
-    let network = |path: &str, simulations| Kind::Network { source: ModelSource::new(path), simulations };
+    let network =
+        |path: &str, simulations| Kind::Network { source: ModelSource::new(path), simulations };
     for (spelling, kind, tables) in [
         ("random", Kind::Random, None),
         (" Heuristic：Depth＝４ ", Kind::Heuristic { depth: 4 }, None),
@@ -46,8 +47,12 @@ fn bad_spellings_say_what_is_wrong() {
 #[test]
 fn the_baseline_scores_as_defined() {
     // Three children, advanced by 1 + 3; the tigers share b5 among three empty neighbours.
-    assert_eq!(heuristic::score(&position("T.T../..1../...../1..../....1 c"), &RULES), 300 - 8 * 3 + 2 * 4);
-    let (at_home, home_win) = (position("....T/...../...../...../T..33 c"), RULES.with(&["home_win=true"]).unwrap());
+    assert_eq!(
+        heuristic::score(&position("T.T../..1../...../1..../....1 c"), &RULES),
+        300 - 8 * 3 + 2 * 4
+    );
+    let (at_home, home_win) =
+        (position("....T/...../...../...../T..33 c"), RULES.with(&["home_win=true"]).unwrap());
     assert_eq!(heuristic::score(&at_home, &RULES) - heuristic::score(&at_home, &home_win), 30);
 }
 
@@ -59,7 +64,9 @@ fn minimax(position: Position, depth: i32, game: &Game) -> i32 {
         Some(Side::Children) => 10_000 + depth.max(0),
         Some(Side::Tigers) => -10_000 - depth.max(0),
         None if game.times_seen(&position) >= 2 => [1000, 1700][usize::from(rules.tigers) - 2],
-        None if depth <= 0 && moves.iter().all(|legal| legal.eaten().is_none()) => heuristic::score(&position, rules),
+        None if depth <= 0 && moves.iter().all(|legal| legal.eaten().is_none()) => {
+            heuristic::score(&position, rules)
+        }
         None if position.to_move() == Side::Tigers => scores.min().unwrap(),
         None => scores.max().unwrap(),
     }
@@ -74,10 +81,22 @@ fn the_baseline_finds_what_plain_minimax_finds() {
             if ply % 7 == 3 {
                 let sign = if position.to_move() == Side::Tigers { -1 } else { 1 };
                 let moves = position.moves(rules);
-                let scores: Vec<_> = moves.iter().map(|&m| sign * minimax(position.after(m, rules), depth - 1, &game)).collect();
-                let best = moves.iter().zip(&scores).filter(|(_, score)| Some(*score) == scores.iter().max());
-                let found = heuristic::best_moves(&game, moves.clone(), depth as u32, &Stop::default()).unwrap();
-                assert_eq!(found, best.map(|(&legal, _)| legal).collect::<MoveList>(), "{position}");
+                let scores: Vec<_> = moves
+                    .iter()
+                    .map(|&m| sign * minimax(position.after(m, rules), depth - 1, &game))
+                    .collect();
+                let best = moves
+                    .iter()
+                    .zip(&scores)
+                    .filter(|(_, score)| Some(*score) == scores.iter().max());
+                let found =
+                    heuristic::best_moves(&game, moves.clone(), depth as u32, &Stop::default())
+                        .unwrap();
+                assert_eq!(
+                    found,
+                    best.map(|(&legal, _)| legal).collect::<MoveList>(),
+                    "{position}"
+                );
             }
             game.play(played);
         }
@@ -86,9 +105,15 @@ fn the_baseline_finds_what_plain_minimax_finds() {
 
 #[test]
 fn the_baseline_seldom_throws_the_result_away() {
-    let mistakes = SolvedPositions::shipped(&RULES).unwrap().score(&player("heuristic"), 1, &Stop::default()).unwrap();
+    let mistakes = SolvedPositions::shipped(&RULES)
+        .unwrap()
+        .score(&player("heuristic"), 1, &Stop::default())
+        .unwrap();
     assert_eq!((mistakes.as_children.positions, mistakes.as_tigers.positions), (1000, 1000));
-    assert!(mistakes.as_children.rate() <= 0.035 && mistakes.as_tigers.rate() <= 0.11, "{mistakes}");
+    assert!(
+        mistakes.as_children.rate() <= 0.035 && mistakes.as_tigers.rate() <= 0.11,
+        "{mistakes}"
+    );
 }
 
 #[test]

@@ -19,7 +19,9 @@ impl Grid {
 
     fn paint(self, canvas: &Canvas<'_>) -> Drawn {
         let lines = (0..5).flat_map(|n| [[5 * n, 5 * n + 4], [n, n + 20]]);
-        lines.map(|ends| PathElement::new(ends.map(|end| self.at(Point(end))), Colour::DRAW.0)).try_for_each(|line| canvas.draw(&line))
+        lines
+            .map(|ends| PathElement::new(ends.map(|end| self.at(Point(end))), Colour::DRAW.0))
+            .try_for_each(|line| canvas.draw(&line))
     }
 }
 

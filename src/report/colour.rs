@@ -19,7 +19,9 @@ impl Colour {
     pub fn of_results([tigers, children]: [f64; 2]) -> Self {
         let (Self(orange), Self(blue)) = (Self::TIGERS, Self::CHILDREN);
         let mix = |orange: u8, blue: u8| {
-            (tigers * f64::from(orange) + children * f64::from(blue) + (1.0 - tigers - children) * 236.0) as u8
+            (tigers * f64::from(orange)
+                + children * f64::from(blue)
+                + (1.0 - tigers - children) * 236.0) as u8
         };
         Self(RGBColor(mix(orange.0, blue.0), mix(orange.1, blue.1), mix(orange.2, blue.2)))
     }

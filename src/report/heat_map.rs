@@ -33,7 +33,11 @@ impl HeatMap {
                 }
             }
             canvas.draw_text("children's player", &centred(), (MARGIN + side / 2, side + 36))?;
-            canvas.draw_text("tigers' player", &centred().transform(FontTransform::Rotate270), (12, (side / 2).max(45)))
+            canvas.draw_text(
+                "tigers' player",
+                &centred().transform(FontTransform::Rotate270),
+                (12, (side / 2).max(45)),
+            )
         })
     }
 }

@@ -57,7 +57,8 @@ impl<'a> LineChart<'a> {
     fn paint_legend(&self, canvas: &Canvas<'_>) -> Drawn {
         for (series, index) in self.series.iter().zip(0..) {
             let (x, y) = (60 + 170 * (index % 2), 10 + 20 * (index / 2));
-            canvas.draw(&Rectangle::new([(x, y - 2), (x + 18, y + 3)], series.colour.0.filled()))?;
+            canvas
+                .draw(&Rectangle::new([(x, y - 2), (x + 18, y + 3)], series.colour.0.filled()))?;
             canvas.draw(&Text::new(series.name.as_str(), (x + 24, y - 5), FONT))?;
         }
         Ok(())
@@ -92,9 +93,14 @@ impl<'a> LineChart<'a> {
             .label_style(FONT)
             .draw()?;
         if let Some((x, note)) = self.mark {
-            chart.draw_series([PathElement::new([(x, 0.0), (x, top)], Colour::INK.0.stroke_width(1))])?;
+            chart.draw_series([PathElement::new(
+                [(x, 0.0), (x, top)],
+                Colour::INK.0.stroke_width(1),
+            )])?;
             let offset = if x > (first + last) / 2.0 { -70 } else { 6 };
-            chart.draw_series([EmptyElement::at((x, top / 2.0)) + Text::new(note.to_owned(), (offset, 0), FONT)])?;
+            chart
+                .draw_series([EmptyElement::at((x, top / 2.0))
+                    + Text::new(note.to_owned(), (offset, 0), FONT)])?;
         }
         for Series { colour: Colour(colour), points, intervals, .. } in &self.series {
             let bar = |(&(x, _), &[low, high]): (&(f64, f64), &[f64; 2])| {

@@ -61,5 +61,7 @@ fn centred() -> TextStyle<'static> {
 fn paint_shares(canvas: &Canvas<'_>, (x, y): (i32, i32), shares: [f64; 2]) -> Drawn {
     let style = centred().color(if shares[1] > 0.7 { &WHITE } else { &BLACK });
     let mut lines = shares.into_iter().zip([y - 7, y + 9]);
-    lines.try_for_each(|(share, y)| canvas.draw_text(&format!("{:.0}", 100.0 * share), &style, (x, y)))
+    lines.try_for_each(|(share, y)| {
+        canvas.draw_text(&format!("{:.0}", 100.0 * share), &style, (x, y))
+    })
 }

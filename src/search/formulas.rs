@@ -23,7 +23,8 @@ pub fn mixed_value(estimate: f32, visits: f32, tried_mean: f32) -> f32 {
 /// `range` at the node.
 #[inline]
 pub fn sigma_slope(most_visits: f32, range: f32, settings: &SearchSettings) -> f32 {
-    (settings.visit_offset + most_visits) * settings.value_scale / range.max(settings.min_value_range)
+    (settings.visit_offset + most_visits) * settings.value_scale
+        / range.max(settings.min_value_range)
 }
 
 /// Below the root, the move to visit is the one furthest behind its share of the improved policy.

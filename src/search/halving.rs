@@ -91,6 +91,11 @@ impl Halving {
         });
         let gain = proven_win.map_or(gain / mass, |edge| tree.root_gain(edge, settings));
         let (side, estimate) = tree.root_estimate();
-        Finding { chosen: tree.root_move(chosen), value: Value::seen_by(side, gain), estimate, policy }
+        Finding {
+            chosen: tree.root_move(chosen),
+            value: Value::seen_by(side, gain),
+            estimate,
+            policy,
+        }
     }
 }

@@ -105,14 +105,20 @@ impl Search {
             self.simulations += roots.len() as u64;
             self.evaluations += self.leaves.len() as u64;
         }
-        Ok(plans.iter_mut().zip(&self.trees).map(|(plan, tree)| plan.finding(tree, settings)).collect())
+        Ok(plans
+            .iter_mut()
+            .zip(&self.trees)
+            .map(|(plan, tree)| plan.finding(tree, settings))
+            .collect())
     }
 
     /// Descends once in every tree, and lists the leaves that need the network.
     fn gather(&mut self, roots: &[Root<'_>], plans: &mut [Halving], settings: &SearchSettings) {
         self.leaves.clear();
         self.waiting.clear();
-        for (index, ((root, plan), tree)) in roots.iter().zip(plans).zip(&mut self.trees).enumerate() {
+        for (index, ((root, plan), tree)) in
+            roots.iter().zip(plans).zip(&mut self.trees).enumerate()
+        {
             if let Some(leaf) = tree.descend(plan.next(tree, settings), root.game, settings) {
                 self.leaves.push(leaf);
                 self.waiting.push(index);

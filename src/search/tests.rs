@@ -38,7 +38,11 @@ fn search_with(
     Search::default().run(&mut roots, &mut evaluator, settings, &Stop::default()).unwrap().remove(0)
 }
 
-fn search(game: &Game, simulations: u32, network: impl FnMut(&Position) -> Evaluation + Send) -> Finding {
+fn search(
+    game: &Game,
+    simulations: u32,
+    network: impl FnMut(&Position) -> Evaluation + Send,
+) -> Finding {
     search_with(game, &SearchSettings::for_play(simulations), None, network)
 }
 
@@ -47,7 +51,8 @@ fn the_formulas_give_the_papers_values() {
     assert_eq!(mixed_value(0.5, 0.0, -1.0), 0.5);
     assert_eq!(mixed_value(1.0, 3.0, 0.0), 0.25);
     assert_eq!(visit_deficit(0.75, 1.0, 3.0), 0.5);
-    let settings = SearchSettings { value_scale: 0.1, min_value_range: 0.05, ..SearchSettings::default() };
+    let settings =
+        SearchSettings { value_scale: 0.1, min_value_range: 0.05, ..SearchSettings::default() };
     assert!((sigma_slope(10.0, 0.5, &settings) - 12.0).abs() < 1e-4);
     assert!((sigma_slope(10.0, 0.0, &settings) - 120.0).abs() < 1e-3);
     assert_eq!([16, 8, 4, 2].map(|remaining| visits_per_phase(200, 16, remaining)), [3, 6, 12, 25]);
@@ -68,12 +73,15 @@ fn a_game_that_cycles_cannot_make_a_descent_endless() {
     // This policy only ever shuffles, and the search is blind to repetition.
     let shuffling = |_: &Position| {
         let mut evaluation = valued(0.0);
-        [2, 4 * 5 + 3, 4 * 16 + 2, 4 * 21 + 3].iter().for_each(|&action| evaluation.0[action] = 50.0);
+        [2, 4 * 5 + 3, 4 * 16 + 2, 4 * 21 + 3]
+            .iter()
+            .for_each(|&action| evaluation.0[action] = 50.0);
         evaluation
     };
     let rules = Rules::TWO_TIGERS.with(&["max_plies=100000"]).unwrap();
     let settings = SearchSettings { sees_repetition: false, ..SearchSettings::for_play(6000) };
-    let found = search_with(&Game::from_position(rules, position(OPENING)), &settings, None, shuffling);
+    let found =
+        search_with(&Game::from_position(rules, position(OPENING)), &settings, None, shuffling);
     assert_eq!(found.chosen.to_string(), "a1a2");
 }
 
@@ -82,7 +90,9 @@ fn a_broken_policy_still_gives_a_legal_move_and_finite_targets() {
     let game = game_at(OPENING);
     let mut on_illegal_moves = Evaluation([f32::NEG_INFINITY; OUTPUTS]);
     on_illegal_moves.0[124] = 1e30;
-    for broken in [on_illegal_moves, Evaluation([f32::NAN; OUTPUTS]), Evaluation([f32::INFINITY; OUTPUTS])] {
+    for broken in
+        [on_illegal_moves, Evaluation([f32::NAN; OUTPUTS]), Evaluation([f32::INFINITY; OUTPUTS])]
+    {
         let found = search(&game, 50, |_| broken);
         assert!(game.legal_moves().contains(&found.chosen));
         assert!(found.value.0.is_finite());
@@ -97,7 +107,9 @@ fn gumbel_noise_is_fresh_and_samples_the_prior() {
     let mut evaluation = valued(0.0);
     moves.iter().zip(shares).for_each(|(legal, share)| evaluation.0[legal.action()] = share.ln());
     let (settings, mut random) = (SearchSettings::default(), stream(3, Purpose::SelfPlay, 0));
-    let found: Vec<_> = (0..4000).map(|_| search_with(&game, &settings, Some(&mut random), |_| evaluation)).collect();
+    let found: Vec<_> = (0..4000)
+        .map(|_| search_with(&game, &settings, Some(&mut random), |_| evaluation))
+        .collect();
     for (index, share) in shares.into_iter().enumerate() {
         let chosen = found.iter().filter(|found| found.chosen == moves[index]).count();
         assert!((chosen as f32 / 4000.0 - share).abs() < 0.03, "{}: {chosen}", moves[index]);
@@ -108,7 +120,12 @@ fn gumbel_noise_is_fresh_and_samples_the_prior() {
 #[test]
 fn untried_moves_take_the_parents_value_and_not_zero() {
     // The children are losing whatever they do, so an untried move is no better than the others.
-    let settings = SearchSettings { simulations: 2, considered: 2, discount: 1.0, ..SearchSettings::default() };
+    let settings = SearchSettings {
+        simulations: 2,
+        considered: 2,
+        discount: 1.0,
+        ..SearchSettings::default()
+    };
     let found = search_with(&game_at(OPENING), &settings, None, |_| valued(-0.8));
     assert!(found.policy[..5].iter().all(|share| (share - 0.2).abs() < 0.01), "{:?}", found.policy);
 }
@@ -118,7 +135,10 @@ fn a_quick_win_beats_a_slow_one() {
     let game = game_at("TT11./11.../1..../.1.../..... c");
     let found = search(&game, 800, |_| valued(0.95));
     assert_eq!(found.chosen.to_string(), "b2b3");
-    assert_eq!(game.position().after(found.chosen, game.rules()).winner(game.rules()), Some(Side::Children));
+    assert_eq!(
+        game.position().after(found.chosen, game.rules()).winner(game.rules()),
+        Some(Side::Children)
+    );
     assert_eq!(found.value, Value(0.99));
 }
 
@@ -153,8 +173,11 @@ fn each_simulation_is_counted_once_and_trees_do_not_outlive_their_move() {
     };
     let mut evaluator = Scripted(network, Vec::new());
     for _ in 0..3 {
-        let mut roots = [Root { game: &game, moves: game.position().moves(game.rules()), noise: None }];
-        search.run(&mut roots, &mut evaluator, &SearchSettings::for_play(10), &Stop::default()).unwrap();
+        let mut roots =
+            [Root { game: &game, moves: game.position().moves(game.rules()), noise: None }];
+        search
+            .run(&mut roots, &mut evaluator, &SearchSettings::for_play(10), &Stop::default())
+            .unwrap();
     }
     assert_eq!((search.simulations, search.evaluations, search.trees.len()), (30, 30, 1));
     assert_eq!((asked.len(), asked.iter().collect::<HashSet<_>>().len()), (33, 11));

@@ -115,14 +115,21 @@ impl Tree {
 
     /// Gives a node's next untried edge its child.
     #[inline]
-    fn expand(&mut self, parent: usize, game: &Game, settings: &SearchSettings) -> Option<Position> {
+    fn expand(
+        &mut self,
+        parent: usize,
+        game: &Game,
+        settings: &SearchSettings,
+    ) -> Option<Position> {
         let (child, rules) = (self.nodes.len(), game.rules());
         let parent = &mut self.nodes[parent];
         let edge = &mut self.edges[parent.first_edge as usize + usize::from(parent.tried)];
         (edge.child, parent.tried) = (child as u32, parent.tried + 1);
-        let (mover, position) = (parent.position.to_move(), parent.position.after(edge.legal, rules));
+        let (mover, position) =
+            (parent.position.to_move(), parent.position.after(edge.legal, rules));
         let first_edge = self.edges.len();
-        position.for_each_move(rules, |legal| self.edges.push(Edge { prior: 0.0, child: 0, legal }));
+        position
+            .for_each_move(rules, |legal| self.edges.push(Edge { prior: 0.0, child: 0, legal }));
         let result = if self.edges.len() == first_edge {
             position.winner(rules).map(Value::win_for)
         } else {
@@ -266,7 +273,8 @@ impl Tree {
             (mass, weighted) = (mass + prior, weighted + prior * gain);
             (worst, best) = (smaller(worst, gain), larger(best, gain));
         }
-        let untried_gain = mixed_value(node.estimate.for_side(mover), visits as f32, weighted / mass);
+        let untried_gain =
+            mixed_value(node.estimate.for_side(mover), visits as f32, weighted / mass);
         let mut untried_prior = 0.0;
         if let Some(next) = self.edges[node.edges()].get(usize::from(node.tried)) {
             (worst, best) = (smaller(worst, untried_gain), larger(best, untried_gain));
@@ -300,9 +308,13 @@ impl Tree {
 
     /// The quickest of the proven wins.
     pub fn root_proven_win(&self, settings: &SearchSettings) -> Option<usize> {
-        let proven = self.children(&self.nodes[0]).enumerate().filter(|(_, (_, child))| child.proven);
+        let proven =
+            self.children(&self.nodes[0]).enumerate().filter(|(_, (_, child))| child.proven);
         let gains = proven.map(|(edge, _)| (edge, self.root_gain(edge, settings)));
-        gains.filter(|(_, gain)| *gain > 0.0).max_by(|a, b| a.1.total_cmp(&b.1)).map(|(edge, _)| edge)
+        gains
+            .filter(|(_, gain)| *gain > 0.0)
+            .max_by(|a, b| a.1.total_cmp(&b.1))
+            .map(|(edge, _)| edge)
     }
 
     /// π′ = softmax(logits + σ(completed Q)).

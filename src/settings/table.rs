@@ -82,7 +82,9 @@ impl Table {
     pub fn section(&self, name: &str) -> Result<Self> {
         let mut all = self.sections(name)?;
         if all.len() > 1 {
-            return Err(self.refuse(name, format!("is given {} times, and must be one section", all.len())));
+            return Err(
+                self.refuse(name, format!("is given {} times, and must be one section", all.len()))
+            );
         }
         Ok(all.pop().unwrap_or_else(|| Self { prefix: format!("{name}."), entries: Vec::new() }))
     }
@@ -95,7 +97,9 @@ impl Table {
             Some(value) => std::slice::from_ref(value),
         };
         let section = |value: &Value| match value {
-            Value::Table(table) => Ok(Self { prefix: format!("{name}."), entries: table.entries.clone() }),
+            Value::Table(table) => {
+                Ok(Self { prefix: format!("{name}."), entries: table.entries.clone() })
+            }
             _ => Err(self.refuse(name, format!("must be a section: [{name}], then keys"))),
         };
         values.iter().map(section).collect()
@@ -124,7 +128,9 @@ impl Table {
     pub fn require_known(&self, schemas: &[Schema]) -> Result<()> {
         for Entry { key: name, value, origin } in &self.entries {
             if schemas.iter().any(|(known, _)| known == name) {
-                self.sections(name)?.iter().try_for_each(|section| section.require_known_keys(schemas))?;
+                self.sections(name)?
+                    .iter()
+                    .try_for_each(|section| section.require_known_keys(schemas))?;
             } else if let Value::Table(_) = value {
                 let advice = suggestion(name, schemas.iter().map(|(known, _)| *known));
                 return Err(mistake!("{origin}: unknown section [{name}]; {advice}"));

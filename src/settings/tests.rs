@@ -28,7 +28,9 @@ fn every_preset_reads_the_same_however_it_is_saved() {
         assert_eq!(read(&expected.to_toml().unwrap()).unwrap(), expected);
         let json = serde_json::to_string_pretty(&toml.parse::<toml::Table>().unwrap()).unwrap();
         for text in [*toml, &json] {
-            let utf16 = |text: &str, bytes: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(bytes).collect();
+            let utf16 = |text: &str, bytes: fn(u16) -> [u8; 2]| {
+                text.encode_utf16().flat_map(bytes).collect()
+            };
             let forms: [Vec<u8>; 9] = [
                 format!("\u{feff}{text}").into(),
                 text.replace('\n', "\r\n").into(),
@@ -51,9 +53,13 @@ fn every_preset_reads_the_same_however_it_is_saved() {
 
 #[test]
 fn a_chinese_keyboard_and_any_spelling_of_a_number_work() {
-    let expected = read("[rules]\nplacement=['a3','e5']\n[learner]\nwindow=100000\nlearning_rate=0.001").unwrap();
+    let expected =
+        read("[rules]\nplacement=['a3','e5']\n[learner]\nwindow=100000\nlearning_rate=0.001")
+            .unwrap();
     for text in [
-        &full_width("[rules]\nplacement = [\"a3\", \"e5\"]\n[learner]\nwindow = 1e5\nlearning_rate = 1e-3"),
+        &full_width(
+            "[rules]\nplacement = [\"a3\", \"e5\"]\n[learner]\nwindow = 1e5\nlearning_rate = 1e-3",
+        ),
         "【rules】\nplacement＝【“a3”、“e5”】\n【learner】\nwindow＝100_000\nlearning-rate＝0。001",
         r#"{"rules": {"placement": "A3 E5"}, "learner": {"window": 100_000, "learning_rate": "1E-3"}}"#,
     ] {
@@ -68,23 +74,41 @@ fn paths_in_quotes_are_kept_as_written() {
         (r#""C:\\runs\\\u8001""#, r"C:\runs\老"),
         (r"'C:\runs\1_000'", r"C:\runs\1_000"),
     ] {
-        assert_eq!(read(&format!("[train]\nstart_from = {written}")).unwrap().train.start_from, path);
+        assert_eq!(
+            read(&format!("[train]\nstart_from = {written}")).unwrap().train.start_from,
+            path
+        );
     }
 }
 
 #[test]
 fn errors_name_the_file_the_line_the_key_and_the_fix() {
     for (text, expected) in [
-        ("[train]\n\niteratons = 3", "my.toml:3: unknown key train.iteratons; did you mean train.iterations?"),
+        (
+            "[train]\n\niteratons = 3",
+            "my.toml:3: unknown key train.iteratons; did you mean train.iterations?",
+        ),
         ("[train]\nwidth = 3", "my.toml:2: unknown key train.width; did you mean network.width?"),
         ("seed = 3", "my.toml:1: unknown key seed; did you mean train.seed?"),
         ("[netwrok]\nwidth = 3", "my.toml:1: unknown section [netwrok]; did you mean network?"),
-        ("[network]\nwidth = 1e9", "my.toml:2: network.width is `1e9`, but must be a whole number from 8 to 2048"),
-        ("[train]\niterations = 2.5", "my.toml:2: train.iterations is `2.5`, but must be a whole number"),
-        ("[targets]\nprior = nan", "my.toml:2: targets.prior is `nan`, but must be a number from 0 to 1"),
+        (
+            "[network]\nwidth = 1e9",
+            "my.toml:2: network.width is `1e9`, but must be a whole number from 8 to 2048",
+        ),
+        (
+            "[train]\niterations = 2.5",
+            "my.toml:2: train.iterations is `2.5`, but must be a whole number",
+        ),
+        (
+            "[targets]\nprior = nan",
+            "my.toml:2: targets.prior is `nan`, but must be a number from 0 to 1",
+        ),
         ("[train]\nseed = 1\n\"Seed\" = 2", "my.toml:3: Seed is also set at my.toml:2"),
         ("[train]\nseed 1", "my.toml:2: "),
-        ("{\n\"rules\": {\n\"first\": \"cats\"}}", "my.toml:3: rules.first is `cats`, but must be one of \"children\""),
+        (
+            "{\n\"rules\": {\n\"first\": \"cats\"}}",
+            "my.toml:3: rules.first is `cats`, but must be one of \"children\"",
+        ),
         ("{\"train\": {\"seed\": 1,\n\"seed\": 2}}", "my.toml:2: seed is also set at my.toml:1"),
         ("version = 2", "my.toml: its format is version 2"),
         (&format!("a = {}", "[".repeat(100_000)), "my.toml:1: brackets nest more than 16 deep"),

@@ -47,9 +47,13 @@ impl Layout {
         let fillings = Fillings::by_total(capacity);
         let (mut groups, mut rows) = (Vec::new(), 0);
         let mut group_of_field = vec![NO_GROUP; FIELDS as usize];
-        for field in (0..FIELDS).map(|bits| bits << 5).filter(|&field| field <= board::mirrored(field)) {
+        for field in
+            (0..FIELDS).map(|bits| bits << 5).filter(|&field| field <= board::mirrored(field))
+        {
             let at_home = usize::from(children).checked_sub(field.count_ones() as usize);
-            let Some(at_home) = at_home.filter(|&at_home| at_home < fillings.len()) else { continue };
+            let Some(at_home) = at_home.filter(|&at_home| at_home < fillings.len()) else {
+                continue;
+            };
             group_of_field[board::mirrored(field) as usize >> 5] = 2 * groups.len() as u32 + 1;
             group_of_field[field as usize >> 5] = 2 * groups.len() as u32;
             let first = rows;
@@ -70,7 +74,8 @@ impl Layout {
     /// A position's row, and its tigers as that row sees them.
     pub fn locate(&self, position: &Position) -> Option<(usize, Points)> {
         let (group, mirrored) = self.find(position.children() & !HOMES)?;
-        let (group, seen) = (&self.groups[group], if mirrored { position.mirrored() } else { *position });
+        let (group, seen) =
+            (&self.groups[group], if mirrored { position.mirrored() } else { *position });
         let stacks = std::array::from_fn(|file| seen.children_at(Point(file as u8)));
         Some((group.rows.start + self.fillings(group).number(stacks)?, seen.tigers()))
     }
@@ -86,9 +91,15 @@ impl Layout {
     #[inline]
     pub fn link(&self, source: &Group, from: Point, to: Option<Point>) -> Option<Link<'_>> {
         let home = |point: Point| point.is_home().then_some(point.index());
-        let (group, mirrored) = self.find(source.field ^ (from.bit() | to.map_or(0, Point::bit)) & !HOMES)?;
+        let (group, mirrored) =
+            self.find(source.field ^ (from.bit() | to.map_or(0, Point::bit)) & !HOMES)?;
         let change = (home(from), to.and_then(home));
-        Some(Link { group, mirrored, renumbering: self.fillings(source).renumbering(change, mirrored), change })
+        Some(Link {
+            group,
+            mirrored,
+            renumbering: self.fillings(source).renumbering(change, mirrored),
+            change,
+        })
     }
 
     /// Every child's move from a group, the tigers aside. Each can be taken back by another.

@@ -43,18 +43,26 @@ impl Proof {
 pub fn prove(rules: &Rules, stop: &Stop) -> Result<Proof> {
     let mut formations = board::subsets(FIELD, rules.tigers);
     formations.retain(|&tigers| !rules.forbids(tigers));
-    let game = Endless { wins: formations.iter().map(|&tigers| (tigers, RwLock::new(Fields::none()))).collect() };
+    let game = Endless {
+        wins: formations.iter().map(|&tigers| (tigers, RwLock::new(Fields::none()))).collect(),
+    };
     let mut stale = formations.clone();
     while !stale.is_empty() {
         stop.check()?;
-        let changed: Vec<Points> = stale.into_par_iter().filter(|&tigers| game.update(tigers)).collect();
+        let changed: Vec<Points> =
+            stale.into_par_iter().filter(|&tigers| game.update(tigers)).collect();
         // A move can be taken back as far as the tigers' points go.
-        stale = changed.iter().flat_map(|&tigers| game.moves(tigers).map(|(after, ..)| after).chain([tigers])).collect();
+        stale = changed
+            .iter()
+            .flat_map(|&tigers| game.moves(tigers).map(|(after, ..)| after).chain([tigers]))
+            .collect();
         stale.sort_unstable();
         stale.dedup();
     }
     let holds = |tigers: Points, to_move: Side| match to_move {
-        Side::Children => game.wins[&tigers].read().unwrap_or_else(PoisonError::into_inner).0[0] & 1 == 0,
+        Side::Children => {
+            game.wins[&tigers].read().unwrap_or_else(PoisonError::into_inner).0[0] & 1 == 0
+        }
         Side::Tigers => game.wins_with_tigers_to_move(tigers).0[0] & 1 == 0,
     };
     // Full homes leave no room to shuffle, until one child has stepped out and perhaps been eaten.
@@ -62,7 +70,11 @@ pub fn prove(rules: &Rules, stop: &Stop) -> Result<Proof> {
     Ok(Proof {
         formations: formations.len(),
         holding: formations.iter().filter(|&&tigers| holds(tigers, Side::Children)).count(),
-        placements: rules.placements().into_iter().map(|tigers| (tigers, holds(tigers, rules.first))).collect(),
+        placements: rules
+            .placements()
+            .into_iter()
+            .map(|tigers| (tigers, holds(tigers, rules.first)))
+            .collect(),
         children_hold: rules.children > 5 && rules.children - given_up >= rules.resign_below,
     })
 }
@@ -78,7 +90,8 @@ impl Endless {
         let moves = points(tigers).flat_map(move |from| {
             Direction::ALL.into_iter().flat_map(move |way| {
                 let next = way.shift(from.bit()) & FIELD & !tigers;
-                [(0, next), (next, way.shift(next))].map(|(over, to)| (tigers ^ from.bit() | to, over, to))
+                [(0, next), (next, way.shift(next))]
+                    .map(|(over, to)| (tigers ^ from.bit() | to, over, to))
             })
         });
         moves.filter(|(after, ..)| self.wins.contains_key(after))
@@ -120,15 +133,24 @@ impl Fields {
 
     /// Adds the fields that become one of `after`'s words when a child leaves `left` and one
     /// enters `entered`, with no child on `clear`. Each may be no point at all.
-    fn add_before(&mut self, after: impl Fn(usize) -> u64, left: Points, entered: Points, clear: Points) {
+    fn add_before(
+        &mut self,
+        after: impl Fn(usize) -> u64,
+        left: Points,
+        entered: Points,
+        clear: Points,
+    ) {
         // A field's six lowest points pick a bit, and the other fourteen a word.
         let split = |set: Points| ((set >> 5) as usize % 64, (set >> 11) as usize);
         let ((left_bit, left_word), (entered_bit, entered_word)) = (split(left), split(entered));
         let (fixed_bits, fixed_words) = split(left | entered | clear);
-        let mask = (0..64).filter(|bit| bit & fixed_bits == left_bit).fold(0_u64, |mask, bit| mask | 1 << bit);
+        let mask = (0..64)
+            .filter(|bit| bit & fixed_bits == left_bit)
+            .fold(0_u64, |mask, bit| mask | 1 << bit);
         let (free, mut rest) = ((WORDS - 1) & !fixed_words, 0_usize);
         loop {
-            self.0[rest | left_word] |= after(rest | entered_word) >> entered_bit << left_bit & mask;
+            self.0[rest | left_word] |=
+                after(rest | entered_word) >> entered_bit << left_bit & mask;
             rest = rest.wrapping_sub(free) & free;
             if rest == 0 {
                 return;

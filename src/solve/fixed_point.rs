@@ -42,14 +42,22 @@ pub struct Solved<'a> {
 }
 
 /// `below` is the layer with one child fewer, unless the children have lost there.
-pub fn answer(question: Question, layout: &Layout, below: Option<Solved<'_>>, rules: &Rules, stop: &Stop) -> Result<Answer> {
+pub fn answer(
+    question: Question,
+    layout: &Layout,
+    below: Option<Solved<'_>>,
+    rules: &Rules,
+    stop: &Stop,
+) -> Result<Answer> {
     let undecided = if rules.home_win { !Pairs::within(HOMES) } else { !Pairs::NONE };
     let mut ceiling = vec![Pairs::NONE; layout.rows()];
-    layout.split(&mut ceiling).into_par_iter().zip(&layout.groups).try_for_each(|(rows, group)| {
-        without_a_good_jump(layout, group, below.as_ref(), rules, rows);
-        rows.iter_mut().for_each(|row| *row = *row & undecided);
-        stop.check()
-    })?;
+    layout.split(&mut ceiling).into_par_iter().zip(&layout.groups).try_for_each(
+        |(rows, group)| {
+            without_a_good_jump(layout, group, below.as_ref(), rules, rows);
+            rows.iter_mut().for_each(|row| *row = *row & undecided);
+            stop.check()
+        },
+    )?;
     drop(below);
     let mut reached = match question {
         Question::CanWin => vec![Pairs::NONE; layout.rows()],
@@ -63,14 +71,24 @@ pub fn answer(question: Question, layout: &Layout, below: Option<Solved<'_>>, ru
 }
 
 /// Fills a group's rows with the pairs from which no jump denies the children their goal.
-fn without_a_good_jump(layout: &Layout, group: &Group, below: Option<&Solved<'_>>, rules: &Rules, rows: &mut [Pairs]) {
+fn without_a_good_jump(
+    layout: &Layout,
+    group: &Group,
+    below: Option<&Solved<'_>>,
+    rules: &Rules,
+    rows: &mut [Pairs],
+) {
     let in_the_field = Pairs::within(ALL & !group.field);
     let link = |point| Some((below?, below?.layout.link(group, point, None)?));
-    let links: Vec<_> = Point::all().map(|point| link(point).filter(|_| (group.field | HOMES) & point.bit() != 0)).collect();
+    let links: Vec<_> = Point::all()
+        .map(|point| link(point).filter(|_| (group.field | HOMES) & point.bit() != 0))
+        .collect();
     for (number, (row, filling)) in rows.iter_mut().zip(&layout.fillings(group).all).enumerate() {
         let children = group.field | filling.occupied;
         let prey = children & if rules.jump_stacks { ALL } else { !filling.stacked };
-        let flanked = |way: Direction| prey & way.shift(ALL & !children) & way.opposite().shift(ALL & !children);
+        let flanked = |way: Direction| {
+            prey & way.shift(ALL & !children) & way.opposite().shift(ALL & !children)
+        };
         let (along_rank, along_file) = (flanked(Direction::Right), flanked(Direction::Up));
         let mut jumps = Ordered::default();
         for point in points(along_rank | along_file) {
@@ -134,7 +152,8 @@ impl Iteration<'_> {
             return false;
         }
         let updated = self.with_children_to_move(group, &numbers, scratch);
-        let (in_the_field, fillings) = (Pairs::within(ALL & !group.field), &self.layout.fillings(group).all);
+        let (in_the_field, fillings) =
+            (Pairs::within(ALL & !group.field), &self.layout.fillings(group).all);
         for (row, number) in updated.iter_mut().zip(numbers.iter().copied().map(usize::from)) {
             let denied = in_the_field & fillings[number].pairs & !*row;
             *row = ceiling[number] & !denied.before_a_step();
@@ -156,13 +175,22 @@ impl Iteration<'_> {
     fn take_stale(&self, index: usize, ceiling: &[Pairs]) -> Numbers {
         let rows = self.groups[index].read().unwrap_or_else(PoisonError::into_inner);
         let stale = self.stale[index].each_ref().map(|word| word.swap(0, Ordering::AcqRel));
-        let limit = |number: usize| if self.question == Question::CanWin { &ceiling[number] } else { &Pairs::NONE };
-        let is_due = |&number: &usize| stale[number / 64] >> (number % 64) & 1 == 1 && rows[number] != *limit(number);
+        let limit = |number: usize| {
+            if self.question == Question::CanWin { &ceiling[number] } else { &Pairs::NONE }
+        };
+        let is_due = |&number: &usize| {
+            stale[number / 64] >> (number % 64) & 1 == 1 && rows[number] != *limit(number)
+        };
         (0..rows.len()).filter(is_due).map(|number| number as u8).collect()
     }
 
     /// For some rows of a group, where a child's move reaches the goal.
-    fn with_children_to_move<'s>(&self, group: &Group, numbers: &[u8], found: &'s mut Scratch) -> &'s mut [Pairs] {
+    fn with_children_to_move<'s>(
+        &self,
+        group: &Group,
+        numbers: &[u8],
+        found: &'s mut Scratch,
+    ) -> &'s mut [Pairs] {
         for rows in found.iter_mut() {
             rows.clear();
             rows.resize(numbers.len(), Pairs::NONE);
@@ -174,7 +202,10 @@ impl Iteration<'_> {
             let rows = self.groups[link.group].read().unwrap_or_else(PoisonError::into_inner);
             let rows: &[Pairs] = &rows;
             for (sum, &number) in found[usize::from(link.mirrored)].iter_mut().zip(numbers) {
-                *sum = *sum | *rows.get(usize::from(link.renumbering[usize::from(number)])).unwrap_or(&Pairs::NONE);
+                *sum = *sum
+                    | *rows
+                        .get(usize::from(link.renumbering[usize::from(number)]))
+                        .unwrap_or(&Pairs::NONE);
             }
         }
         let allowed = Pairs::within(ALL & !group.field) & self.undecided;
@@ -196,14 +227,17 @@ impl Iteration<'_> {
             bits
         };
         let fillings = self.layout.fillings(group);
-        let in_the_field = [false, true].map(|mirrored| bits(fillings.renumbering((None, None), mirrored)));
+        let in_the_field =
+            [false, true].map(|mirrored| bits(fillings.renumbering((None, None), mirrored)));
         for link in self.layout.links(group) {
             let mark = |mirrored: bool| {
                 let bits = match link.change {
                     (None, None) => in_the_field[usize::from(mirrored)],
                     change => bits(fillings.renumbering(change, mirrored)),
                 };
-                for (word, bits) in self.stale[link.group].iter().zip(bits).filter(|(_, bits)| *bits != 0) {
+                for (word, bits) in
+                    self.stale[link.group].iter().zip(bits).filter(|(_, bits)| *bits != 0)
+                {
                     word.fetch_or(bits, Ordering::AcqRel);
                 }
             };
@@ -216,16 +250,25 @@ impl Iteration<'_> {
 
     /// Counts, and overwrites `rows` with the answer for the children to move.
     fn finish(&self, mut rows: Vec<Pairs>) -> Answer {
-        let groups = self.layout.split(&mut rows).into_par_iter().zip(&self.layout.groups).zip(&self.groups);
-        let counts = groups.map_init(Scratch::default, |scratch, ((rows, group), tigers_to_move)| {
-            let all: Numbers = (0..rows.len() as u8).collect();
-            rows.copy_from_slice(self.with_children_to_move(group, &all, scratch));
-            let tigers_to_move = tigers_to_move.read().unwrap_or_else(PoisonError::into_inner);
-            let vacant = self.layout.fillings(group).all.iter().map(|f| (ALL & !group.field & !f.occupied).count_ones());
-            let positions = vacant.map(|vacant| u64::from(vacant * vacant.saturating_sub(1) / 2)).sum();
-            let count = |rows: &[Pairs]| rows.iter().map(Pairs::count).sum::<u64>();
-            [positions, count(&tigers_to_move), count(rows)].map(|count| count * if group.is_symmetric() { 1 } else { 2 })
-        });
+        let groups =
+            self.layout.split(&mut rows).into_par_iter().zip(&self.layout.groups).zip(&self.groups);
+        let counts =
+            groups.map_init(Scratch::default, |scratch, ((rows, group), tigers_to_move)| {
+                let all: Numbers = (0..rows.len() as u8).collect();
+                rows.copy_from_slice(self.with_children_to_move(group, &all, scratch));
+                let tigers_to_move = tigers_to_move.read().unwrap_or_else(PoisonError::into_inner);
+                let vacant = self
+                    .layout
+                    .fillings(group)
+                    .all
+                    .iter()
+                    .map(|f| (ALL & !group.field & !f.occupied).count_ones());
+                let positions =
+                    vacant.map(|vacant| u64::from(vacant * vacant.saturating_sub(1) / 2)).sum();
+                let count = |rows: &[Pairs]| rows.iter().map(Pairs::count).sum::<u64>();
+                [positions, count(&tigers_to_move), count(rows)]
+                    .map(|count| count * if group.is_symmetric() { 1 } else { 2 })
+            });
         let [positions, with_tigers_to_move, with_children_to_move] =
             counts.reduce(|| [0; 3], |a, b| [a[0] + b[0], a[1] + b[1], a[2] + b[2]]);
         Answer { rows, positions, with_tigers_to_move, with_children_to_move }

@@ -32,7 +32,8 @@ pub struct Fillings {
 impl Fillings {
     pub fn every_stacking(capacity: u8) -> impl Iterator<Item = [u8; 5]> {
         let base = u32::from(capacity) + 1;
-        (0..base.pow(5)).map(move |code| [0, 1, 2, 3, 4].map(|file| (code / base.pow(file) % base) as u8))
+        (0..base.pow(5))
+            .map(move |code| [0, 1, 2, 3, 4].map(|file| (code / base.pow(file) % base) as u8))
     }
 
     /// One for each total, from 0.
@@ -41,7 +42,9 @@ impl Fillings {
         for stacks in Self::every_stacking(capacity) {
             stacks_by_total[total(stacks)].push(stacks);
         }
-        let number = |stacks: [u8; 5]| stacks_by_total.get(total(stacks))?.iter().position(|known| *known == stacks);
+        let number = |stacks: [u8; 5]| {
+            stacks_by_total.get(total(stacks))?.iter().position(|known| *known == stacks)
+        };
         let renumbering = |all: &[[u8; 5]], change: Change, mirrored: bool| {
             let target = |index: usize| number(changed(*all.get(index)?, change, mirrored)?);
             std::array::from_fn(|index| target(index).map_or(NO_FILLING, |number| number as u8))
@@ -50,7 +53,11 @@ impl Fillings {
         let fillings = stacks_by_total.iter().map(|all| Self {
             all: all.iter().copied().map(Filling::new).collect(),
             renumberings: (0..36)
-                .map(|code| [false, true].map(|mirrored| renumbering(all, (file(code / 6), file(code % 6)), mirrored)))
+                .map(|code| {
+                    [false, true].map(|mirrored| {
+                        renumbering(all, (file(code / 6), file(code % 6)), mirrored)
+                    })
+                })
                 .collect(),
         });
         fillings.collect()
@@ -68,7 +75,9 @@ impl Fillings {
 
 impl Filling {
     fn new(stacks: [u8; 5]) -> Self {
-        let with = |height| (0..5).filter(|&file| stacks[file] >= height).fold(0, |set, file| set | 1 << file);
+        let with = |height| {
+            (0..5).filter(|&file| stacks[file] >= height).fold(0, |set, file| set | 1 << file)
+        };
         Self { stacks, occupied: with(1), stacked: with(2), pairs: Pairs::within(ALL & !with(1)) }
     }
 }

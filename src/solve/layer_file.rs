@@ -61,15 +61,19 @@ impl Packed {
     pub fn new(mut answer: Answer, layout: &Layout) -> Result<Self> {
         let inverted = answer.with_children_to_move > answer.positions / 2;
         if inverted {
-            layout.split(&mut answer.rows).into_par_iter().zip(&layout.groups).for_each(|(rows, group)| {
-                let in_the_field = Pairs::within(ALL & !group.field);
-                for (row, filling) in rows.iter_mut().zip(&layout.fillings(group).all) {
-                    *row = in_the_field & filling.pairs & !*row;
-                }
-            });
+            layout.split(&mut answer.rows).into_par_iter().zip(&layout.groups).for_each(
+                |(rows, group)| {
+                    let in_the_field = Pairs::within(ALL & !group.field);
+                    for (row, filling) in rows.iter_mut().zip(&layout.fillings(group).all) {
+                        *row = in_the_field & filling.pairs & !*row;
+                    }
+                },
+            );
         }
-        let blocks = answer.rows.par_chunks(BLOCK_ROWS).map(compress).collect::<io::Result<Vec<_>>>();
-        let blocks = blocks.map_err(|cause| Error::Failure(format!("cannot compress a table: {cause}")))?;
+        let blocks =
+            answer.rows.par_chunks(BLOCK_ROWS).map(compress).collect::<io::Result<Vec<_>>>();
+        let blocks =
+            blocks.map_err(|cause| Error::Failure(format!("cannot compress a table: {cause}")))?;
         let sizes = blocks.iter().map(|block| (block.len() as u32, crc32fast::hash(block)));
         Ok(Self { index: Index { inverted, blocks: sizes.collect() }, blocks })
     }
@@ -101,7 +105,8 @@ impl Block {
     /// Pairs that would stand on a child may be in the set or not.
     pub fn row(&self, index: usize) -> Pairs {
         let mut row = Pairs::NONE;
-        for (word, columns) in row.0.iter_mut().zip(self.bytes.as_chunks::<{ 4 * BLOCK_ROWS }>().0) {
+        for (word, columns) in row.0.iter_mut().zip(self.bytes.as_chunks::<{ 4 * BLOCK_ROWS }>().0)
+        {
             *word = u32::from_le_bytes([0, 1, 2, 3].map(|byte| columns[byte * BLOCK_ROWS + index]));
         }
         if self.inverted { !row } else { row }
@@ -121,10 +126,16 @@ impl LayerFile {
         folder.join(format!("children-{children:02}.table"))
     }
 
-    pub fn write(folder: &Path, rules: Rules, counts: Counts, [win, survive]: [Packed; 2]) -> Result<()> {
+    pub fn write(
+        folder: &Path,
+        rules: Rules,
+        counts: Counts,
+        [win, survive]: [Packed; 2],
+    ) -> Result<()> {
         let header = FORMAT.seal(&Header { rules, counts, indices: [win.index, survive.index] })?;
         let start = [(header.len() as u32).to_le_bytes().to_vec(), header];
-        let parts: Vec<Vec<u8>> = start.into_iter().chain(win.blocks).chain(survive.blocks).collect();
+        let parts: Vec<Vec<u8>> =
+            start.into_iter().chain(win.blocks).chain(survive.blocks).collect();
         files::write(&Self::path(folder, counts.children), parts.concat())
     }
 
@@ -133,10 +144,11 @@ impl LayerFile {
         let path = Self::path(folder, children);
         let mut file = File::open(&path).map_err(|cause| Error::reading(&path, &cause))?;
         let bytes = read_header(&mut file).map_err(|_| damaged(&path))?;
-        let header: Header = FORMAT.open(&bytes).map_err(|error| match FORMAT.is_newer(&bytes) {
-            true => error.at(path.display()),
-            false => damaged(&path),
-        })?;
+        let header: Header =
+            FORMAT.open(&bytes).map_err(|error| match FORMAT.is_newer(&bytes) {
+                true => error.at(path.display()),
+                false => damaged(&path),
+            })?;
         let mut starts = vec![4 + bytes.len() as u64];
         for &(length, _) in header.indices.iter().flat_map(|index| &index.blocks) {
             starts.push(starts[starts.len() - 1] + u64::from(length));
@@ -169,7 +181,8 @@ impl LayerFile {
             }
             zstd::bulk::decompress(&bytes, BLOCK_ROWS * ROW_BYTES)
         };
-        let bytes = if length == 0 { Vec::new() } else { read().map_err(|_| damaged(&self.path))? };
+        let bytes =
+            if length == 0 { Vec::new() } else { read().map_err(|_| damaged(&self.path))? };
         Ok(Block { bytes, inverted: *inverted })
     }
 
@@ -193,5 +206,8 @@ fn read_header(file: &mut File) -> io::Result<Vec<u8>> {
 }
 
 fn damaged(path: &Path) -> Error {
-    mistake!("{} is cut off, altered or no laohu table; delete it and run `laohu solve` again", path.display())
+    mistake!(
+        "{} is cut off, altered or no laohu table; delete it and run `laohu solve` again",
+        path.display()
+    )
 }

@@ -11,8 +11,20 @@ use bytemuck::{Pod, Zeroable};
 use crate::game::board::{self, ALL, Direction, Points};
 
 /// The stored offsets, as files to the right and ranks up.
-const OFFSETS: [(usize, usize); 12] =
-    [(1, 0), (2, 0), (0, 1), (1, 1), (2, 1), (3, 1), (4, 1), (0, 2), (1, 2), (2, 2), (3, 2), (4, 2)];
+const OFFSETS: [(usize, usize); 12] = [
+    (1, 0),
+    (2, 0),
+    (0, 1),
+    (1, 1),
+    (2, 1),
+    (3, 1),
+    (4, 1),
+    (0, 2),
+    (1, 2),
+    (2, 2),
+    (3, 2),
+    (4, 2),
+];
 
 #[derive(Debug, Clone, Copy, Default, Pod, Zeroable)]
 #[repr(C, align(16))]
@@ -76,7 +88,8 @@ impl Pairs {
         let mut both = Ordered::default();
         for_each_offset!(|word, right, up| {
             both.0[up][right] = self.0[word];
-            both.0[opposite(up)][opposite(right)] = behind(self.0[word], opposite(right), opposite(up));
+            both.0[opposite(up)][opposite(right)] =
+                behind(self.0[word], opposite(right), opposite(up));
         });
         both
     }
@@ -108,7 +121,8 @@ impl Ordered {
         for rank in 0..5 {
             for file in 0..5 {
                 let landed = after.0[(rank + up) % 5][(file + right) % 5] & landings;
-                self.0[rank][file] |= (0..distance).fold(landed, |set, _| way.opposite().shift(set));
+                self.0[rank][file] |=
+                    (0..distance).fold(landed, |set, _| way.opposite().shift(set));
             }
         }
     }
@@ -117,7 +131,8 @@ impl Ordered {
     pub fn unordered(&self) -> Pairs {
         let mut pairs = Pairs::NONE;
         for_each_offset!(|word, right, up| {
-            pairs.0[word] = self.0[up][right] | behind(self.0[opposite(up)][opposite(right)], right, up);
+            pairs.0[word] =
+                self.0[up][right] | behind(self.0[opposite(up)][opposite(right)], right, up);
         });
         pairs
     }

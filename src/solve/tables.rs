@@ -36,8 +36,14 @@ impl Tables {
 
     /// The rules that a folder was solved for.
     pub fn stored_rules(folder: &Path) -> Result<Rules> {
-        let highest = (1..=MOST_CHILDREN).rfind(|&children| LayerFile::path(folder, children).exists());
-        let missing = || mistake!("{0} holds no tables; make them with `laohu solve --out {0}`", folder.display());
+        let highest =
+            (1..=MOST_CHILDREN).rfind(|&children| LayerFile::path(folder, children).exists());
+        let missing = || {
+            mistake!(
+                "{0} holds no tables; make them with `laohu solve --out {0}`",
+                folder.display()
+            )
+        };
         Ok(*LayerFile::open(folder, highest.ok_or_else(missing)?)?.rules())
     }
 
@@ -75,7 +81,10 @@ impl Tables {
     }
 
     /// Each legal move, with the result that it leads to.
-    pub fn after_each_move(&self, position: &Position) -> impl Iterator<Item = Result<(Move, Verdict)>> {
+    pub fn after_each_move(
+        &self,
+        position: &Position,
+    ) -> impl Iterator<Item = Result<(Move, Verdict)>> {
         let moves = position.moves(&self.rules).into_iter();
         moves.map(|legal| Ok((legal, self.verdict(&position.after(legal, &self.rules))?)))
     }
@@ -85,7 +94,11 @@ impl Tables {
         let after: Vec<_> = self.after_each_move(position).collect::<Result<_>>()?;
         let verdicts = after.iter().map(|&(_, verdict)| verdict);
         let best = if position.to_move() == Side::Tigers { verdicts.min() } else { verdicts.max() };
-        Ok(after.iter().filter(|(_, verdict)| Some(*verdict) == best).map(|&(legal, _)| legal).collect())
+        Ok(after
+            .iter()
+            .filter(|(_, verdict)| Some(*verdict) == best)
+            .map(|&(legal, _)| legal)
+            .collect())
     }
 
     /// The result of each placement of the tigers.
@@ -98,11 +111,15 @@ impl Tables {
     fn look_up(&self, position: &Position, question: Question) -> Result<bool> {
         let (children, folder) = (position.child_count(), self.folder.display());
         let missing = || {
-            mistake!("{folder} has no table for {children} children; run `laohu solve` there again, without --up-to")
+            mistake!(
+                "{folder} has no table for {children} children; run `laohu solve` there again, without --up-to"
+            )
         };
-        let (file, layout) = self.layers.get(usize::from(children)).and_then(Option::as_ref).ok_or_else(missing)?;
+        let (file, layout) =
+            self.layers.get(usize::from(children)).and_then(Option::as_ref).ok_or_else(missing)?;
         let layout = layout.get_or_init(|| Layout::new(children, self.rules.home_capacity()));
-        let (row, tigers) = layout.locate(position).ok_or_else(|| mistake!("{position} is in no table"))?;
+        let (row, tigers) =
+            layout.locate(position).ok_or_else(|| mistake!("{position} is in no table"))?;
         let key = (children, question, row / BLOCK_ROWS);
         let slot = (2 * key.2 + question as usize + 613 * usize::from(children)) % CACHED_BLOCKS;
         let mut cached = self.cache[slot].lock().unwrap_or_else(PoisonError::into_inner);

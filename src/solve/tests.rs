@@ -5,8 +5,8 @@ use tempfile::TempDir;
 
 use super::layer_file::LayerFile;
 use super::*;
-use crate::arena::mistakes::Mistakes;
 use crate::arena::Schedule;
+use crate::arena::mistakes::Mistakes;
 use crate::game::board::{self, Point};
 use crate::game::tests::{random_games, table_rows};
 use crate::game::{Position, Rules};
@@ -15,7 +15,8 @@ use crate::{Player, Stop};
 fn solved(rules: Rules, up_to: u8) -> (TempDir, Vec<Counts>) {
     let folder = tempfile::tempdir().unwrap();
     let solver = Solver::new(rules, Some(up_to), folder.path()).unwrap();
-    let counts = solver.layers.clone().map(|children| solver.layer(children, &Stop::default()).unwrap());
+    let counts =
+        solver.layers.clone().map(|children| solver.layer(children, &Stop::default()).unwrap());
     (folder, counts.collect())
 }
 
@@ -25,8 +26,20 @@ fn the_small_layers_match_the_reference() {
         let rules: Rules = name.parse().unwrap();
         let (folder, layers) = solved(rules, 7);
         let reference = table_rows(include_str!("../../tests/data/solved-counts.tsv"));
-        let reference: Vec<_> = reference.filter(|row| row[0] == name).take(layers.len()).map(|row| row[1..].join(",")).collect();
-        let row = |counts| serde_json::json!(counts).as_object().unwrap().values().map(|v| v.to_string()).collect::<Vec<_>>().join(",");
+        let reference: Vec<_> = reference
+            .filter(|row| row[0] == name)
+            .take(layers.len())
+            .map(|row| row[1..].join(","))
+            .collect();
+        let row = |counts| {
+            serde_json::json!(counts)
+                .as_object()
+                .unwrap()
+                .values()
+                .map(|v| v.to_string())
+                .collect::<Vec<_>>()
+                .join(",")
+        };
         assert_eq!(layers.iter().map(row).collect::<Vec<_>>(), reference, "{name}");
         let tables = Tables::open(folder.path(), &rules).unwrap();
         agrees_with_the_rules_one_move_deep(&tables, rules);
@@ -42,7 +55,10 @@ fn agrees_with_the_solved_positions(tables: &Tables) {
         let position = Position::parse(row[0], &Rules::TWO_TIGERS).unwrap();
         if position.child_count() <= 7 {
             assert_eq!(serde_json::json!(tables.verdict(&position).unwrap()), row[1], "{position}");
-            assert_eq!(crate::game::Move::names(&tables.keeping_moves(&position).unwrap()).join(" "), row[2]);
+            assert_eq!(
+                crate::game::Move::names(&tables.keeping_moves(&position).unwrap()).join(" "),
+                row[2]
+            );
             checked += 1;
         }
     }
@@ -51,7 +67,9 @@ fn agrees_with_the_solved_positions(tables: &Tables) {
 
 fn agrees_with_the_rules_one_move_deep(tables: &Tables, rules: Rules) {
     let positions = random_games(rules, 100).flat_map(|game| game.positions().to_vec());
-    let open = |at: &Position| at.child_count() <= 7 && at.to_move() == Side::Children && at.winner(&rules).is_none();
+    let open = |at: &Position| {
+        at.child_count() <= 7 && at.to_move() == Side::Children && at.winner(&rules).is_none()
+    };
     let positions: Vec<_> = positions.filter(open).collect();
     assert!(positions.len() > 200);
     for position in positions {
@@ -68,7 +86,8 @@ fn plain_solution(rules: &Rules) -> HashMap<Position, Verdict> {
         let one_more = |from: Position| {
             let last = board::points(from.children()).last().map_or(0, |point| point.0);
             (last..25).map(Point).filter_map(move |point| {
-                let (mut more, room) = (from, if point.is_home() { rules.home_capacity() } else { 1 });
+                let (mut more, room) =
+                    (from, if point.is_home() { rules.home_capacity() } else { 1 });
                 more.add_child(point);
                 (from.children_at(point) < room).then_some(more)
             })
@@ -76,20 +95,28 @@ fn plain_solution(rules: &Rules) -> HashMap<Position, Verdict> {
         arrangements = arrangements.into_iter().flat_map(one_more).collect();
         for children in &arrangements {
             let pairs = board::subsets(children.vacant(), 2).into_iter();
-            all.extend(pairs.flat_map(|tigers| Side::BOTH.map(|side| children.with_tigers(tigers).with_to_move(side))));
+            all.extend(pairs.flat_map(|tigers| {
+                Side::BOTH.map(|side| children.with_tigers(tigers).with_to_move(side))
+            }));
         }
     }
     let index: HashMap<Position, usize> = all.iter().copied().zip(0..).collect();
-    let successors = |at: &Position| at.moves(rules).iter().map(|&m| index.get(&at.after(m, rules)).copied()).collect();
+    let successors = |at: &Position| {
+        at.moves(rules).iter().map(|&m| index.get(&at.after(m, rules)).copied()).collect()
+    };
     let successors: Vec<Vec<Option<usize>>> = all.iter().map(successors).collect();
-    let mut verdicts: Vec<_> = all.iter().map(|at| at.winner(rules).map_or(Verdict::Draw, Verdict::win_for)).collect();
+    let mut verdicts: Vec<_> =
+        all.iter().map(|at| at.winner(rules).map_or(Verdict::Draw, Verdict::win_for)).collect();
     let mut changed = true;
     while std::mem::take(&mut changed) {
         for (number, position) in all.iter().enumerate() {
             // A successor that is not listed has no children left.
-            let after = successors[number].iter().map(|next| next.map_or(Verdict::Tigers, |next| verdicts[next]));
+            let after = successors[number]
+                .iter()
+                .map(|next| next.map_or(Verdict::Tigers, |next| verdicts[next]));
             let best = if position.to_move() == Side::Tigers { after.min() } else { after.max() };
-            changed |= best.is_some_and(|best| std::mem::replace(&mut verdicts[number], best) != best);
+            changed |=
+                best.is_some_and(|best| std::mem::replace(&mut verdicts[number], best) != best);
         }
     }
     all.into_iter().zip(verdicts).collect()
@@ -115,9 +142,11 @@ fn a_plain_solver_agrees_under_every_option() {
 
 #[test]
 fn endless_children_trap_two_tigers_and_never_three() {
-    for (rules, formations, holding) in
-        [("two-tigers", 190, 0), ("three-tigers", 1134, 1134), ("three-tigers,ban_fixed_triangle=false", 1140, 1140)]
-    {
+    for (rules, formations, holding) in [
+        ("two-tigers", 190, 0),
+        ("three-tigers", 1134, 1134),
+        ("three-tigers,ban_fixed_triangle=false", 1140, 1140),
+    ] {
         let proof = endless::prove(&rules.parse().unwrap(), &Stop::default()).unwrap();
         assert_eq!((proof.formations, proof.holding), (formations, holding), "{rules}");
         assert_eq!(proof.start(), (holding > 0).then_some(Verdict::Draw));
@@ -130,9 +159,11 @@ fn a_player_held_to_the_tables_makes_no_mistakes() {
     let (folder, _) = solved(rules, 6);
     let (tables, stop) = (Tables::open(folder.path(), &rules).unwrap(), Stop::default());
     let mistakes = |spelling: &str| {
-        let [player, random] = [spelling, "random"].map(|spelling| Player::load(spelling, &rules).unwrap());
+        let [player, random] =
+            [spelling, "random"].map(|spelling| Player::load(spelling, &rules).unwrap());
         let games = Schedule::new(rules, 20, 1).both_sides(&player, &random, &stop).unwrap();
-        let Mistakes { as_tigers, as_children } = Mistakes::in_games(&games, &tables, &stop).unwrap();
+        let Mistakes { as_tigers, as_children } =
+            Mistakes::in_games(&games, &tables, &stop).unwrap();
         assert!(as_tigers.positions > 0 && as_children.positions > 0);
         [as_tigers.mistakes, as_children.mistakes]
     };
@@ -152,14 +183,19 @@ fn tables_resume_and_refuse_other_rules_missing_layers_and_damage() {
 
     let refusal = |rules: &Rules, text: &str| {
         let position = Position::parse(text, rules).unwrap();
-        Tables::open(path, rules).and_then(|tables| tables.verdict(&position)).unwrap_err().to_string()
+        Tables::open(path, rules)
+            .and_then(|tables| tables.verdict(&position))
+            .unwrap_err()
+            .to_string()
     };
     let two = "1..../...../1..../...../T...T c";
     assert!(refusal(&rules.with(&["home_win=true"]).unwrap(), two).contains("was solved for"));
     assert!(refusal(&rules, "111../...../...../...../T...T c").contains("no table for 3 children"));
     let bytes = fs::read(LayerFile::path(path, 2)).unwrap();
     let altered = |place: usize| [&bytes[..place], &[!bytes[place]], &bytes[place + 1..]].concat();
-    for damaged in [bytes[..bytes.len() - 1].to_vec(), altered(40), altered(bytes.len() - 9), Vec::new()] {
+    for damaged in
+        [bytes[..bytes.len() - 1].to_vec(), altered(40), altered(bytes.len() - 9), Vec::new()]
+    {
         fs::write(LayerFile::path(path, 2), damaged).unwrap();
         assert!(refusal(&rules, two).contains("children-02.table is cut off, altered"));
     }
@@ -169,6 +205,9 @@ fn tables_resume_and_refuse_other_rules_missing_layers_and_damage() {
 fn rules_that_are_too_large_are_refused_with_their_size() {
     let folder = tempfile::tempdir().unwrap();
     let out = folder.path().join("tables");
-    let error = Solver::new("two-tigers,children=20".parse().unwrap(), None, &out).err().unwrap().to_string();
+    let error = Solver::new("two-tigers,children=20".parse().unwrap(), None, &out)
+        .err()
+        .unwrap()
+        .to_string();
     assert!(error.contains("billion positions") && !out.exists(), "{error}");
 }

@@ -25,13 +25,18 @@ struct Stored<S> {
 
 impl Checkpoint {
     pub fn to_bytes(&self) -> Result<Vec<u8>> {
-        FORMAT.seal(&Stored { config: self.config.to_toml()?, history: self.metrics_lines(), state: &self.state })
+        FORMAT.seal(&Stored {
+            config: self.config.to_toml()?,
+            history: self.metrics_lines(),
+            state: &self.state,
+        })
     }
 
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
         let Stored::<State> { config, history, state } = FORMAT.open(bytes)?;
         let config = Config::read(&settings::parse(&config, "its config")?)?;
-        let history = history.lines().map(serde_json::from_str).collect::<Result<Vec<Metrics>, _>>();
+        let history =
+            history.lines().map(serde_json::from_str).collect::<Result<Vec<Metrics>, _>>();
         let history = history.map_err(|cause| mistake!("its metrics are damaged: {cause}"))?;
         require!(history.len() == state.training.iterations as usize, "its metrics are incomplete");
         state.check(&config)?;
@@ -46,7 +51,10 @@ impl Checkpoint {
     /// The iteration that scored most in its evaluation, the later of equals; else the last.
     pub fn best_iteration(&self) -> u32 {
         let points = |metrics: &Metrics| {
-            metrics.evaluation.as_ref().map_or(-1.0, |e| e.as_tigers.points() + e.as_children.points())
+            metrics
+                .evaluation
+                .as_ref()
+                .map_or(-1.0, |e| e.as_tigers.points() + e.as_children.points())
         };
         let best = self.history.iter().max_by(|a, b| points(a).total_cmp(&points(b)));
         best.map_or(0, |metrics| metrics.iteration)

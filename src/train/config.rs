@@ -123,9 +123,15 @@ impl Config {
             ("evaluation", "opponent", format!("is no player: {error}"))
         } else if shares > 1.0001 {
             let others = "near_trap, archived and handicap";
-            ("starts", "scattered", format!("with {others} adds up to {shares:.2}; keep the sum to 1 or less"))
+            (
+                "starts",
+                "scattered",
+                format!("with {others} adds up to {shares:.2}; keep the sum to 1 or less"),
+            )
         } else if window < batch {
-            let complaint = format!("is {window}, so no training step could run; raise it to learner.batch, {batch}");
+            let complaint = format!(
+                "is {window}, so no training step could run; raise it to learner.batch, {batch}"
+            );
             ("learner", "window", complaint)
         } else if self.steps_per_iteration() == 0 {
             let complaint = format!(
@@ -151,11 +157,16 @@ impl Config {
     pub(crate) fn memory_needed(&self, threads: usize) -> u64 {
         let bytes = |count: usize, each: usize| count as u64 * each as u64;
         let longest = self.rules.max_plies as usize;
-        let samples = self.learner.window + self.positions_per_iteration() + self.selfplay.games * longest;
-        let simulations = self.evaluation.simulations.max(self.evaluation.final_simulations).min(200_000);
-        let trees = bytes(self.selfplay.games.min(threads * self.selfplay.batch), self.search.simulations as usize)
-            + bytes(threads * 8, simulations as usize);
-        let activations = bytes(threads * 256 * 16, self.network.width * (2 * self.network.blocks + 2));
+        let samples =
+            self.learner.window + self.positions_per_iteration() + self.selfplay.games * longest;
+        let simulations =
+            self.evaluation.simulations.max(self.evaluation.final_simulations).min(200_000);
+        let trees = bytes(
+            self.selfplay.games.min(threads * self.selfplay.batch),
+            self.search.simulations as usize,
+        ) + bytes(threads * 8, simulations as usize);
+        let activations =
+            bytes(threads * 256 * 16, self.network.width * (2 * self.network.blocks + 2));
         // A checkpoint is a second copy of the window while it is written.
         bytes(samples, 2 * size_of::<Sample>())
             + bytes(self.starts.archive_size, 24)
@@ -166,7 +177,8 @@ impl Config {
 
     /// Every key with its value.
     pub(crate) fn to_toml(&self) -> Result<String> {
-        toml::to_string(self).map_err(|cause| Error::Failure(format!("cannot write the config: {cause}")))
+        toml::to_string(self)
+            .map_err(|cause| Error::Failure(format!("cannot write the config: {cause}")))
     }
 
     /// Refuses to continue the run that began with `original` if that would mix two experiments.

@@ -15,27 +15,43 @@ const MOST_POINTS: usize = 200;
 pub fn report(run: &Checkpoint) -> Result<String> {
     let (config, history) = (&run.config, run.history.as_slice());
     let series = |name: &str, colour, value: &dyn Fn(&Metrics) -> Option<f64>| {
-        let all: Vec<_> = history.iter().filter_map(|m| Some((f64::from(m.iteration), value(m)?))).collect();
+        let all: Vec<_> =
+            history.iter().filter_map(|m| Some((f64::from(m.iteration), value(m)?))).collect();
         let thinned = all.iter().rev().step_by(all.len().div_ceil(MOST_POINTS).max(1)).rev();
         Series::new(name, colour, thinned.copied().collect())
     };
     let by_side = |value: &dyn Fn(&Metrics, Side) -> Option<f64>| {
-        Side::BOTH.map(|side| series(&format!("as {side}"), side.into(), &|m| value(m, side))).to_vec()
+        Side::BOTH
+            .map(|side| series(&format!("as {side}"), side.into(), &|m| value(m, side)))
+            .to_vec()
     };
     let chart = |y_label, series| LineChart::new("iteration", y_label, series);
-    let ended = |count: fn(&Metrics) -> usize| move |m: &Metrics| Some(100.0 * share(count(m), m.selfplay.total()));
+    let ended = |count: fn(&Metrics) -> usize| {
+        move |m: &Metrics| Some(100.0 * share(count(m), m.selfplay.total()))
+    };
 
     let opponent = &config.evaluation.opponent;
-    let score = chart("score, %", by_side(&|m, side| Some(100.0 * m.evaluation.as_ref()?.side(side).points())));
-    let length = chart("mean plies", by_side(&|m, side| Some(m.evaluation.as_ref()?.side(side).mean_plies)));
-    let mistakes = chart("mistakes, %", by_side(&|m, side| Some(100.0 * m.mistakes.as_ref()?.side(side).rate())));
+    let score = chart(
+        "score, %",
+        by_side(&|m, side| Some(100.0 * m.evaluation.as_ref()?.side(side).points())),
+    );
+    let length =
+        chart("mean plies", by_side(&|m, side| Some(m.evaluation.as_ref()?.side(side).mean_plies)));
+    let mistakes = chart(
+        "mistakes, %",
+        by_side(&|m, side| Some(100.0 * m.mistakes.as_ref()?.side(side).rate())),
+    );
     let selfplay = chart(
         "games, %",
         vec![
             series("tigers win", Colour::TIGERS, &ended(|m| m.selfplay.tigers)),
             series("children win", Colour::CHILDREN, &ended(|m| m.selfplay.children)),
             series("repetition", Colour::DRAW, &ended(|m| m.selfplay.repetitions)),
-            series("cut off or move limit", Colour::OTHER, &ended(|m| m.selfplay.cut_off + m.selfplay.move_limits)),
+            series(
+                "cut off or move limit",
+                Colour::OTHER,
+                &ended(|m| m.selfplay.cut_off + m.selfplay.move_limits),
+            ),
         ],
     );
     let loss = chart(
@@ -48,8 +64,12 @@ pub fn report(run: &Checkpoint) -> Result<String> {
     let speed = chart(
         "thousands a second",
         vec![
-            series("simulations", Colour::INK, &|m| Some(m.timing.selfplay_simulations_per_second / 1e3)),
-            series("training samples", Colour::OTHER, &|m| Some(m.timing.training_samples_per_second / 1e3)),
+            series("simulations", Colour::INK, &|m| {
+                Some(m.timing.selfplay_simulations_per_second / 1e3)
+            }),
+            series("training samples", Colour::OTHER, &|m| {
+                Some(m.timing.training_samples_per_second / 1e3)
+            }),
         ],
     );
 

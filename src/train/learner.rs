@@ -63,9 +63,16 @@ pub struct Learner {
 
 impl Learner {
     pub fn new(weights: Weights, config: &Config) -> Self {
-        let optimiser = |(name, rows, columns): (String, _, _)| Optimiser::new(config.learner.optimiser, &name, rows, columns);
+        let optimiser = |(name, rows, columns): (String, _, _)| {
+            Optimiser::new(config.learner.optimiser, &name, rows, columns)
+        };
         let optimisers = weights.shape.matrices().map(optimiser).collect();
-        Self { weights, steps: 0, optimisers, random: stream(config.train.seed, Purpose::Learner, 0) }
+        Self {
+            weights,
+            steps: 0,
+            optimisers,
+            random: stream(config.train.seed, Purpose::Learner, 0),
+        }
     }
 
     pub fn is_whole(&self) -> bool {
@@ -76,20 +83,33 @@ impl Learner {
 
     /// Takes an iteration's steps, and returns their mean losses. After an error the learner is
     /// not to be used again.
-    pub fn learn(&mut self, replay: &Replay, config: &Config, planned_steps: u64, stop: &Stop) -> Result<Losses> {
+    pub fn learn(
+        &mut self,
+        replay: &Replay,
+        config: &Config,
+        planned_steps: u64,
+        stop: &Stop,
+    ) -> Result<Losses> {
         let (settings, steps) = (&config.learner, config.steps_per_iteration());
         let mut network = Network::new(&self.weights);
         let mut total = Losses::default();
         for _ in 0..steps {
             stop.check()?;
-            let batch: Vec<_> = (0..settings.batch).map(|_| replay.draw(settings.mirror, &mut self.random)).collect();
+            let batch: Vec<_> = (0..settings.batch)
+                .map(|_| replay.draw(settings.mirror, &mut self.random))
+                .collect();
             let shards = batch.par_chunks(SHARD).map(|shard| gradients(&network, shard, config));
             let (gradients, losses): (Vec<_>, Vec<_>) = shards.unzip();
             total = losses.into_iter().fold(total, |total, shard| total + shard);
             if !(total.policy + total.value).is_finite() {
                 return Err(self.diverged());
             }
-            network = self.step(network, gradients, settings.rate_at(self.steps, planned_steps), settings);
+            network = self.step(
+                network,
+                gradients,
+                settings.rate_at(self.steps, planned_steps),
+                settings,
+            );
         }
         self.weights.matrices = network.parameters.into_iter().map(matrix).collect();
         if !self.weights.is_finite() {
@@ -99,7 +119,13 @@ impl Learner {
         Ok(Losses { policy: total.policy / examples, value: total.value / examples })
     }
 
-    fn step(&mut self, network: Network, shards: Vec<Vec<Tensor<2>>>, rate: f64, settings: &LearnerSettings) -> Network {
+    fn step(
+        &mut self,
+        network: Network,
+        shards: Vec<Vec<Tensor<2>>>,
+        rate: f64,
+        settings: &LearnerSettings,
+    ) -> Network {
         let mut by_matrix = vec![Vec::new(); network.parameters.len()];
         for shard in shards {
             by_matrix.iter_mut().zip(shard).for_each(|(parts, gradient)| parts.push(gradient));
@@ -124,17 +150,24 @@ impl Learner {
 }
 
 /// A shard's part of the batch's gradient, for each matrix, and the sum of its losses.
-fn gradients(network: &Network, shard: &[Example<'_>], config: &Config) -> (Vec<Tensor<2>>, Losses) {
+fn gradients(
+    network: &Network,
+    shard: &[Example<'_>],
+    config: &Config,
+) -> (Vec<Tensor<2>>, Losses) {
     let network = network.tracked();
     let outputs = network.forward(&shard.iter().map(Example::position).collect::<Vec<Position>>());
-    let weights = [1.0, config.learner.value_weight].map(|weight| weight / config.learner.batch as f32);
+    let weights =
+        [1.0, config.learner.value_weight].map(|weight| weight / config.learner.batch as f32);
     let mut slopes = Matrix::zeros(shard.len(), OUTPUTS);
     let mut total = Losses::default();
-    let rows = evaluations(outputs.clone().inner()).into_iter().zip(slopes.values.as_chunks_mut().0);
+    let rows =
+        evaluations(outputs.clone().inner()).into_iter().zip(slopes.values.as_chunks_mut().0);
     for (example, (evaluation, slope)) in shard.iter().zip(rows) {
         total = total + losses(example, &config.rules, &evaluation.0, weights, slope);
     }
     let mut found = (outputs * tensor(slopes).autodiff()).sum().backward();
-    let gradient = |parameter: &Tensor<2>| parameter.grad_remove(&mut found).expect("every parameter is used");
+    let gradient =
+        |parameter: &Tensor<2>| parameter.grad_remove(&mut found).expect("every parameter is used");
     (network.parameters.iter().map(gradient).collect(), total)
 }

@@ -37,7 +37,11 @@ pub fn losses(
     let policy: ArrayVec<_, MAX_MOVES> = policy.collect();
     // A value of 0.4 is taught as 40% a children's win and 60% a draw.
     let value = example.sample.value.0;
-    let result = [(ACTIONS, (-value).max(0.0)), (ACTIONS + 1, 1.0 - value.abs()), (ACTIONS + 2, value.max(0.0))];
+    let result = [
+        (ACTIONS, (-value).max(0.0)),
+        (ACTIONS + 1, 1.0 - value.abs()),
+        (ACTIONS + 2, value.max(0.0)),
+    ];
     Losses {
         policy: cross_entropy(outputs, &policy, policy_weight, gradient).into(),
         value: cross_entropy(outputs, &result, value_weight, gradient).into(),
@@ -45,7 +49,12 @@ pub fn losses(
 }
 
 /// Between `targets`, each an output and its probability, and the softmax of those outputs.
-fn cross_entropy(outputs: &[f32; OUTPUTS], targets: &[(usize, f32)], weight: f32, gradient: &mut [f32; OUTPUTS]) -> f32 {
+fn cross_entropy(
+    outputs: &[f32; OUTPUTS],
+    targets: &[(usize, f32)],
+    weight: f32,
+    gradient: &mut [f32; OUTPUTS],
+) -> f32 {
     let highest = targets.iter().map(|&(output, _)| outputs[output]).fold(f32::MIN, f32::max);
     let (mut total, mut expected_logit) = (0.0, 0.0);
     for &(output, target) in targets {

@@ -44,20 +44,25 @@ pub struct Timing {
 
 impl Metrics {
     pub(crate) const VERSION: u32 = 1;
-    pub(crate) const HEADINGS: &str = "      loss           self-play won by   won-drawn-lost as       mistakes as       sims
+    pub(crate) const HEADINGS: &str =
+        "      loss           self-play won by   won-drawn-lost as       mistakes as       sims
 iter  policy  value  tigers  children   tigers      children    tigers  children  a second";
 }
 
 impl fmt::Display for Metrics {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let won = |games| format!("{:.0}%", 100.0 * share(games, self.selfplay.total()));
-        let record = |s: &Score| format!("{}-{}-{}", s.wins, s.repetitions + s.move_limits, s.losses);
-        let [as_tigers, as_children] = self.evaluation.as_ref().map_or_else(Default::default, |result| {
-            [&result.as_tigers, &result.as_children].map(record)
-        });
-        let [tiger_mistakes, child_mistakes] = self.mistakes.as_ref().map_or_else(Default::default, |all| {
-            [&all.as_tigers, &all.as_children].map(|side| format!("{:.1}%", 100.0 * side.rate()))
-        });
+        let record =
+            |s: &Score| format!("{}-{}-{}", s.wins, s.repetitions + s.move_limits, s.losses);
+        let [as_tigers, as_children] =
+            self.evaluation.as_ref().map_or_else(Default::default, |result| {
+                [&result.as_tigers, &result.as_children].map(record)
+            });
+        let [tiger_mistakes, child_mistakes] =
+            self.mistakes.as_ref().map_or_else(Default::default, |all| {
+                [&all.as_tigers, &all.as_children]
+                    .map(|side| format!("{:.1}%", 100.0 * side.rate()))
+            });
         write!(
             f,
             "{:<6}{:<8.3}{:<7.3}{:<8}{:<11}{as_tigers:<12}{as_children:<12}{tiger_mistakes:<8}{child_mistakes:<10}{:.0}k",

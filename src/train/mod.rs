@@ -1,6 +1,6 @@
 //! The training loop, one file a stage: starts, self-play, targets, replay, learner, run folder.
 
-mod checkpoint;
+pub(crate) mod checkpoint;
 mod config;
 mod curves;
 mod learner;

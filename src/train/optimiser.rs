@@ -1,7 +1,9 @@
 //! burn's optimisers, one for each matrix, with state that a checkpoint can hold as plain numbers.
 
 use burn::optim::decay::WeightDecayConfig;
-use burn::optim::{AdamWConfig, AdamWState, AdaptiveMomentumState, AdjustLrFn, MuonConfig, Optimizer};
+use burn::optim::{
+    AdamWConfig, AdamWState, AdaptiveMomentumState, AdjustLrFn, MuonConfig, Optimizer,
+};
 use burn::tensor::Tensor;
 use serde::{Deserialize, Serialize};
 
@@ -46,13 +48,25 @@ impl Optimiser {
     }
 
     /// Takes and returns the tensors, so that burn can update them in place.
-    pub fn step(self, parameter: Tensor<2>, gradient: Tensor<2>, rate: f64, decay: f32) -> (Tensor<2>, Self) {
+    pub fn step(
+        self,
+        parameter: Tensor<2>,
+        gradient: Tensor<2>,
+        rate: f64,
+        decay: f32,
+    ) -> (Tensor<2>, Self) {
         match self {
             Self::AdamW { steps, moments: [moment_1, moment_2] } => {
-                let adam = AdamWConfig::new().with_beta_2(0.99).with_epsilon(1e-7).with_weight_decay(decay);
-                let momentum = AdaptiveMomentumState { time: steps, moment_1, moment_2, max_moment_2: None };
-                let (parameter, state) = adam.build().step(rate, parameter, gradient, Some(AdamWState { momentum }));
-                let AdaptiveMomentumState { time, moment_1, moment_2, .. } = state.expect("AdamW returns its state").momentum;
+                let adam = AdamWConfig::new()
+                    .with_beta_2(0.99)
+                    .with_epsilon(1e-7)
+                    .with_weight_decay(decay);
+                let momentum =
+                    AdaptiveMomentumState { time: steps, moment_1, moment_2, max_moment_2: None };
+                let (parameter, state) =
+                    adam.build().step(rate, parameter, gradient, Some(AdamWState { momentum }));
+                let AdaptiveMomentumState { time, moment_1, moment_2, .. } =
+                    state.expect("AdamW returns its state").momentum;
                 (parameter, Self::AdamW { steps: time, moments: [moment_1, moment_2] })
             }
             Self::Muon { velocity } => {
@@ -77,7 +91,9 @@ struct Stored {
 impl From<Optimiser> for Stored {
     fn from(optimiser: Optimiser) -> Self {
         match optimiser {
-            Optimiser::AdamW { steps, moments } => Self { steps: steps as u32, matrices: moments.map(matrix).into() },
+            Optimiser::AdamW { steps, moments } => {
+                Self { steps: steps as u32, matrices: moments.map(matrix).into() }
+            }
             Optimiser::Muon { velocity } => Self { steps: 0, matrices: vec![matrix(velocity)] },
         }
     }
@@ -87,7 +103,9 @@ impl TryFrom<Stored> for Optimiser {
     type Error = &'static str;
 
     fn try_from(Stored { steps, mut matrices }: Stored) -> Result<Self, Self::Error> {
-        let is_whole = |m: &Matrix| !m.values.is_empty() && m.rows.checked_mul(m.columns) == Some(m.values.len());
+        let is_whole = |m: &Matrix| {
+            !m.values.is_empty() && m.rows.checked_mul(m.columns) == Some(m.values.len())
+        };
         match (matrices.iter().all(is_whole), matrices.pop(), matrices.pop()) {
             (true, Some(velocity), None) => Ok(Self::Muon { velocity: tensor(velocity) }),
             (true, Some(second), Some(first)) => {

@@ -70,6 +70,9 @@ impl Replay {
 
     /// The window must not be empty.
     pub fn draw(&self, mirror: bool, random: &mut Random) -> Example<'_> {
-        Example { sample: &self.0[random.random_range(0..self.0.len())], mirrored: mirror && random.random() }
+        Example {
+            sample: &self.0[random.random_range(0..self.0.len())],
+            mirrored: mirror && random.random(),
+        }
     }
 }

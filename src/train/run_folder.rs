@@ -8,10 +8,10 @@ use std::path::{Path, PathBuf};
 
 use super::checkpoint::{Checkpoint, FORMAT};
 use super::curves;
+use crate::Result;
 use crate::error::require;
 use crate::files::{self, Folder};
 use crate::net::Model;
-use crate::Result;
 
 const CHECKPOINTS: &str = "checkpoints";
 const MODEL: &str = "safetensors";
@@ -29,7 +29,11 @@ pub fn models(run: &Path) -> Vec<(u32, PathBuf)> {
 }
 
 fn numbered(run: &Path, extension: &str) -> Vec<(u32, PathBuf)> {
-    let paths = fs::read_dir(run.join(CHECKPOINTS)).into_iter().flatten().flatten().map(|entry| entry.path());
+    let paths = fs::read_dir(run.join(CHECKPOINTS))
+        .into_iter()
+        .flatten()
+        .flatten()
+        .map(|entry| entry.path());
     let number = |path: &Path| path.file_stem()?.to_str()?.parse().ok();
     let mut found: Vec<(u32, PathBuf)> = paths
         .filter(|path| path.extension().is_some_and(|found| found == extension))
@@ -74,7 +78,8 @@ impl RunFolder {
         let iteration = checkpoint.state.training.iterations;
         self.0.write(name(iteration, MODEL), model)?;
         self.0.write(name(iteration, STATE), checkpoint.to_bytes()?)?;
-        let older = numbered(self.0.path(), STATE).into_iter().rev().filter(|(n, _)| *n <= iteration);
+        let older =
+            numbered(self.0.path(), STATE).into_iter().rev().filter(|(n, _)| *n <= iteration);
         for (_, path) in older.skip(STATES_KEPT) {
             // A state that stays behind only takes room, and is tried again next time.
             let _ = fs::remove_file(path);
@@ -96,7 +101,8 @@ impl RunFolder {
     fn publish(&self, checkpoint: &Checkpoint, model: &[u8]) -> Result<()> {
         self.0.write(Model::LATEST, model)?;
         // If the best checkpoint's own file has been removed, the copy made earlier stays.
-        if let Ok(best) = Model::load(&self.0.path().join(name(checkpoint.best_iteration(), MODEL))) {
+        if let Ok(best) = Model::load(&self.0.path().join(name(checkpoint.best_iteration(), MODEL)))
+        {
             self.0.write("best.safetensors", best.to_bytes()?)?;
         }
         self.0.write("metrics.jsonl", checkpoint.metrics_lines())?;

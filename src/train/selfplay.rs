@@ -73,13 +73,19 @@ pub struct SelfPlay<'a> {
 
 impl Slot {
     pub fn all(config: &Config) -> Vec<Self> {
-        let streams = (0..config.selfplay.games as u64).map(|index| stream(config.train.seed, Purpose::SelfPlay, index));
+        let streams = (0..config.selfplay.games as u64)
+            .map(|index| stream(config.train.seed, Purpose::SelfPlay, index));
         streams.map(|random| Self::new(config, &Archive::default(), random)).collect()
     }
 
     fn new(config: &Config, archive: &Archive, mut random: Random) -> Self {
         let (position, cut_off) = config.starts.draw(&config.rules, archive, &mut random);
-        Self { game: Game::from_position(config.rules, position), plies: Vec::new(), cut_off, random }
+        Self {
+            game: Game::from_position(config.rules, position),
+            plies: Vec::new(),
+            cut_off,
+            random,
+        }
     }
 }
 
@@ -88,7 +94,8 @@ impl SelfPlay<'_> {
     /// in order, so the result is the same on any number of threads.
     pub fn run(&self, slots: &mut [Slot], stop: &Stop) -> Result<Harvest> {
         let batches = slots.par_chunks_mut(self.config.selfplay.batch).with_max_len(1);
-        let harvests: Vec<Harvest> = batches.map(|batch| self.run_batch(batch, stop)).collect::<Result<_>>()?;
+        let harvests: Vec<Harvest> =
+            batches.map(|batch| self.run_batch(batch, stop)).collect::<Result<_>>()?;
         Ok(harvests.into_iter().sum())
     }
 
@@ -101,7 +108,12 @@ impl SelfPlay<'_> {
                 game,
                 noise: Some(random),
             });
-            let findings = search.run(&mut roots.collect::<Vec<_>>(), evaluator.as_mut(), &self.config.search, stop)?;
+            let findings = search.run(
+                &mut roots.collect::<Vec<_>>(),
+                evaluator.as_mut(),
+                &self.config.search,
+                stop,
+            )?;
             for (slot, finding) in slots.iter_mut().zip(&findings) {
                 self.play(slot, finding);
                 let outcome = slot.game.outcome();
@@ -116,7 +128,8 @@ impl SelfPlay<'_> {
     fn play(&self, Slot { game, plies, random, .. }: &mut Slot, finding: &Finding) {
         let position = game.position();
         let explores = random.random::<f32>() < self.config.selfplay.random_moves;
-        let detour = explores.then(|| position.moves(game.rules()).choose(random).copied()).flatten();
+        let detour =
+            explores.then(|| position.moves(game.rules()).choose(random).copied()).flatten();
         let sample = Sample::new(position, finding.value, &finding.policy);
         plies.push(Ply { sample, estimate: finding.estimate, explored: detour.is_some() });
         game.play(detour.unwrap_or(finding.chosen));
@@ -127,7 +140,9 @@ impl SelfPlay<'_> {
         targets.assign(&mut slot.plies, outcome, rules, search.discount, self.prior);
         for Ply { sample, estimate, .. } in &slot.plies {
             let surprise = (sample.value.0 - estimate.0).powi(2);
-            harvest.surprises.extend((slot.random.random::<f32>() < 4.0 * surprise).then_some(sample.position));
+            harvest
+                .surprises
+                .extend((slot.random.random::<f32>() < 4.0 * surprise).then_some(sample.position));
             harvest.samples.push(*sample);
         }
         harvest.endings.push(outcome);

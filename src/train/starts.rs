@@ -102,20 +102,32 @@ fn random_tigers(rules: &Rules, random: &mut Random) -> Option<Points> {
 }
 
 /// Adds children up to a random number that the rules allow, if the position has no more already.
-fn scatter_children(mut position: Position, rules: &Rules, random: &mut Random) -> Option<Position> {
+fn scatter_children(
+    mut position: Position,
+    rules: &Rules,
+    random: &mut Random,
+) -> Option<Position> {
     let count = random.random_range(rules.resign_below..=rules.children);
     let homesickness = random.random::<f32>().powi(2);
     for _ in 0..count.checked_sub(position.child_count())? {
-        let open_homes = board::HOMES & !position.tigers() & !position.homes_with(rules.home_capacity());
+        let open_homes =
+            board::HOMES & !position.tigers() & !position.homes_with(rules.home_capacity());
         let goes_home = open_homes != 0 && random.random::<f32>() < homesickness;
         let open = if goes_home { open_homes } else { open_homes | position.vacant() };
-        position.add_child(board::points(open).nth(random.random_range(0..open.count_ones().max(1)) as usize)?);
+        position.add_child(
+            board::points(open).nth(random.random_range(0..open.count_ones().max(1)) as usize)?,
+        );
     }
     Some(position)
 }
 
 /// Plays random moves that eat no child. A side that has none passes.
-fn wander(mut position: Position, plies: usize, rules: &Rules, random: &mut Random) -> Option<Position> {
+fn wander(
+    mut position: Position,
+    plies: usize,
+    rules: &Rules,
+    random: &mut Random,
+) -> Option<Position> {
     for _ in 0..plies {
         let quiet = position.moves(rules).into_iter().filter(|legal| legal.eaten().is_none());
         position = match quiet.choose(random) {

@@ -4,13 +4,13 @@ use std::time::Instant;
 
 use serde::{Deserialize, Serialize};
 
+use super::Config;
 use super::learner::Learner;
 use super::loss::Losses;
 use super::metrics::{Metrics, Timing};
 use super::replay::Replay;
 use super::selfplay::{Harvest, SelfPlay, Slot};
 use super::starts::Archive;
-use super::Config;
 use crate::error::require;
 use crate::net::{Engine, Model, Training, Weights};
 use crate::player::ModelSource;
@@ -32,7 +32,10 @@ impl State {
     /// A run's beginning, from `train.start_from` or from random weights.
     pub fn new(config: &Config) -> Result<Self> {
         let weights = match config.train.start_from.as_str() {
-            "" => Weights::random(&config.network, &mut stream(config.train.seed, Purpose::Weights, 0)),
+            "" => Weights::random(
+                &config.network,
+                &mut stream(config.train.seed, Purpose::Weights, 0),
+            ),
             source => {
                 let model = ModelSource::new(source).load(&config.rules);
                 model.map_err(|error| error.at("train.start_from"))?.weights
@@ -59,7 +62,11 @@ impl State {
     }
 
     pub fn model(&self, config: &Config) -> Model {
-        Model { rules: config.rules, training: self.training.clone(), weights: self.learner.weights.clone() }
+        Model {
+            rules: config.rules,
+            training: self.training.clone(),
+            weights: self.learner.weights.clone(),
+        }
     }
 
     /// One iteration: self-play, then learning. After an error the state is not to be used again.
@@ -91,7 +98,8 @@ impl State {
             mistakes: None,
             timing: Timing {
                 seconds: began.elapsed().as_secs_f64(),
-                selfplay_simulations_per_second: harvest.simulations as f64 / selfplay_seconds.max(1e-9),
+                selfplay_simulations_per_second: harvest.simulations as f64
+                    / selfplay_seconds.max(1e-9),
                 training_samples_per_second: examples as f64 / learning_seconds.max(1e-9),
             },
         })
@@ -100,7 +108,8 @@ impl State {
     /// An iteration's self-play.
     pub fn play(&mut self, config: &Config, stop: &Stop) -> Result<Harvest> {
         let engine = Engine::fastest(&self.learner.weights);
-        let selfplay = SelfPlay { config, engine: &engine, archive: &self.archive, prior: self.prior(config) };
+        let selfplay =
+            SelfPlay { config, engine: &engine, archive: &self.archive, prior: self.prior(config) };
         let harvest = selfplay.run(&mut self.slots, stop)?;
         self.replay.extend(&harvest.samples, config.learner.window);
         self.archive.extend(harvest.surprises.iter().copied(), config.starts.archive_size);
@@ -138,6 +147,8 @@ impl State {
         );
         let unfinished = self.slots.iter().flat_map(|slot| &slot.plies).map(|ply| &ply.sample);
         let sampled = self.replay.samples().chain(unfinished).map(|sample| &sample.position);
-        sampled.chain(self.archive.positions()).try_for_each(|position| position.checked(rules).map(drop))
+        sampled
+            .chain(self.archive.positions())
+            .try_for_each(|position| position.checked(rules).map(drop))
     }
 }

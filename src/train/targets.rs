@@ -36,7 +36,14 @@ impl TargetSettings {
 
     /// Runs the value targets backwards through a game. Only a win is a result: a game that was
     /// cut off, repeated or reached the move limit takes its value from its last search.
-    pub fn assign(&self, plies: &mut [Ply], outcome: Option<Outcome>, rules: &Rules, discount: f32, prior: f32) {
+    pub fn assign(
+        &self,
+        plies: &mut [Ply],
+        outcome: Option<Outcome>,
+        rules: &Rules,
+        discount: f32,
+        prior: f32,
+    ) {
         let mut later = match outcome {
             Some(Outcome::Win(side)) => Some(Value::win_for(side).0),
             _ => None,

@@ -21,7 +21,8 @@ fn smoke(overrides: &[&str]) -> Config {
 
 fn trained(config: &Config, iterations: usize) -> Checkpoint {
     let mut state = State::new(config).unwrap();
-    let history = (0..iterations).map(|_| state.iterate(config, &Stop::default()).unwrap()).collect();
+    let history =
+        (0..iterations).map(|_| state.iterate(config, &Stop::default()).unwrap()).collect();
     Checkpoint { config: config.clone(), history, state }
 }
 
@@ -34,10 +35,16 @@ fn sample(value: f32) -> Sample {
 
 #[test]
 fn brief_training_teaches_the_network_the_game() {
-    let config = smoke(&["train.iterations=12", "selfplay.games=256", "network.width=64", "learner.window=50000"]);
+    let config = smoke(&[
+        "train.iterations=12",
+        "selfplay.games=256",
+        "network.width=64",
+        "learner.window=50000",
+    ]);
     let mistakes = |run: Checkpoint| {
         let policy = Player::from_model(String::new(), &run.state.model(&config), 0);
-        let found = SolvedPositions::shipped(&RULES).unwrap().score(&policy, 1, &Stop::default()).unwrap();
+        let found =
+            SolvedPositions::shipped(&RULES).unwrap().score(&policy, 1, &Stop::default()).unwrap();
         [found.as_tigers.rate(), found.as_children.rate()]
     };
     let (before, after) = (mistakes(trained(&config, 0)), mistakes(trained(&config, 12)));
@@ -48,7 +55,9 @@ fn brief_training_teaches_the_network_the_game() {
 fn the_mirror_moves_the_policy_with_the_board_and_keeps_the_sides() {
     let sample = sample(0.5);
     let [plain, mirrored] = [false, true].map(|mirrored| Example { sample: &sample, mirrored });
-    let favourite = |example: Example<'_>| example.policy(&RULES).find(|&(_, share)| share == 1.0).unwrap().0.to_string();
+    let favourite = |example: Example<'_>| {
+        example.policy(&RULES).find(|&(_, share)| share == 1.0).unwrap().0.to_string()
+    };
     assert_eq!(mirrored.position(), position("....T/.T.../...../....1/...23 c"));
     assert_eq!([favourite(plain), favourite(mirrored)], ["a1b1", "e1d1"]);
 }
@@ -74,7 +83,8 @@ fn the_written_gradient_is_the_losses_slope() {
 #[test]
 fn only_a_win_is_a_result() {
     let targets = |outcome, explored, prior| {
-        let mut plies = [0.1, 0.4].map(|value| Ply { sample: sample(value), estimate: Value::DRAW, explored });
+        let mut plies =
+            [0.1, 0.4].map(|value| Ply { sample: sample(value), estimate: Value::DRAW, explored });
         let settings = TargetSettings { search_weight: 0.5, ..TargetSettings::default() };
         settings.assign(&mut plies, outcome, &RULES, 0.5, prior);
         plies.map(|ply| (ply.sample.value.0 * 1e4).round() / 1e4)
@@ -90,17 +100,32 @@ fn only_a_win_is_a_result() {
 
 #[test]
 fn the_schedules_end_and_then_hold() {
-    let config = smoke(&["targets.prior=0.1", "targets.prior_fades_by=0.5", "learner.final_learning_rate=1e-4"]);
-    assert_eq!([0.0, 0.25, 0.5, 3.0].map(|progress| config.targets.prior_at(progress)), [0.1, 0.05, 0.0, 0.0]);
+    let config = smoke(&[
+        "targets.prior=0.1",
+        "targets.prior_fades_by=0.5",
+        "learner.final_learning_rate=1e-4",
+    ]);
+    assert_eq!(
+        [0.0, 0.25, 0.5, 3.0].map(|progress| config.targets.prior_at(progress)),
+        [0.1, 0.05, 0.0, 0.0]
+    );
     let rates = [0, 10, 500, 1000, 5000].map(|step| config.learner.rate_at(step, 1000));
-    assert!(rates[0] < rates[1] && rates[1] > rates[2] && rates[2] > rates[3] && rates[3] == rates[4]);
+    assert!(
+        rates[0] < rates[1] && rates[1] > rates[2] && rates[2] > rates[3] && rates[3] == rates[4]
+    );
     assert!((rates[4] - 1e-4).abs() < 1e-9);
 }
 
 #[test]
 fn starts_are_legal_open_and_varied_under_any_rules() {
-    for rules in ["two-tigers-home", "three-tigers", "two-tigers,children=5,resign_below=1", "two-tigers,children=25"] {
-        let (rules, mut random): (Rules, _) = (rules.parse().unwrap(), stream(1, Purpose::SelfPlay, 0));
+    for rules in [
+        "two-tigers-home",
+        "three-tigers",
+        "two-tigers,children=5,resign_below=1",
+        "two-tigers,children=25",
+    ] {
+        let (rules, mut random): (Rules, _) =
+            (rules.parse().unwrap(), stream(1, Purpose::SelfPlay, 0));
         let (settings, mut archive) = (smoke(&[]).starts, Archive::default());
         let mut counts = HashSet::new();
         for _ in 0..3000 {
@@ -116,8 +141,11 @@ fn starts_are_legal_open_and_varied_under_any_rules() {
 
 #[test]
 fn games_from_one_start_all_differ() {
-    let only_real_starts = ["scattered", "near_trap", "archived", "handicap"].map(|kind| format!("starts.{kind}=0"));
-    let config = smoke(&[&only_real_starts.each_ref().map(String::as_str)[..], &["selfplay.moves=12"]].concat());
+    let only_real_starts =
+        ["scattered", "near_trap", "archived", "handicap"].map(|kind| format!("starts.{kind}=0"));
+    let config = smoke(
+        &[&only_real_starts.each_ref().map(String::as_str)[..], &["selfplay.moves=12"]].concat(),
+    );
     let mut state = State::new(&config).unwrap();
     state.play(&config, &Stop::default()).unwrap();
     let lines: HashSet<_> = state.slots.iter().map(|slot| slot.game.moves()).collect();
@@ -173,9 +201,11 @@ fn a_checkpoint_holds_all_that_the_next_iteration_needs() {
 #[test]
 fn every_key_is_documented() {
     let page = include_str!("../../docs/configuration.md");
-    let defaults: toml::Table = Config::read(&Default::default()).unwrap().to_toml().unwrap().parse().unwrap();
+    let defaults: toml::Table =
+        Config::read(&Default::default()).unwrap().to_toml().unwrap().parse().unwrap();
     for (section, keys) in Config::SCHEMAS.into_iter().skip(1) {
-        let text = page.split(&format!("## `[{section}]`")).nth(1).unwrap().split("\n## ").next().unwrap();
+        let text =
+            page.split(&format!("## `[{section}]`")).nth(1).unwrap().split("\n## ").next().unwrap();
         for key in keys {
             let row = format!("| `{key}` | {} |", defaults[section][key]);
             assert!(text.contains(&row), "[{section}] lacks {row}");

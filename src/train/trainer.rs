@@ -43,7 +43,8 @@ impl Trainer {
     /// the machine lacks the memory.
     pub fn open(config: Config, folder: impl AsRef<Path>) -> Result<Self> {
         let path = folder.as_ref();
-        let advice = "lower learner.window, selfplay.games, search.simulations or the network's size";
+        let advice =
+            "lower learner.window, selfplay.games, search.simulations or the network's size";
         machine::require_memory(config.memory_needed(rayon::current_num_threads()), advice)?;
         let opponent = Player::load(&config.evaluation.opponent, &config.rules);
         let opponent = opponent.map_err(|error| error.at("evaluation.opponent"))?;
@@ -53,7 +54,9 @@ impl Trainer {
         let mut warnings = Vec::from_iter(opponent.caveat().map(str::to_owned));
         let run = match folder.newest(&mut warnings)? {
             Some(saved) => {
-                config.require_resumable(&saved.config).map_err(|error| error.at(path.display()))?;
+                config
+                    .require_resumable(&saved.config)
+                    .map_err(|error| error.at(path.display()))?;
                 Checkpoint { config, ..saved }
             }
             None => {
@@ -111,14 +114,19 @@ impl Trainer {
         } else {
             (evaluation.games, evaluation.simulations)
         };
-        if games == 0 || !(self.is_finished() || metrics.iteration.is_multiple_of(evaluation.every)) {
+        if games == 0 || !(self.is_finished() || metrics.iteration.is_multiple_of(evaluation.every))
+        {
             return Ok(());
         }
         let player = |simulations| Player::from_model("checkpoint".into(), model, simulations);
         let schedule = Schedule::new(*rules, games, train.seed);
         let (played, mistakes) = rayon::join(
             || schedule.both_sides(&player(simulations), &self.opponent, stop),
-            || self.solved.as_ref().map(|solved| solved.score(&player(evaluation.simulations), train.seed, stop)),
+            || {
+                self.solved
+                    .as_ref()
+                    .map(|solved| solved.score(&player(evaluation.simulations), train.seed, stop))
+            },
         );
         metrics.evaluation = Some(Evaluation::of(&played?));
         metrics.mistakes = mistakes.transpose()?;

@@ -21,7 +21,10 @@ fn mistakes_end_with_status_2_before_any_folder_is_made() {
         ("smoke --set train.iteration=3", "did you mean train.iterations?"),
         ("smoke --set rules.children=4", "from 5 to 25"),
         ("smoke --set search.simulations=1e9", "from 1 to 1000000"),
-        ("smoke --set learner.window=1e9 --set selfplay.games=1e6 --set selfplay.moves=1e5", "of memory"),
+        (
+            "smoke --set learner.window=1e9 --set selfplay.games=1e6 --set selfplay.moves=1e5",
+            "of memory",
+        ),
         ("smoke --set evaluation.opponent=nobody", "evaluation.opponent"),
         ("smoke --set train.start_from=missing", "train.start_from"),
         ("smoke --rules tigers", "no rules called"),
@@ -57,7 +60,10 @@ fn a_second_trainer_is_turned_away() {
 fn ctrl_c_ends_with_status_130_and_the_run_resumes() {
     let desk = Desk::new();
     let child = running(&desk);
-    std::process::Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap();
+    std::process::Command::new("sh")
+        .args(["-c", &format!("kill -INT {}", child.id())])
+        .status()
+        .unwrap();
     assert_eq!(child.wait_with_output().unwrap().status.code(), Some(130));
     let done = desk.json("info run")["training"]["iterations"].as_u64().unwrap();
     let resumed = desk.json(&format!("train smoke --out run --set train.iterations={}", done + 2));
@@ -70,7 +76,8 @@ fn a_full_disk_is_named_and_the_last_checkpoint_survives() {
     let desk = Desk::new();
     desk.ok("train smoke --out calm");
     desk.ok("train smoke --out run --set train.minutes=1e-6");
-    std::os::unix::fs::symlink("/dev/full", desk.path("run/checkpoints/000003.state.partial")).unwrap();
+    std::os::unix::fs::symlink("/dev/full", desk.path("run/checkpoints/000003.state.partial"))
+        .unwrap();
     desk.fails(1, "train smoke --out run", "the disk is full");
     assert_eq!(desk.metrics("run").len(), 2);
     desk.ok("train smoke --out run");

@@ -1,10 +1,15 @@
 //! The `laohu` command, run as its users run it.
 
 mod commands;
+mod exporting;
 mod faults;
+mod playing;
 mod resuming;
+mod serving;
+mod shipped_models;
 mod stored_formats;
 mod studies;
+mod ugi;
 
 use std::fs;
 use std::io::Write;
@@ -43,7 +48,8 @@ impl Desk {
 
     fn list(&self, folder: &str) -> Vec<String> {
         let entries = fs::read_dir(self.path(folder)).into_iter().flatten();
-        let mut names: Vec<_> = entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
+        let mut names: Vec<_> =
+            entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
         names.sort();
         names
     }
@@ -76,7 +82,8 @@ impl Desk {
     /// Standard output and standard error, of a command that must end with this status.
     fn expect(&self, status: i32, line: &str, input: &str) -> (String, String) {
         let output = self.run_with(line, input);
-        let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        let [out, err] =
+            [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
         assert_eq!(output.status.code(), Some(status), "laohu {line}\n{out}{err}");
         (out, err)
     }
@@ -113,7 +120,10 @@ impl Desk {
     fn assert_same_run(&self, a: &str, b: &str) {
         assert_eq!(self.metrics(a), self.metrics(b));
         for file in ["latest.safetensors", "best.safetensors", "config.toml"] {
-            assert!(self.read(&format!("{a}/{file}")) == self.read(&format!("{b}/{file}")), "{file}");
+            assert!(
+                self.read(&format!("{a}/{file}")) == self.read(&format!("{b}/{file}")),
+                "{file}"
+            );
         }
     }
 }

@@ -10,7 +10,8 @@ use crate::Desk;
 /// `LAOHU_TEST_KILLS=200` makes it longer.
 #[test]
 fn a_run_killed_at_random_moments_ends_as_an_undisturbed_one() {
-    let mut kills_left: u32 = env::var("LAOHU_TEST_KILLS").map_or(20, |kills| kills.parse().unwrap());
+    let mut kills_left: u32 =
+        env::var("LAOHU_TEST_KILLS").map_or(20, |kills| kills.parse().unwrap());
     let (desk, began) = (Desk::new(), Instant::now());
     desk.ok("train smoke --out calm");
     let (whole_run, mut random) = (began.elapsed(), Xoshiro256PlusPlus::seed_from_u64(1));
@@ -50,7 +51,8 @@ fn a_finished_run_is_extended_with_its_schedules_held_and_old_state_pruned() {
     assert_eq!((&after[..4], after.len()), (&before[..], 6));
     assert!(after[5]["learning_rate"] == before[3]["learning_rate"] && after[4]["prior"] == 0.0);
     assert_eq!(after[5]["steps"].as_u64().unwrap(), 6 * before[0]["steps"].as_u64().unwrap());
-    let (states, models): (Vec<_>, Vec<_>) = desk.list("run/checkpoints").into_iter().partition(|name| name.ends_with("state"));
+    let (states, models): (Vec<_>, Vec<_>) =
+        desk.list("run/checkpoints").into_iter().partition(|name| name.ends_with("state"));
     assert_eq!((states, models.len()), (vec!["000005.state".into(), "000006.state".into()], 6));
 }
 
@@ -59,7 +61,11 @@ fn a_changed_setting_is_refused_by_name_and_changes_nothing() {
     let desk = Desk::new();
     desk.ok("train smoke --out run");
     let config = desk.text("run/config.toml");
-    desk.fails(2, "train smoke --out run --set learner.batch=64", "learner.batch was 128 and is now 64");
+    desk.fails(
+        2,
+        "train smoke --out run --set learner.batch=64",
+        "learner.batch was 128 and is now 64",
+    );
     desk.fails(2, "train smoke --out run --rules two-tigers-fixed", "rules.placement was");
     desk.fails(2, "train smoke --out run --seed 9", "train.seed was 1");
     assert_eq!(desk.text("run/config.toml"), config);
@@ -74,7 +80,11 @@ fn a_damaged_checkpoint_falls_back_to_the_one_before() {
     state[5000] ^= 1;
     desk.write("run/checkpoints/000004.state", state);
     let (_, notes) = desk.expect(0, "train smoke --out run", "");
-    assert!(notes.contains("warning") && notes.contains("000004.state") && notes.contains("after iteration 3"));
+    assert!(
+        notes.contains("warning")
+            && notes.contains("000004.state")
+            && notes.contains("after iteration 3")
+    );
     desk.assert_same_run("calm", "run");
 
     ["3", "4"].iter().for_each(|n| desk.write(&format!("run/checkpoints/00000{n}.state"), ""));
@@ -97,12 +107,18 @@ fn a_run_starts_from_a_model_under_other_rules() {
     let desk = Desk::new();
     desk.ok("train smoke --out first");
     let frozen = "--set learner.learning_rate=1e-9 --set learner.final_learning_rate=0 --set train.iterations=1";
-    desk.ok(&format!("train smoke --out second --rules three-tigers --set train.start_from=first {frozen}"));
+    desk.ok(&format!(
+        "train smoke --out second --rules three-tigers --set train.start_from=first {frozen}"
+    ));
     let value = |run: &str| {
         let line = format!("analyse {run}:sims=0 --rules two-tigers --positions -");
         desk.json_lines(&line, crate::START)[0]["value"].as_f64().unwrap()
     };
     assert!((value("first") - value("second")).abs() < 1e-4);
-    desk.fails(2, "train smoke --out third --set train.start_from=first --set network.width=64", "network.width = 32");
+    desk.fails(
+        2,
+        "train smoke --out third --set train.start_from=first --set network.width=64",
+        "network.width = 32",
+    );
     assert!(!desk.path("third").exists());
 }

@@ -18,17 +18,29 @@ fn a_killed_study_resumes_to_the_same_results_on_any_number_of_threads() {
     let whole_study = began.elapsed();
     assert_eq!(cells.as_array().unwrap().len(), 18);
     let count = |key: &str| cells[8][key].as_u64().unwrap();
-    assert_eq!((count("games"), ["tigers", "children", "repetitions", "move_limits"].map(count).iter().sum()), (12, 12));
+    assert_eq!(
+        (
+            count("games"),
+            ["tigers", "children", "repetitions", "move_limits"].map(count).iter().sum()
+        ),
+        (12, 12)
+    );
 
     for threads in [1, 3, 2, 1, 4] {
-        let mut child = desk.command(&format!("balance study.toml --out rough --threads {threads}")).spawn().unwrap();
+        let mut child = desk
+            .command(&format!("balance study.toml --out rough --threads {threads}"))
+            .spawn()
+            .unwrap();
         sleep(whole_study / 8);
         child.kill().unwrap();
         child.wait().unwrap();
     }
     desk.ok("balance study.toml --out rough --threads 3");
     for file in ["results.csv", "results.json", "report.html"] {
-        assert!(desk.read(&format!("calm/{file}")) == desk.read(&format!("rough/{file}")), "{file}");
+        assert!(
+            desk.read(&format!("calm/{file}")) == desk.read(&format!("rough/{file}")),
+            "{file}"
+        );
     }
 }
 
@@ -37,7 +49,11 @@ fn adding_a_rule_set_plays_only_the_new_cells() {
     let desk = desk();
     desk.ok("balance study.toml --out study");
     desk.write("study.toml", desk.text("study.toml") + "\n[[rule_sets]]\nchildren = 9\n");
-    assert!(desk.expect(0, "balance study.toml --out study", "").1.contains("20 of 60 units of work remain"));
+    assert!(
+        desk.expect(0, "balance study.toml --out study", "")
+            .1
+            .contains("20 of 60 units of work remain")
+    );
 }
 
 #[test]
@@ -46,13 +62,23 @@ fn units_run_one_by_one_elsewhere_assemble_to_the_local_results() {
     desk.ok("balance study.toml --out local");
     let units = desk.json_lines("balance study.toml --out spread --list-units", "");
     desk.fails(2, "balance study.toml --out spread --assemble", "is not finished");
-    let names = |list: &Value| list.as_array().unwrap().iter().map(|name| name.as_str().unwrap().to_owned()).collect::<Vec<_>>();
+    let names = |list: &Value| {
+        list.as_array()
+            .unwrap()
+            .iter()
+            .map(|name| name.as_str().unwrap().to_owned())
+            .collect::<Vec<_>>()
+    };
     assert!(units.iter().any(|unit| names(&unit["needs"]) == [units[0]["id"].as_str().unwrap()]));
     for unit in units {
         let worker = Desk::new();
-        names(&unit["inputs"]).iter().for_each(|name| worker.write(name, desk.read(&format!("spread/units/{name}"))));
+        names(&unit["inputs"])
+            .iter()
+            .for_each(|name| worker.write(name, desk.read(&format!("spread/units/{name}"))));
         worker.expect(0, "unit - --dir .", &unit.to_string());
-        names(&unit["outputs"]).iter().for_each(|name| desk.write(&format!("spread/units/{name}"), worker.read(name)));
+        names(&unit["outputs"])
+            .iter()
+            .for_each(|name| desk.write(&format!("spread/units/{name}"), worker.read(name)));
     }
     desk.ok("balance study.toml --out spread --assemble");
     assert_eq!(desk.text("local/results.csv"), desk.text("spread/results.csv"));
@@ -61,9 +87,15 @@ fn units_run_one_by_one_elsewhere_assemble_to_the_local_results() {
 #[test]
 fn the_solved_result_stands_beside_the_measured_one() {
     let desk = Desk::new();
-    desk.write("few.toml", "[rules]\nchildren = 5\nresign_below = 5\n[study]\nplayers = ['random']");
+    desk.write(
+        "few.toml",
+        "[rules]\nchildren = 5\nresign_below = 5\n[study]\nplayers = ['random']",
+    );
     let start = desk.json("solve --rules few.toml --out tables")["start"].take();
-    assert_eq!(desk.json("balance few.toml --out study --tables tables")["cells"][0]["solved"], start);
+    assert_eq!(
+        desk.json("balance few.toml --out study --tables tables")["cells"][0]["solved"],
+        start
+    );
     assert!(desk.text("study/report.html").contains("With perfect play"));
     desk.fails(2, "balance balance --out other --tables tables", "serves none");
 }

@@ -70,8 +70,10 @@ fn embed(layer: &InputLayer, position: &Position, row: &mut [Panel]) {
         }
         for (sum, floats) in sums.into_iter().zip(panel.as_chunks_mut::<2>().0) {
             let sum = _mm512_max_epi16(sum, _mm512_setzero_si512());
-            let widen = |half| _mm512_mul_ps(_mm512_cvtepi32_ps(_mm512_cvtepi16_epi32(half)), scale);
-            *floats = [widen(_mm512_castsi512_si256(sum)), widen(_mm512_extracti64x4_epi64::<1>(sum))];
+            let widen =
+                |half| _mm512_mul_ps(_mm512_cvtepi32_ps(_mm512_cvtepi16_epi32(half)), scale);
+            *floats =
+                [widen(_mm512_castsi512_si256(sum)), widen(_mm512_extracti64x4_epi64::<1>(sum))];
         }
     }
 }
@@ -94,7 +96,9 @@ fn quantise(activations: &[Panel], bytes: &mut Bytes) {
     let factors: [f32; CHUNK] = cast(_mm512_div_ps(_mm512_set1_ps(255.0), cast(largest)));
     // Packing interleaves the four vectors within each 128-bit lane; this undoes it.
     let in_order = _mm512_setr_epi32(0, 4, 8, 12, 1, 5, 9, 13, 2, 6, 10, 14, 3, 7, 11, 15);
-    for ((row, packed), factor) in rows().zip(bytes.values.chunks_exact_mut(bytes.panels)).zip(factors) {
+    for ((row, packed), factor) in
+        rows().zip(bytes.values.chunks_exact_mut(bytes.panels)).zip(factors)
+    {
         let round = |floats| _mm512_cvtps_epi32(_mm512_mul_ps(floats, _mm512_set1_ps(factor)));
         for (&[a, b, c, d], packed) in row.iter().zip(packed) {
             let low = _mm512_packus_epi32(round(a), round(b));

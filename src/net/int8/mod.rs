@@ -59,7 +59,12 @@ impl Kernel {
         is_supported().then(|| Self {
             panels: weights.shape.width.div_ceil(PANEL),
             input: InputLayer::pack(input),
-            blocks: blocks.as_chunks().0.iter().map(|pair| pair.each_ref().map(Dense::pack)).collect(),
+            blocks: blocks
+                .as_chunks()
+                .0
+                .iter()
+                .map(|pair| pair.each_ref().map(Dense::pack))
+                .collect(),
             output: Dense::pack(output),
         })
     }

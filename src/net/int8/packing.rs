@@ -37,7 +37,8 @@ impl Dense {
         let scale = |column| magnitudes(weight, column).fold(1e-20, f32::max) / 127.0;
         let scales: Vec<f32> = (0..outputs).map(scale).collect();
         let biases: Vec<f32> = (0..outputs).map(|column| entry(bias, 0, column)).collect();
-        let rounded = |row, column: usize| (entry(weight, row, column) / scales[column]).round() as i8;
+        let rounded =
+            |row, column: usize| (entry(weight, row, column) / scales[column]).round() as i8;
         let mut weights = Vec::with_capacity(inputs * outputs);
         for first_column in (0..outputs).step_by(PANEL) {
             for first_row in (0..inputs).step_by(4) {

@@ -1,0 +1,238 @@
+"""Measures laohu beside onnxruntime and mctx, in one run on the same core, and prints ratios.
+
+cargo build --release && python3 benches/peers.py [speed] [threads] [quick] [scaling]
+
+It installs the peers from PyPI into target/peers. It needs Linux, and a machine doing nothing else.
+"""
+
+import json
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+import venv
+from collections.abc import Callable
+from itertools import pairwise
+from pathlib import Path
+from typing import Any
+
+ROOT = Path(__file__).resolve().parents[1]
+LAOHU = os.environ.get("LAOHU", str(ROOT / "target/release/laohu"))
+PEERS = ROOT / "target/peers"
+CORES = sorted(os.sched_getaffinity(0))[:2]
+FEATURES, ACTIONS, OUTPUTS = 147, 125, 128
+ROUNDS = 3
+
+
+def start(cores: list[int], *words: str) -> subprocess.Popen[str]:
+    pinned = ["taskset", "-c", ",".join(map(str, cores))]
+    command = [*pinned, LAOHU, *words, "--threads", str(len(cores)), "--json"]
+    return subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True)
+
+
+def finish(process: subprocess.Popen[str]) -> dict[str, Any]:
+    """A command's JSON, with its peak memory."""
+    output = process.stdout.read() if process.stdout else ""
+    _, status, usage = os.wait4(process.pid, 0)
+    if status != 0:
+        sys.exit(f"this failed: {process.args!r}")
+    return {**json.loads(output), "megabytes": usage.ru_maxrss / 1e3}
+
+
+def per_second(work: Callable[[], object], amount: int) -> float:
+    work()
+    began, done = time.perf_counter(), 0
+    while time.perf_counter() - began < 1:
+        work()
+        done += amount
+    return done / (time.perf_counter() - began)
+
+
+def random_layers(width: int, blocks: int) -> list[tuple[Any, Any]]:
+    import numpy as np
+
+    sizes = [FEATURES, *[width] * (2 * blocks + 1), OUTPUTS]
+    normal = np.random.default_rng(1).standard_normal
+    return [
+        (normal((rows, columns), np.float32) / rows**0.5, normal(columns, np.float32))
+        for rows, columns in pairwise(sizes)
+    ]
+
+
+def onnxruntime_passes(width: int, blocks: int, batch: int) -> float:
+    """The layers alone: onnxruntime is given its features for free."""
+    import numpy as np
+    import onnxruntime
+    from onnx import TensorProto, helper, numpy_helper
+
+    layers = random_layers(width, blocks)
+    nodes, constants = [], []
+    for index, (weight, bias) in enumerate(layers):
+        constants += [numpy_helper.from_array(weight, f"w{index}")]
+        constants += [numpy_helper.from_array(bias, f"b{index}")]
+        total = f"y{index}"
+        nodes.append(helper.make_node("Gemm", [f"x{index}", f"w{index}", f"b{index}"], [total]))
+        if index > 0 and index % 2 == 0:
+            nodes.append(helper.make_node("Add", [total, f"x{index - 1}"], [f"z{index}"]))
+            total = f"z{index}"
+        if index < len(layers) - 1:
+            nodes.append(helper.make_node("Relu", [total], [f"x{index + 1}"]))
+    source = helper.make_tensor_value_info("x0", TensorProto.FLOAT, [batch, FEATURES])
+    result = helper.make_tensor_value_info(total, TensorProto.FLOAT, [batch, OUTPUTS])
+    graph = helper.make_graph(nodes, "mlp", [source], [result], constants)
+    model = helper.make_model(graph, ir_version=8, opset_imports=[helper.make_opsetid("", 13)])
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1
+    session = onnxruntime.InferenceSession(model.SerializeToString(), options)
+    inputs = {"x0": np.ones((batch, FEATURES), np.float32)}
+    return per_second(lambda: session.run(None, inputs), batch)
+
+
+def mctx_simulations(width: int, blocks: int, batch: int, simulations: int) -> float:
+    """mctx is spared the rules: a move only changes one feature."""
+    import jax
+    import mctx
+    from jax import numpy as jnp
+
+    def network(layers: Any, features: Any) -> tuple[Any, Any]:
+        def apply(index: int, inputs: Any) -> Any:
+            return inputs @ layers[index][0] + layers[index][1]
+
+        trunk = jax.nn.relu(apply(0, features))
+        for first in range(1, 2 * blocks, 2):
+            trunk = jax.nn.relu(trunk + apply(first + 1, jax.nn.relu(apply(first, trunk))))
+        outputs = apply(-1, trunk)
+        return outputs[:, :ACTIONS], jnp.tanh(outputs[:, ACTIONS])
+
+    def step(layers: Any, _key: Any, action: Any, features: Any) -> tuple[Any, Any]:
+        features = features + jax.nn.one_hot(action, FEATURES)
+        logits, value = network(layers, features)
+        zeros = jnp.zeros(batch)
+        output = mctx.RecurrentFnOutput(
+            reward=zeros, discount=zeros - 0.99, prior_logits=logits, value=value
+        )
+        return output, features
+
+    def search(layers: Any, key: Any, features: Any) -> Any:
+        logits, value = network(layers, features)
+        root = mctx.RootFnOutput(prior_logits=logits, value=value, embedding=features)
+        found = mctx.gumbel_muzero_policy(
+            layers, key, root, step, simulations, max_num_considered_actions=8
+        )
+        return found.action_weights
+
+    compiled = jax.jit(search)
+    layers = jax.device_put(random_layers(width, blocks))
+    given = (layers, jax.random.key(1), jnp.zeros((batch, FEATURES)))
+    return per_second(lambda: compiled(*given).block_until_ready(), batch * simulations)
+
+
+def speed() -> None:
+    """Self-play on one core, against each peer with a network of the same shape."""
+    with tempfile.TemporaryDirectory() as folder:
+        brief = ["--set", "train.iterations=4", "--set", "evaluation.final_games=0"]
+        finish(start(CORES, "train", "quick", "--out", folder, *brief))
+        for model in ["trained", folder]:
+            rounds = []
+            for _ in range(ROUNDS):
+                ours = finish(start(CORES[:1], "bench", "--model", model, "--seconds", "1"))
+                shape, batch = (ours["network"]["width"], ours["network"]["blocks"]), ours["batch"]
+                passes = max(onnxruntime_passes(*shape, size) for size in (batch, 256))
+                searched = mctx_simulations(*shape, batch, ours["simulations_per_move"])
+                rounds.append((ours["selfplay_simulations_per_second"], passes, searched))
+            simulations, passes, searched = map(statistics.median, zip(*rounds, strict=True))
+            print(
+                f"width and blocks {shape}, batch {batch}: {simulations:,.0f} simulations a second"
+                f" ({ours['selfplay_share_without_network']:.1%} without the network)\n"
+                f"  {simulations / passes:.2f} x onnxruntime's {passes:,.0f} forward passes\n"
+                f"  {simulations / searched:.1f} x mctx's {searched:,.0f} simulations"
+            )
+
+
+def threads() -> None:
+    """Whole training runs: one on two threads, against two on one thread each."""
+
+    def runs_per_second(groups: list[list[int]]) -> float:
+        short = ["--set", "train.iterations=6", "--set", "evaluation.final_games=0"]
+        with tempfile.TemporaryDirectory() as folder:
+            began = time.perf_counter()
+            running = [
+                start(cores, "train", "quick", "--out", f"{folder}/{cores[0]}", *short)
+                for cores in groups
+            ]
+            for process in running:
+                finish(process)
+            return len(groups) / (time.perf_counter() - began)
+
+    apart = [[core] for core in CORES]
+    ratios = [runs_per_second([CORES]) / runs_per_second(apart) for _ in range(ROUNDS)]
+    print(f"two threads do {statistics.median(ratios):.0%} of what two one-thread processes do")
+
+
+def quick() -> None:
+    """`train quick` on two cores, against 75 million of onnxruntime's forward passes on one."""
+    for seed in "123":
+        allowed = 75e6 / onnxruntime_passes(128, 2, 256)
+        with tempfile.TemporaryDirectory() as folder:
+            began = time.perf_counter()
+            run = finish(start(CORES, "train", "quick", "--out", folder, "--seed", seed))
+            seconds = time.perf_counter() - began
+        tigers, children = run["evaluation"]["as_tigers"], run["evaluation"]["as_children"]
+        print(
+            f"quick, seed {seed}: {seconds:.0f} s, {seconds / allowed:.2f} x onnxruntime's"
+            f" {allowed:.0f} s; {run['megabytes']:.0f} MB; as children {children['wins']} wins;"
+            f" as tigers {tigers['losses']} losses in {tigers['mean_plies']:.0f} plies"
+        )
+
+
+def scaling() -> None:
+    """What ten times each size costs, and ten times the iterations."""
+
+    def train(*settings: str) -> dict[str, Any]:
+        changes = [word for setting in settings for word in ("--set", setting)]
+        with tempfile.TemporaryDirectory() as folder:
+            run = finish(start(CORES, "train", "smoke", "--out", folder, *changes))
+            lines = Path(folder, "metrics.jsonl").read_text().splitlines()
+            saved = [path.stat().st_mtime for path in Path(folder).glob("*/*.safetensors")]
+        return {**run, "window": json.loads(lines[-1])["window"], "saved": sorted(saved)}
+
+    def span(run: dict[str, Any]) -> float:
+        return float(run["saved"][-1] - run["saved"][0])
+
+    base = ["selfplay.games=512", "train.iterations=10", "learner.window=20000"]
+    base += ["evaluation.games=0", "evaluation.final_games=0"]
+    usual = train(*base)
+    for change in ["search.simulations=80", "selfplay.games=5120", "learner.window=200000"]:
+        larger = train(*base, change)
+        print(
+            f"{change}: {span(larger) / span(usual):.1f} x the time,"
+            f" {larger['megabytes'] / usual['megabytes']:.1f} x the memory"
+            f" (a window of {larger['window']})"
+        )
+    for iterations in [4, 40, 400]:
+        run = train(f"train.iterations={iterations}")
+        last = [later - earlier for earlier, later in pairwise(run["saved"])][-10:]
+        print(
+            f"smoke, {iterations} iterations: {run['megabytes']:.0f} MB,"
+            f" {1e3 * statistics.median(last):.0f} ms an iteration at the end"
+        )
+
+
+def main() -> None:
+    parts = {part.__name__: part for part in (speed, threads, quick, scaling)}
+    if not set(sys.argv[1:]) <= set(parts) or len(CORES) < 2:
+        sys.exit(f"this needs two cores, and takes any of: {', '.join(parts)}")
+    if Path(sys.prefix) != PEERS:
+        venv.create(PEERS, with_pip=True)
+        python = PEERS / "bin/python"
+        subprocess.run([python, "-m", "pip", "install", "-q", "onnx", "onnxruntime", "mctx"], check=True)
+        os.execv(python, [python, __file__, *sys.argv[1:]])
+    os.sched_setaffinity(0, CORES[:1])
+    for name in sys.argv[1:] or parts:
+        parts[name]()
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,88 @@
+use std::io;
+
+use super::{Globals, output};
+use crate::files::plain;
+use crate::game::{Game, Move, Side};
+use crate::player::{Player, Spec};
+use crate::{Result, Stop};
+
+const COMMANDS: &str = "Type a move such as c1c2 or T@b4, or one of: moves, hint, undo, quit.";
+
+/// Play a game in the terminal
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  laohu play heuristic:depth=2 --side tigers")]
+pub struct Args {
+    /// Your opponent, spelt as for `laohu eval`
+    #[arg(default_value = "trained")]
+    opponent: Spec,
+    /// The side that you play
+    #[arg(long, default_value = "children", value_parser = ["children", "tigers"], ignore_case = true)]
+    side: String,
+}
+
+impl Args {
+    pub fn run(self, globals: &Globals, stop: &Stop) -> Result<()> {
+        let (rules, opponent) = globals.player(&self.opponent, None)?;
+        let side = if plain(&self.side) == "tigers" { Side::Tigers } else { Side::Children };
+        // With --json, standard output gets only the finished game.
+        let say = |text: String| {
+            if globals.json {
+                output::note(text);
+                Ok(())
+            } else {
+                output::line(text)
+            }
+        };
+        say(format!("You play the {side} against {opponent}, under {rules}.\n{COMMANDS}"))?;
+        let (mut game, mut lines) = (Game::new(rules), io::stdin().lines());
+        while game.outcome().is_none() {
+            if game.position().to_move() != side {
+                let Some((chosen, _)) = opponent.choice(&game, globals.seed(), stop)? else {
+                    break;
+                };
+                game.play(chosen);
+                say(format!("The {} play {chosen}.", side.opponent()))?;
+                continue;
+            }
+            say(format!(
+                "\n{}\n{} children are left. Your move:",
+                game.position().diagram(),
+                game.position().child_count()
+            ))?;
+            match lines.next().and_then(io::Result::ok).map(|line| plain(&line)).as_deref() {
+                None | Some("quit" | "exit") => break,
+                Some("" | "help") => say(COMMANDS.into())?,
+                Some("moves") => say(Move::names(&game.legal_moves()).join(" "))?,
+                Some("hint") => say(hint(&game, globals.seed(), stop)?)?,
+                Some("undo") => game = before_last_move_of(side, &game),
+                Some(text) => game.try_play(text).or_else(|error| say(error.to_string()))?,
+            }
+        }
+        game.ending()
+            .map_or(Ok(()), |ending| say(format!("\n{}\n{ending}", game.position().diagram())))?;
+        let summary = serde_json::json!({"moves": game.moves(), "outcome": game.outcome()});
+        output::result(
+            globals,
+            &summary,
+            format_args!("The game had {} plies.", game.moves().len()),
+        )
+    }
+}
+
+fn hint(game: &Game, seed: u64, stop: &Stop) -> Result<String> {
+    Ok(match Player::load("trained:sims=800", game.rules())?.choice(game, seed, stop)? {
+        Some((chosen, Some(value))) => {
+            format!("Try {chosen}. It rates {:+.2}, where +1 is a win for the children.", value.0)
+        }
+        _ => String::new(),
+    })
+}
+
+fn before_last_move_of(side: Side, game: &Game) -> Game {
+    let earlier = &game.positions()[..game.moves().len()];
+    let kept =
+        earlier.iter().rposition(|position| position.to_move() == side).unwrap_or(earlier.len());
+    let mut shorter = Game::new(*game.rules());
+    game.moves()[..kept].iter().for_each(|&played| shorter.play(played));
+    shorter
+}

@@ -1,0 +1,141 @@
+//! An engine for the Universal Game Interface. The tigers are player 1.
+
+mod thinking;
+
+use std::io::{self, BufRead};
+
+use thinking::{Limit, Thinking};
+
+use super::{Globals, output};
+use crate::Result;
+use crate::error::mistake;
+use crate::game::{Game, Outcome, Position, Rules, Side};
+use crate::player::{Player, Spec};
+
+/// Be an engine for the Universal Game Interface, on standard input and output
+#[derive(clap::Args)]
+#[command(
+    after_help = "Example:\n  printf 'ugi\\nposition startpos\\ngo nodes 500\\n' | laohu ugi trained"
+)]
+pub struct Args {
+    /// Any player, spelt as for `laohu eval`; a depth or sims given here is the most that it uses
+    #[arg(default_value = "trained")]
+    player: Spec,
+}
+
+struct Session {
+    spec: Spec,
+    seed: u64,
+    rules: Rules,
+    player: Player,
+    /// None after a position that was refused, so that no answer is given for an older one.
+    game: Option<Game>,
+    thinking: Option<Thinking>,
+}
+
+impl Args {
+    pub fn run(self, globals: &Globals) -> Result<()> {
+        let (rules, player) = globals.player(&self.player, None)?;
+        let game = Some(Game::new(rules));
+        let mut session = Session {
+            spec: self.player,
+            seed: globals.seed(),
+            rules,
+            player,
+            game,
+            thinking: None,
+        };
+        for line in io::stdin().lock().split(b'\n').map_while(io::Result::ok) {
+            let line = String::from_utf8_lossy(&line);
+            let words: Vec<&str> = line.trim_start_matches('\u{feff}').split_whitespace().collect();
+            if words.first() == Some(&"quit") {
+                session.obey(&["stop"])?;
+                break;
+            }
+            session
+                .obey(&words)
+                .or_else(|error| output::line(format_args!("info string {error}")))?;
+        }
+        session.thinking.map_or(Ok(()), Thinking::finish)
+    }
+}
+
+impl Session {
+    /// As the protocol asks, what is not understood is ignored.
+    fn obey(&mut self, words: &[&str]) -> Result<()> {
+        match words {
+            ["ugi", ..] => output::line(format_args!(
+                "id name laohu {}\nid author the laohu project\noption name Rules type string default {}\nugiok",
+                env!("CARGO_PKG_VERSION"),
+                self.rules
+            ))?,
+            ["isready", ..] => output::line("readyok")?,
+            ["setoption", "name", name, "value", value @ ..]
+                if name.eq_ignore_ascii_case("rules") =>
+            {
+                let rules = value.join(" ").parse()?;
+                self.player = Player::from_spec(&self.spec, &rules)?;
+                (self.rules, self.game) = (rules, Some(Game::new(rules)));
+            }
+            ["uginewgame", ..] => self.game = Some(Game::new(self.rules)),
+            ["position", rest @ ..] => {
+                self.game = None;
+                self.game = Some(read_game(rest, self.rules)?);
+            }
+            ["query", question, ..] => {
+                output::line(format_args!("response {}", self.answer(question)))?
+            }
+            ["go", limits @ ..] => {
+                self.thinking.take().map_or(Ok(()), Thinking::finish)?;
+                let Some(game) = self.game.clone().filter(|game| game.outcome().is_none()) else {
+                    return output::line("bestmove 0000");
+                };
+                let limit = Limit::read(limits, game.position().to_move());
+                self.thinking = Some(Thinking::start(
+                    self.player.clone(),
+                    self.spec.states_effort,
+                    game,
+                    limit,
+                    self.seed,
+                ));
+            }
+            ["stop", ..] => self.thinking.take().map_or(Ok(()), Thinking::stop)?,
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn answer(&self, question: &str) -> String {
+        let outcome = self.game.as_ref().and_then(Game::outcome);
+        match (question, outcome) {
+            ("p1turn", _) => self
+                .game
+                .as_ref()
+                .is_some_and(|game| game.position().to_move() == Side::Tigers)
+                .to_string(),
+            ("gameover", _) => outcome.is_some().to_string(),
+            ("result", Some(Outcome::Win(Side::Tigers))) => "p1win".into(),
+            ("result", Some(Outcome::Win(Side::Children))) => "p2win".into(),
+            ("result", Some(_)) => "draw".into(),
+            _ => "none".into(),
+        }
+    }
+}
+
+fn read_game(words: &[&str], rules: Rules) -> Result<Game> {
+    let (start, moves) =
+        words.split_at(words.iter().position(|&word| word == "moves").unwrap_or(words.len()));
+    let mut game = match start {
+        ["startpos"] | ["fen", "startpos"] => Game::new(rules),
+        ["fen", position @ ..] => {
+            Game::from_position(rules, Position::parse(&position.join(" "), &rules)?)
+        }
+        _ => {
+            return Err(mistake!(
+                "write `position startpos` or `position fen POSITION`, then any moves"
+            ));
+        }
+    };
+    moves.iter().skip(1).try_for_each(|text| game.try_play(text))?;
+    Ok(game)
+}

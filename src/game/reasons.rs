@@ -1,0 +1,122 @@
+//! Why a move is not allowed, and why a game ended: what a person at the board wants to know.
+
+use std::fmt;
+
+use serde::Serialize;
+
+use super::board::{Direction, Point};
+use super::{Game, Outcome, Position, Rules, Side};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Objection {
+    Unreadable,
+    PlaceFirst,
+    AllPlaced,
+    PlacementPoint,
+    NotYourPiece,
+    Occupied,
+    HomeFull,
+    TooFar,
+    NothingToJump,
+    StackProtected,
+    FixedTriangle,
+}
+
+impl Position {
+    /// What is wrong with a move that is not legal, written in lower case.
+    pub(crate) fn objection(&self, text: &str, rules: &Rules) -> Objection {
+        let (from, to) = text.split_at_checked(2).unwrap_or_default();
+        let Some(to) = Point::parse(to) else { return Objection::Unreadable };
+        let is_vacant = self.vacant() & to.bit() != 0;
+        let from = match (Point::parse(from), self.is_setting_up(rules)) {
+            (None, _) if from != "t@" => return Objection::Unreadable,
+            (None, false) => return Objection::AllPlaced,
+            (None, true) if !is_vacant => return Objection::Occupied,
+            (None, true) if rules.placement_points() & to.bit() == 0 => {
+                return Objection::PlacementPoint;
+            }
+            (None, true) => return Objection::FixedTriangle,
+            (Some(_), true) => return Objection::PlaceFirst,
+            (Some(from), false) => from.bit(),
+        };
+        let is_tiger = self.to_move() == Side::Tigers;
+        let is_step = Direction::ALL.iter().any(|way| way.shift(from) == to.bit());
+        let jump = Direction::ALL
+            .into_iter()
+            .find(|way| is_tiger && way.shift(way.shift(from)) == to.bit());
+        match jump.map(|way| way.shift(from)) {
+            _ if from & if is_tiger { self.tigers() } else { self.children() } == 0 => {
+                Objection::NotYourPiece
+            }
+            None if !is_step => Objection::TooFar,
+            _ if !is_tiger && to.is_home() && self.children_at(to) > 0 => Objection::HomeFull,
+            _ if !is_vacant => Objection::Occupied,
+            Some(over) if over & self.children() == 0 => Objection::NothingToJump,
+            Some(over) if over & self.prey(rules) == 0 => Objection::StackProtected,
+            _ => Objection::FixedTriangle,
+        }
+    }
+}
+
+impl fmt::Display for Objection {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Unreadable => "write a step as b4b3, a jump as b3b1, and a placement as T@b4",
+            Self::PlaceFirst => "the tigers must be placed first, as in T@b4",
+            Self::AllPlaced => "all the tigers are placed",
+            Self::PlacementPoint => {
+                "tigers start on ranks 3 to 5, or on the points that the rules fix"
+            }
+            Self::NotYourPiece => "the side to move has no piece there",
+            Self::Occupied => "that point is taken",
+            Self::HomeFull => "that home is full",
+            Self::TooFar => "a piece goes one step along a line, and only a tiger jumps",
+            Self::NothingToJump => "there is no child to jump over",
+            Self::StackProtected => "a stack cannot be jumped under these rules",
+            Self::FixedTriangle => "it would make the forbidden fixed triangle",
+        })
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Ending {
+    TooFewChildren,
+    TigersHome,
+    TigersTrapped,
+    ChildrenStuck,
+    Repetition,
+    MoveLimit,
+}
+
+impl Game {
+    pub(crate) fn ending(&self) -> Option<Ending> {
+        let (position, rules) = (self.position(), self.rules());
+        Some(match self.outcome()? {
+            Outcome::Repetition => Ending::Repetition,
+            Outcome::MoveLimit => Ending::MoveLimit,
+            Outcome::Win(Side::Children) => Ending::TigersTrapped,
+            Outcome::Win(Side::Tigers) if position.child_count() < rules.resign_below => {
+                Ending::TooFewChildren
+            }
+            Outcome::Win(Side::Tigers) if position.tigers_reached_a_goal(rules) => {
+                Ending::TigersHome
+            }
+            Outcome::Win(Side::Tigers) => Ending::ChildrenStuck,
+        })
+    }
+}
+
+impl fmt::Display for Ending {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::TooFewChildren => "The tigers win: too few children are left.",
+            Self::TigersHome => "The tigers win: they have all reached homes.",
+            Self::TigersTrapped => "The children win: the tigers are trapped.",
+            Self::ChildrenStuck => "The tigers win: the children cannot move.",
+            Self::Repetition => "A draw: the same position stands for the third time.",
+            Self::MoveLimit => "A draw: the move limit is reached.",
+        })
+    }
+}

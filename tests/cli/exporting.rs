@@ -1,0 +1,50 @@
+//! The graph itself is run by real runtimes, in `tests/python` and `tests/web`.
+
+use serde_json::json;
+use sha2::{Digest, Sha256};
+
+use crate::Desk;
+
+#[test]
+fn the_manifest_says_how_to_use_the_files_and_what_they_must_give() {
+    let desk = Desk::new();
+    let manifest = desk.json("export trained --rules three-tigers --out out");
+    assert_eq!(
+        manifest,
+        serde_json::from_slice::<serde_json::Value>(&desk.read("out/manifest.json")).unwrap()
+    );
+    for name in ["model.onnx", "model.safetensors"] {
+        let digest: String = Sha256::digest(desk.read(&format!("out/{name}")))
+            .iter()
+            .map(|byte| format!("{byte:02x}"))
+            .collect();
+        assert_eq!(manifest["files"][name]["sha256"], digest);
+    }
+    let described =
+        ["inputs", "outputs"].iter().flat_map(|list| manifest[list].as_array().unwrap());
+    let described: Vec<_> = described
+        .filter(|item| item["meaning"].is_string())
+        .map(|item| json!([item["name"], item["shape"]]))
+        .collect();
+    assert_eq!(
+        json!(described),
+        json!([
+            ["board", ["N", 25]],
+            ["tigers_to_move", ["N", 1]],
+            ["policy", ["N", 125]],
+            ["value", ["N", 1]]
+        ])
+    );
+
+    assert_eq!(manifest["examples"][0]["board"].as_array().unwrap()[..6], [5, 5, 5, 5, 5, 0]);
+    for example in manifest["examples"].as_array().unwrap() {
+        let analysis = &desk.json_lines(
+            "analyse out/model.safetensors:sims=0 --positions -",
+            example["position"].as_str().unwrap(),
+        )[0];
+        assert_eq!(analysis["move"], example["move"]);
+        assert!(
+            (analysis["value"].as_f64().unwrap() - example["value"].as_f64().unwrap()).abs() < 1e-5
+        );
+    }
+}

@@ -1,0 +1,113 @@
+//! The page itself is played in a browser, in `tests/web`.
+
+use std::io::{BufRead, BufReader, Read, Write};
+use std::net::TcpStream;
+use std::process::Child;
+
+use serde_json::{Value, json};
+
+use crate::Desk;
+
+struct Server {
+    child: Child,
+    address: String,
+    _desk: Desk,
+}
+
+impl Server {
+    fn start() -> Self {
+        let desk = Desk::new();
+        desk.copy_sample("v1/model.safetensors");
+        let mut child = desk.command("serve --port 0 --json").spawn().unwrap();
+        let line = BufReader::new(child.stdout.as_mut().unwrap()).lines().next().unwrap().unwrap();
+        let url = serde_json::from_str::<Value>(&line).unwrap()["url"].as_str().unwrap().to_owned();
+        assert!(url.starts_with("http://127.0.0.1:"));
+        Self { child, address: url["http://".len()..url.len() - 1].to_owned(), _desk: desk }
+    }
+
+    fn send(&self, request: &str) -> (u16, String) {
+        let (mut stream, mut response) =
+            (TcpStream::connect(&self.address).unwrap(), String::new());
+        stream.write_all(request.as_bytes()).unwrap();
+        stream.read_to_string(&mut response).unwrap();
+        (response[9..12].parse().unwrap(), response.split_once("\r\n\r\n").unwrap().1.to_owned())
+    }
+
+    fn post(&self, route: &str, body: &Value) -> (u16, Value) {
+        let (host, body) = (&self.address, body.to_string());
+        let head = format!(
+            "POST /api/{route} HTTP/1.1\r\nHost: {host}\r\nOrigin: http://{host}\r\nContent-Type: application/json"
+        );
+        let (status, answer) =
+            self.send(&format!("{head}\r\nContent-Length: {}\r\n\r\n{body}", body.len()));
+        (status, serde_json::from_str(&answer).unwrap())
+    }
+}
+
+impl Drop for Server {
+    fn drop(&mut self) {
+        self.child.kill().unwrap();
+        self.child.wait().unwrap();
+    }
+}
+
+#[test]
+fn the_server_knows_the_rules_and_the_players() {
+    let server = Server::start();
+    let (_, game) =
+        server.post("game", &json!({"rules": "three-tigers", "moves": ["T@b4", "T@a4"]}));
+    assert_eq!(
+        [&game["objections"]["T@a5"], &game["objections"]["T@c2"]],
+        ["fixed_triangle", "placement_point"]
+    );
+    let (_, choice) = server.post(
+        "move",
+        &json!({"rules": "three-tigers", "moves": game["moves"], "player": "trained:sims=8"}),
+    );
+    assert!(
+        game["legal"].as_array().unwrap().contains(&choice["move"]) && choice["value"].is_number()
+    );
+    let (status, refusal) =
+        server.post("game", &json!({"rules": "two-tigers-fixed", "moves": ["a1b1"]}));
+    assert!(status == 400 && refusal["error"].as_str().unwrap().ends_with("that home is full"));
+}
+
+#[test]
+fn the_page_cannot_name_a_file_a_command_or_an_endless_search() {
+    let server = Server::start();
+    for player in [
+        "v1/model.safetensors",
+        "ugi:true",
+        "random:tables=v1",
+        "heuristic:depth=16",
+        "trained:sims=1000000",
+    ] {
+        let (status, refusal) =
+            server.post("move", &json!({"rules": "two-tigers", "moves": [], "player": player}));
+        assert!(
+            status == 400
+                && refusal["error"].as_str().unwrap().contains("only for built-in players"),
+            "{player}"
+        );
+    }
+    assert_eq!(server.post("game", &json!({"rules": "v1/model.safetensors", "moves": []})).0, 400);
+}
+
+#[test]
+fn other_sites_and_oversized_requests_are_refused() {
+    let server = Server::start();
+    let host = format!("Host: {}", server.address);
+    for (request, status) in [
+        (format!("GET / HTTP/1.1\r\n{host}\r\nSec-Fetch-Site: cross-site"), 200),
+        ("GET / HTTP/1.1\r\nHost: other.example".into(), 403),
+        (format!("POST /api/game HTTP/1.1\r\n{host}\r\nOrigin: http://other.example"), 403),
+        (format!("GET /api/setup HTTP/1.1\r\n{host}\r\nSec-Fetch-Site: cross-site"), 403),
+        (format!("POST /api/game HTTP/1.1\r\n{host}\r\nContent-Type: text/plain"), 415),
+        (format!("POST /api/game HTTP/1.1\r\n{host}\r\nContent-Length: 99999999"), 413),
+        (format!("GET / HTTP/1.1\r\n{host}\r\nPadding: {}", "x".repeat(30_000)), 431),
+        (format!("GET /../v1/model.safetensors HTTP/1.1\r\n{host}"), 404),
+        ("nonsense".into(), 400),
+    ] {
+        assert_eq!(server.send(&format!("{request}\r\n\r\n")).0, status, "{request:.80}");
+    }
+}

@@ -1,0 +1,115 @@
+use std::io::{BufRead, BufReader, Write};
+
+use crate::{Desk, START};
+
+fn answers(player: &str, script: &str) -> Vec<String> {
+    let (said, _) = Desk::new().expect(0, &format!("ugi {player}"), script);
+    said.lines().map(str::to_owned).collect()
+}
+
+fn starting_with<'a>(lines: &'a [String], word: &str) -> Vec<&'a str> {
+    lines.iter().filter_map(|line| line.strip_prefix(word)).collect()
+}
+
+#[test]
+fn the_engine_greets_and_answers_queries() {
+    let script = "ugi\r\nsetoption name hash value 512\nnonsense\nisready\nuginewgame\n\
+        position startpos moves T@b4\nquery p1turn\nquery result\n\
+        position fen TT11./11.../1..../.1.../..... c moves b2b3\nquery gameover\nquery result\ngo\n\
+        setoption name Rules value two-tigers-fixed\nquery p1turn\n\
+        position startpos moves a1a2 b4b5 a2a1 b5b4 a1a2 b4b5 a2a1 b5b4\nquery result\n\
+        position startpos moves a1a5\ngo\nquit\n";
+    let lines = answers("random", script);
+    assert!(lines[0].starts_with("id name laohu") && lines[3..5] == ["ugiok", "readyok"]);
+    assert_eq!(
+        starting_with(&lines, "response "),
+        ["true", "none", "true", "p2win", "false", "draw"]
+    );
+    assert_eq!(starting_with(&lines, "bestmove "), ["0000", "0000"]);
+    assert!(starting_with(&lines, "info string ")[0].contains("a1a5"));
+}
+
+#[test]
+fn every_kind_of_go_gives_one_legal_move() {
+    let limits = [
+        "",
+        "nodes 37",
+        "depth 3",
+        "movetime 20",
+        "movetime 0",
+        "p1time 5 p2time 600 p1inc 0 p2inc 10",
+    ];
+    let script: String = limits.map(|limit| format!("position fen {START}\ngo {limit}\n")).concat();
+    for (player, effort) in
+        [("trained", "nodes 37 "), ("heuristic", "depth 3 "), ("random", "time ")]
+    {
+        let lines = answers(player, &script);
+        let moves = starting_with(&lines, "bestmove ");
+        assert!(
+            moves.len() == limits.len() && moves.iter().all(|text| text.ends_with('2')),
+            "{lines:?}"
+        );
+        assert!(
+            starting_with(&lines, "info ").iter().any(|info| info.starts_with(effort)),
+            "{lines:?}"
+        );
+    }
+}
+
+#[test]
+fn an_infinite_search_answers_isready_and_waits_for_stop() {
+    let desk = Desk::new();
+    for player in ["heuristic", "random"] {
+        let mut engine = desk.command(&format!("ugi {player}")).spawn().unwrap();
+        let (mut input, output) = (engine.stdin.take().unwrap(), engine.stdout.take().unwrap());
+        let mut lines = BufReader::new(output).lines().map(Result::unwrap);
+        writeln!(input, "position fen {START}\ngo infinite").unwrap();
+        assert!(lines.next().unwrap().starts_with("info"));
+        let mut answers = lines.filter(|line| !line.starts_with("info"));
+        writeln!(input, "isready").unwrap();
+        assert_eq!(answers.next().unwrap(), "readyok");
+        writeln!(input, "stop").unwrap();
+        assert!(answers.next().unwrap().starts_with("bestmove"));
+        writeln!(input, "quit").unwrap();
+        assert!(engine.wait().unwrap().success());
+    }
+}
+
+#[test]
+fn our_own_engine_plays_through_ugi_as_it_does_directly() {
+    let desk = Desk::new();
+    let result = |player: &str| {
+        desk.json(&format!(
+            "eval {player} --against random --games 2 --rules three-tigers --ugi-go 'nodes 8'"
+        ))
+    };
+    let through_ugi = result(&format!("\"ugi:'{}' ugi trained\"", env!("CARGO_BIN_EXE_laohu")));
+    assert_eq!(through_ugi, result("trained:sims=8"));
+}
+
+#[cfg(unix)]
+#[test]
+fn an_engine_that_misbehaves_forfeits_with_a_message() {
+    let desk = Desk::new();
+    for (on_go, message) in [
+        (":", "sent no bestmove within 1s"),
+        ("while :; do echo info chatter; done", "sent no bestmove within 1s"),
+        ("exit 3", "ended before it sent bestmove"),
+        ("echo bestmove a1e5", "made an illegal move"),
+        ("echo bestmove", "made an illegal move"),
+    ] {
+        let script = format!(
+            "while read word rest; do case $word in ugi) echo ugiok;; isready) echo readyok;; go) {on_go};; esac; done"
+        );
+        desk.write("engine.sh", script);
+        let (out, notes) = desk.expect(
+            0,
+            "eval 'ugi:sh engine.sh' --against random --games 1 --ugi-timeout 1 --json",
+            "",
+        );
+        let result: serde_json::Value = serde_json::from_str(&out).unwrap();
+        assert!(result["as_tigers"]["losses"] == 1 && result["as_children"]["losses"] == 1);
+        assert!(notes.contains(&format!("forfeit: ugi:sh engine.sh {message}")), "{notes}");
+    }
+    desk.fails(2, "eval ugi:./no-such-engine --games 1", "cannot be started");
+}

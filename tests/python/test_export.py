@@ -1,0 +1,67 @@
+"""The exported models, run by the real onnxruntime."""
+
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import onnx
+import onnxruntime
+import pytest
+
+ROOT = Path(__file__).parents[2]
+LAOHU = os.environ.get("LAOHU", ROOT / "target/release/laohu")
+sys.path.insert(0, str(ROOT / "examples"))
+
+
+def run(*words, text=""):
+    return subprocess.run(words, input=text, capture_output=True, text=True, check=True).stdout
+
+
+@pytest.fixture(scope="module", params=["two-tigers", "two-tigers-home", "three-tigers"])
+def exported(request, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("export")
+    run(LAOHU, "export", "trained", "--rules", request.param, "--out", folder, "--examples", "1000")
+    return folder, json.loads((folder / "manifest.json").read_text(encoding="utf-8"))
+
+
+def test_the_checker_passes(exported):
+    onnx.checker.check_model(exported[0] / "model.onnx", full_check=True)
+
+
+@pytest.mark.parametrize("batch", [1, 1000])
+def test_the_graph_gives_the_trainers_numbers(exported, batch):
+    folder, manifest = exported
+    examples = manifest["examples"]
+    assert len(examples) == 1000
+    boards = np.array([example["board"] for example in examples], np.float32)
+    sides = np.array([[example["tigers_to_move"]] for example in examples], np.float32)
+    session = onnxruntime.InferenceSession(folder / "model.onnx")
+    batches = [
+        {"board": boards[at : at + batch], "tigers_to_move": sides[at : at + batch]}
+        for at in range(0, len(examples), batch)
+    ]
+    outputs = [session.run(["policy", "value"], inputs) for inputs in batches]
+    policy, value = (np.concatenate(parts) for parts in zip(*outputs, strict=True))
+
+    positions = "\n".join(example["position"] for example in examples)
+    player = f"{folder / 'model.safetensors'}:sims=0"
+    lines = run(LAOHU, "analyse", player, "--positions", "-", "--json", text=positions)
+    analysed = [[json.loads(line)["value"]] for line in lines.splitlines()]
+    np.testing.assert_allclose(value, analysed, rtol=0, atol=1e-4)
+    np.testing.assert_allclose(policy, [one["policy"] for one in examples], rtol=0, atol=1e-4)
+
+
+def test_the_example_script_encodes_and_chooses_as_the_trainer_does(exported):
+    import pick_move
+
+    folder, manifest = exported
+    for example in manifest["examples"]:
+        board, tigers_to_move = pick_move.parse(example["position"])
+        assert (board, tigers_to_move) == (example["board"], example["tigers_to_move"])
+        assert dict(pick_move.legal_moves(board, tigers_to_move, manifest)) == example["legal_moves"]
+    example = manifest["examples"][3]
+    picked = run(sys.executable, ROOT / "examples/pick_move.py", folder, example["position"])
+    assert picked.split()[0] == example["move"]

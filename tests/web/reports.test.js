@@ -1,0 +1,45 @@
+import assert from "node:assert/strict";
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { pathToFileURL } from "node:url";
+import { DESKTOP, PHONE, laohu, look, open, scratch } from "./harness.js";
+
+const STUDY = `
+[study]
+players = ["random", "heuristic:depth=2", "trained:sims=4"]
+games = 12
+[[rule_sets]]
+name = "<script>alert(1)</script>"
+[[rule_sets]]
+name = "=1+1"
+children = "11..13"
+[[rule_sets]]
+placement = ["a3 b3", "b4 d4", "a5 e5"]
+`;
+const report = (folder) => pathToFileURL(join(scratch, folder, "report.html")).href;
+
+writeFileSync(join(scratch, "study.toml"), STUDY);
+laohu("balance", "study.toml", "--out", "study");
+laohu("train", "smoke", "--out", "run");
+laohu("ladder", "run:sims=4", "random", "--out", "ladder");
+
+for (const [name, device] of Object.entries({ desktop: DESKTOP, phone: PHONE })) {
+  test(`every report opens offline on a ${name}`, async (t) => {
+    for (const folder of ["study", "run", "ladder"]) {
+      const page = await open(t, report(folder), { ...device, offline: true });
+      assert.ok(await page.locator("svg").first().isVisible());
+      await look(page, `${folder}-${name}`);
+    }
+  });
+}
+
+test("a study's names stay text, and its games can be stepped through", async (t) => {
+  const page = await open(t, report("study"));
+  assert.deepEqual((await page.locator("h2").allTextContents()).slice(1, 3), ["<script>alert(1)</script>", "=1+1"]);
+  const game = page.locator(".game").first();
+  assert.equal(await game.locator("circle").count(), 5);
+  await game.getByLabel("next move").click();
+  assert.match(await game.locator("output").textContent(), /^ply 1: T@/);
+  assert.equal(await game.locator("circle").count(), 6);
+});
