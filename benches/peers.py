@@ -227,8 +227,10 @@ def main() -> None:
     if Path(sys.prefix) != PEERS:
         venv.create(PEERS, with_pip=True)
         python = PEERS / "bin/python"
-        subprocess.run([python, "-m", "pip", "install", "-q", "onnx", "onnxruntime", "mctx"], check=True)
-        os.execv(python, [python, __file__, *sys.argv[1:]])
+        subprocess.run(
+            [python, "-m", "pip", "install", "-q", "onnx", "onnxruntime", "mctx"], check=True
+        )
+        os.execv(python, [str(python), __file__, *sys.argv[1:]])
     os.sched_setaffinity(0, CORES[:1])
     for name in sys.argv[1:] or parts:
         parts[name]()

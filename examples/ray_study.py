@@ -8,6 +8,7 @@ files to a worker and its output files back, through Ray, so no file system is s
 
 import argparse
 import json
+import logging
 import os
 import subprocess
 import sys
@@ -128,9 +129,13 @@ def main() -> None:
     version = call(program, "--version").strip()
     units: list[Unit] = [json.loads(line) for line in call(*balance, "--list-units").splitlines()]
     os.environ["RAY_USAGE_STATS_ENABLED"] = "0"
-    ray.init(address=arguments.address, logging_level="error")
-    retried = ray.remote(max_retries=arguments.retries, retry_exceptions=[ChildProcessError])
-    left = run_all(units, arguments.out / "units", retried(run_unit), program, version)
+    ray.init(address=arguments.address, logging_level=logging.ERROR)
+    retrying: dict[str, Any] = {
+        "max_retries": arguments.retries,
+        "retry_exceptions": [ChildProcessError],
+    }
+    task = ray.remote(**retrying)(run_unit)
+    left = run_all(units, arguments.out / "units", task, program, version)
     if left:
         raise LaohuError(f"{left} units failed or need one that did; run this again to retry them")
     print(call(*balance, "--assemble"), end="")

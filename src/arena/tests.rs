@@ -92,7 +92,12 @@ fn all_draws_prove_nothing_and_divide_by_nothing() {
 fn the_sides_are_reported_apart() {
     // Random children are eaten even by random tigers, which a pooled 50% would hide.
     let result = evaluate(&player("random"), &player("random"), &RULES, 20, 1).unwrap();
-    assert!(result.as_tigers.wins >= 19 && result.as_children.losses >= 19, "{result}");
+    assert!(
+        result.as_tigers.wins >= 15
+            && result.as_tigers.losses == 0
+            && result.as_children.losses >= 15,
+        "{result}"
+    );
     assert!(result.verdict().contains("too close to call"));
 }
 

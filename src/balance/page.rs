@@ -69,7 +69,7 @@ fn rule_set(measured: &Measured<'_>, players: &[Spec]) -> Result<Markup> {
         div.grid {
             (figure("Equally skilled sides", "How games end as both sides climb the ladder.", skill.draw()?))
             @if let Some(shares) = shares {
-                (figure("Tigers' skill against children's", "The tigers' wins over the children's wins, in percent; grey is drawn.", HeatMap { shares }.draw()?))
+                (figure("Tigers' skill against children's", "The tigers' wins over the children's wins, in percent. The rest are draws.", HeatMap { shares }.draw()?))
             }
             (placements(&equal)?)
         }

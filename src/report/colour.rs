@@ -15,15 +15,14 @@ impl Colour {
     pub const OTHER: Self = Self(RGBColor(204, 121, 167));
     pub const INK: Self = Self(RGBColor(34, 34, 34));
 
-    /// Each side's colour by its share of wins, and a pale grey for the draws that remain.
+    /// The colour of the side that wins more, as strong as its lead. It fades to a pale grey for
+    /// draws, and to a darker one where both sides win.
     pub fn of_results([tigers, children]: [f64; 2]) -> Self {
-        let (Self(orange), Self(blue)) = (Self::TIGERS, Self::CHILDREN);
-        let mix = |orange: u8, blue: u8| {
-            (tigers * f64::from(orange)
-                + children * f64::from(blue)
-                + (1.0 - tigers - children) * 236.0) as u8
-        };
-        Self(RGBColor(mix(orange.0, blue.0), mix(orange.1, blue.1), mix(orange.2, blue.2)))
+        let Self(RGBColor(red, green, blue)) =
+            if tigers > children { Self::TIGERS } else { Self::CHILDREN };
+        let (lead, grey) = ((tigers - children).abs(), 238.0 - 100.0 * tigers.min(children));
+        let mix = |channel: u8| (lead * f64::from(channel) + (1.0 - lead) * grey) as u8;
+        Self(RGBColor(mix(red), mix(green), mix(blue)))
     }
 }
 

@@ -20,7 +20,7 @@ use crate::{Error, Result};
 
 type Canvas<'a> = DrawingArea<SVGBackend<'a>, Shift>;
 type Drawn = Result<(), DrawingAreaErrorKind<std::io::Error>>;
-const FONT: (&str, u32) = ("sans-serif", 16);
+const FONT: (&str, u32) = ("sans-serif", 18);
 
 pub fn page(title: &str, body: &Markup) -> String {
     let page = html! {
@@ -59,7 +59,7 @@ fn centred() -> TextStyle<'static> {
 
 /// The tigers' share of wins over the children's, on a patch of their colour.
 fn paint_shares(canvas: &Canvas<'_>, (x, y): (i32, i32), shares: [f64; 2]) -> Drawn {
-    let style = centred().color(if shares[1] > 0.7 { &WHITE } else { &BLACK });
+    let style = centred().color(if shares[1] - shares[0] > 0.7 { &WHITE } else { &BLACK });
     let mut lines = shares.into_iter().zip([y - 7, y + 9]);
     lines.try_for_each(|(share, y)| {
         canvas.draw_text(&format!("{:.0}", 100.0 * share), &style, (x, y))

@@ -33,6 +33,14 @@ pub fn visit_deficit(improved_policy: f32, visits: f32, all_visits: f32) -> f32 
     improved_policy - visits / (1.0 + all_visits)
 }
 
+/// Ours, not the paper's: how much a move counts in its node's value when it is `gap` worse than
+/// the best. A plain mean holds every blunder that the search tries against the side with more
+/// ways to blunder, and training on such values compounds that.
+#[inline]
+pub fn backup_weight(gap: f32, settings: &SearchSettings) -> f32 {
+    (1.0 + settings.backup_sharpness * gap).powi(-2)
+}
+
 /// Sequential halving gives each of its ⌈log₂ m⌉ phases an equal part of the simulations.
 pub fn visits_per_phase(simulations: u32, considered: usize, remaining: usize) -> u32 {
     let phases = considered.next_power_of_two().ilog2().max(1);

@@ -3,7 +3,7 @@
 
 use arrayvec::ArrayVec;
 
-use super::formulas::{gumbel, visits_per_phase};
+use super::formulas::{backup_weight, gumbel, visits_per_phase};
 use super::tree::Tree;
 use super::{Finding, Root, SearchSettings};
 use crate::game::{MAX_MOVES, MoveList, Value};
@@ -85,9 +85,11 @@ impl Halving {
             policy[usize::from(entry.origin)] = probability;
         }
         // The root's own mean would count the bad moves that halving has to try.
-        let tried = improved.iter().take(self.considered).enumerate();
-        let (gain, mass) = tried.fold((0.0, 0.0), |(gain, mass), (edge, probability)| {
-            (gain + probability * tree.root_gain(edge, settings), mass + probability)
+        let gains = (0..self.considered).map(|edge| tree.root_gain(edge, settings));
+        let best = gains.clone().fold(f32::MIN, f32::max);
+        let (gain, mass) = gains.zip(&improved).fold((0.0, 0.0), |(sum, mass), (gain, share)| {
+            let weight = share * backup_weight(best - gain, settings);
+            (sum + weight * gain, mass + weight)
         });
         let gain = proven_win.map_or(gain / mass, |edge| tree.root_gain(edge, settings));
         let (side, estimate) = tree.root_estimate();

@@ -33,6 +33,8 @@ section! {
         min_value_range: f32 = 0.05, 0.001..=2.0;
         /// What a result is worth one ply earlier, so that a quick win beats a slow one.
         discount: f32 = 0.99, 0.5..=1.0;
+        /// 0 backs up plain means; higher comes nearer to minimax.
+        backup_sharpness: f32 = 0.0, 0.0..=1000.0;
         sees_repetition: bool = true, Flag;
     }
 }

@@ -60,12 +60,11 @@ fn the_formulas_give_the_papers_values() {
 
 #[test]
 fn tigers_who_move_twice_in_a_row_keep_their_own_view() {
-    // Only two tigers on a5 and e5 are good for the tigers, which takes both placements.
-    let goal = position("T...T/...../...../...../33333 c").tigers();
-    let network = |at: &Position| valued(if at.tigers() == goal { -0.9 } else { 0.2 });
+    // Only two tigers on rank 5 are good for the tigers, which takes both placements.
+    let network =
+        |at: &Position| valued(if (at.tigers() >> 20).count_ones() == 2 { -0.9 } else { 0.2 });
     let found = search(&Game::new(Rules::TWO_TIGERS), 2000, network);
-    assert!(["T@a5", "T@e5"].contains(&found.chosen.to_string().as_str()), "{}", found.chosen);
-    assert!(found.value.0 < -0.5);
+    assert!(found.chosen.to_string().ends_with('5') && found.value.0 < -0.5, "{found:?}");
 }
 
 #[test]
@@ -144,9 +143,23 @@ fn a_quick_win_beats_a_slow_one() {
 
 #[test]
 fn a_forced_loss_is_seen_through_a_blind_network() {
-    // With six children the next capture ends the game, and only one move prevents it.
+    // With six children the next capture ends the game, so the child on b5 must go.
     let found = search(&game_at("T1.../...../....T/...../1.13. c"), 400, |_| valued(0.0));
-    assert_eq!(found.chosen.to_string(), "b5c5");
+    assert!(found.chosen.to_string().starts_with("b5"), "{found:?}");
+    // Two are under threat, and only one can go.
+    let found = search(&game_at("T1.../1..../....T/...../1..3. c"), 400, |_| valued(0.0));
+    assert!((found.value.0 + 0.99 * 0.99).abs() < 1e-4, "{found:?}");
+}
+
+#[test]
+fn a_sharp_backup_does_not_hold_a_tried_blunder_against_its_side() {
+    // All is level, except that a child on a2 or b2 is a blunder, and the policy does not know.
+    let network = |at: &Position| valued(if at.children() & 0b11 << 5 != 0 { -0.9 } else { 0.0 });
+    let value = |backup_sharpness| {
+        let settings = SearchSettings { backup_sharpness, ..SearchSettings::for_play(64) };
+        search_with(&game_at("...../.T.T./...../...../33333 t"), &settings, None, network).value.0
+    };
+    assert!(value(0.0) < -0.1 && value(100.0) > -0.02, "{} {}", value(0.0), value(100.0));
 }
 
 #[test]

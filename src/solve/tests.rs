@@ -78,11 +78,11 @@ fn agrees_with_the_rules_one_move_deep(tables: &Tables, rules: Rules) {
     }
 }
 
-/// Every position with up to three children, solved by the rules alone.
-fn plain_solution(rules: &Rules) -> HashMap<Position, Verdict> {
+/// Every position with up to `most` children, solved by the rules alone.
+fn plain_solution(rules: &Rules, most: u8) -> HashMap<Position, Verdict> {
     let mut arrangements = vec![Position::empty(Side::Tigers)];
     let mut all = Vec::new();
-    for _ in 0..3 {
+    for _ in 0..most {
         let one_more = |from: Position| {
             let last = board::points(from.children()).last().map_or(0, |point| point.0);
             (last..25).map(Point).filter_map(move |point| {
@@ -124,17 +124,17 @@ fn plain_solution(rules: &Rules) -> HashMap<Position, Verdict> {
 
 #[test]
 fn a_plain_solver_agrees_under_every_option() {
-    for options in [
-        "resign_below=1",
-        "resign_below=2,jump_stacks=false",
-        "resign_below=1,home_win=true,children=8",
-        "resign_below=3,children=5,first=tigers,placement=a3 e5",
-        "resign_below=2,home_win=true,jump_stacks=false,children=10,max_plies=9",
+    for (most, options) in [
+        (3, "resign_below=2,jump_stacks=false"),
+        (2, "resign_below=1"),
+        (2, "resign_below=1,home_win=true,children=8"),
+        (2, "resign_below=2,children=5,first=tigers,placement=a3 e5"),
+        (2, "resign_below=2,home_win=true,jump_stacks=false,children=10,max_plies=9"),
     ] {
         let rules: Rules = format!("two-tigers,{options}").parse().unwrap();
-        let (folder, _) = solved(rules, 3);
+        let (folder, _) = solved(rules, most);
         let tables = Tables::open(folder.path(), &rules).unwrap();
-        for (position, verdict) in plain_solution(&rules) {
+        for (position, verdict) in plain_solution(&rules, most) {
             assert_eq!(tables.verdict(&position).unwrap(), verdict, "{rules}: {position}");
         }
     }

@@ -86,7 +86,7 @@ pub fn report(run: &Checkpoint) -> Result<String> {
         }
         div.grid {
             (figure(&format!("Score against {opponent}"), "A win counts 100 and a draw 50.", score.percentages().draw()?))
-            (figure(&format!("Game length against {opponent}"), "The losing side does well to last long.", length.draw()?))
+            (figure("Length of those games", "The losing side does well to last long.", length.draw()?))
             @if history.iter().any(|metrics| metrics.mistakes.is_some()) {
                 (figure("Mistakes in solved positions", "Moves that throw away the result of best play.", mistakes.draw()?))
             } @else {

@@ -61,7 +61,9 @@ def test_the_example_script_encodes_and_chooses_as_the_trainer_does(exported):
     for example in manifest["examples"]:
         board, tigers_to_move = pick_move.parse(example["position"])
         assert (board, tigers_to_move) == (example["board"], example["tigers_to_move"])
-        assert dict(pick_move.legal_moves(board, tigers_to_move, manifest)) == example["legal_moves"]
+        assert (
+            dict(pick_move.legal_moves(board, tigers_to_move, manifest)) == example["legal_moves"]
+        )
     example = manifest["examples"][3]
     picked = run(sys.executable, ROOT / "examples/pick_move.py", folder, example["position"])
     assert picked.split()[0] == example["move"]
