@@ -1,10 +1,12 @@
 //! A study's config.
 
+use serde_json::json;
+
 use super::rule_sets::{self, Family, RuleSet};
 use crate::arena::{Openings, Schedule};
 use crate::game::Rules;
 use crate::player::Spec;
-use crate::settings::{AnyText, Flag, ListOf, MAX_SEED, OneOf, Table, section};
+use crate::settings::{self, AnyText, Flag, ListOf, MAX_SEED, OneOf, Table, section};
 use crate::{Config, Result};
 
 const MAX_PLAYERS: usize = 32;
@@ -68,6 +70,27 @@ impl Study {
             families: rule_sets::read(config, rules_are_given)?,
             training: Config::read(&training)?,
         })
+    }
+
+    /// Whether a config is a study's, and not a training run's.
+    pub fn is_in(config: &Table) -> bool {
+        config.get("study").or(config.get("rule_sets")).is_some()
+    }
+
+    /// Every key with its value, and each rule set spelt out.
+    pub fn to_toml(&self) -> Result<String> {
+        let rule_set = |set: &RuleSet| {
+            let mut options = json!(set.rules);
+            options["name"] = json!(set.name);
+            options
+        };
+        let mut all = settings::to_toml(
+            &json!({"study": self.settings, "rule_sets": self.rule_sets().map(rule_set).collect::<Vec<_>>()}),
+        )?;
+        if self.settings.train {
+            all = format!("{}\n{all}", self.training.to_toml()?);
+        }
+        Ok(all)
     }
 
     pub fn rules(&self) -> Vec<Rules> {

@@ -3,7 +3,7 @@ use std::path::PathBuf;
 use serde_json::json;
 
 use super::{Globals, output};
-use crate::balance::{Plan, Results, Study, Unit, findings};
+use crate::balance::{Plan, Results, Unit, findings};
 use crate::error::require;
 use crate::game::{Position, Rules};
 use crate::solve::{Tables, Verdict};
@@ -31,8 +31,7 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, globals: &Globals, stop: &Stop) -> Result<()> {
-        let study =
-            Study::read(&globals.config(&self.config, "study.seeds")?, globals.rules.is_some())?;
+        let study = globals.study(&self.config)?;
         let solved = self.solved(&study.rules())?;
         let plan = Plan::new(study, &self.out)?;
         plan.caveats.iter().for_each(|caveat| output::note(format_args!("note: {caveat}")));

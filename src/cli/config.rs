@@ -1,30 +1,40 @@
+use std::path::PathBuf;
+
 use serde_json::json;
 
 use super::{Globals, output};
-use crate::{Error, Result, presets};
+use crate::balance::Study;
+use crate::{Config, Error, Result, presets};
 
-/// Print a built-in config, to copy and edit
+/// Print a built-in config to copy and edit, or check a file and print all that it comes to
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  laohu config quick > mine.toml")]
 pub struct Args {
-    /// Which one; leave it out to list them
-    name: Option<String>,
+    /// A built-in config or a file; leave it out to list the built-in ones
+    name: Option<PathBuf>,
 }
 
 impl Args {
     pub fn run(self, globals: &Globals) -> Result<()> {
-        let Some(name) = self.name else {
-            let summary = |text: &'static str| {
-                text.lines().next().unwrap_or_default().trim_start_matches("# ")
-            };
-            let lines: Vec<_> =
-                presets::all().map(|(name, text)| format!("{name:<18}{}", summary(text))).collect();
-            let names: Vec<_> = presets::all().map(|(name, _)| name).collect();
-            return output::result(globals, &json!({"configs": names}), lines.join("\n"));
+        let Some(name) = self.name else { return list(globals) };
+        let text = match presets::text(&name.to_string_lossy()) {
+            Ok(commented) if !globals.changes_config() => commented.to_owned(),
+            _ if Study::is_in(&presets::load(&name)?) => globals.study(&name)?.to_toml()?,
+            _ => Config::read(&globals.config(&name, "train.seed")?)?.to_toml()?,
         };
-        let text = presets::text(&name)?;
-        let keys: toml::Table =
-            text.parse().map_err(|cause| Error::Failure(format!("{name}: {cause}")))?;
+        let keys: toml::Table = text.parse().map_err(|cause| Error::Failure(format!("{cause}")))?;
         output::result(globals, &keys, text.trim_end())
     }
+}
+
+fn list(globals: &Globals) -> Result<()> {
+    let line = |(name, text): (&str, &str)| {
+        format!("{name:<18}{}", text.lines().next().unwrap_or_default().trim_start_matches("# "))
+    };
+    let names: Vec<_> = presets::all().map(|(name, _)| name).collect();
+    output::result(
+        globals,
+        &json!({"configs": names}),
+        presets::all().map(line).collect::<Vec<_>>().join("\n"),
+    )
 }

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::output;
+use crate::balance::Study;
 use crate::error::mistake;
 use crate::game::Rules;
 use crate::net::Model;
@@ -20,7 +21,7 @@ pub struct Globals {
     /// A preset (two-tigers, two-tigers-home, two-tigers-fixed, three-tigers) or a config with a
     /// rules section [default: those of the model or tables, else two-tigers]
     #[arg(long, global = true, value_name = "NAME|FILE")]
-    pub rules: Option<PathBuf>,
+    rules: Option<PathBuf>,
     /// Override a config key, such as rules.children=13; repeatable
     #[arg(long = "set", global = true, value_name = "SECTION.KEY=VALUE")]
     overrides: Vec<String>,
@@ -55,6 +56,14 @@ impl Globals {
         self.seed.unwrap_or(1)
     }
 
+    pub fn changes_config(&self) -> bool {
+        self.rules.is_some() || self.seed.is_some() || !self.overrides.is_empty()
+    }
+
+    pub fn study(&self, name: &Path) -> Result<Study> {
+        Study::read(&self.config(name, "study.seeds")?, self.rules.is_some())
+    }
+
     /// Whether the user said anything about the rules.
     pub fn names_rules(&self) -> bool {
         self.rules.is_some()
@@ -65,16 +74,14 @@ impl Globals {
     pub fn rules(&self, stored: &[Rules]) -> Result<Rules> {
         let base = match (&self.rules, stored) {
             (Some(name), _) => Some(named_rules(name)?),
-            (None, [first, rest @ ..]) => {
-                match rest.iter().find(|other| other.of_play() != first.of_play()) {
-                    Some(other) => {
-                        return Err(mistake!(
-                            "these were made for different rules, {first} and {other}; choose with --rules"
-                        ));
-                    }
-                    None => Some(*first),
+            (None, [first, rest @ ..]) => match rest.iter().find(|other| *other != first) {
+                Some(other) => {
+                    return Err(mistake!(
+                        "the models were made for different rules, {first} and {other}; choose with --rules"
+                    ));
                 }
-            }
+                None => Some(*first),
+            },
             (None, []) => None,
         };
         let mut changes = Table::default();
@@ -85,13 +92,15 @@ impl Globals {
 
     /// Loads players, and the rules that they play under. `tables` are any others of the command's.
     pub fn players(&self, specs: &[&Spec], tables: Option<&Path>) -> Result<(Rules, Vec<Player>)> {
-        let folders = specs.iter().filter_map(|spec| spec.tables.as_deref()).chain(tables);
-        let mut stored: Vec<Rules> = folders.map(Tables::stored_rules).collect::<Result<_>>()?;
+        let mut stored = Vec::new();
         for spec in specs {
             if let Kind::Network { source, .. } = &spec.kind {
                 stored.extend(source.stored_rules()?);
             }
         }
+        // Tables serve several rule sets, so they decide only where no model does.
+        let folder = specs.iter().find_map(|spec| spec.tables.as_deref()).or(tables);
+        stored.extend(folder.filter(|_| stored.is_empty()).map(Tables::stored_rules).transpose()?);
         let rules = self.rules(&stored)?;
         let players = specs
             .iter()
@@ -143,7 +152,7 @@ fn named_rules(name: &Path) -> Result<Rules> {
     match spelling.parse() {
         Err(_) if name.exists() || presets::text(&spelling).is_ok() => {
             let config = presets::load(name)?;
-            if ["rules", "study"].iter().all(|section| config.get(section).is_none()) {
+            if config.get("rules").is_none() && !Study::is_in(&config) {
                 // Any config may stand for the default rules, but a misplaced key may not.
                 config.require_known(&crate::Config::SCHEMAS)?;
             }

@@ -18,7 +18,7 @@ pub fn parse(text: &str, name: &str) -> Result<Table> {
         Ok(Value::Table(table)) => Ok(table),
         Ok(_) => Err(mistake!("{name}: a JSON config is one object")),
         Err(error) if error.is_data() => Err(mistake!("{error}")),
-        Err(error) => Err(mistake!("{name}:{}: {error}", error.line())),
+        Err(error) => Err(super::syntax_error(name, text, error.line(), &error)),
     }
 }
 
@@ -67,9 +67,8 @@ impl<'de> Visitor<'de> for Located<'_> {
 
     scalars!(visit_bool(bool), visit_i64(i64), visit_u64(u64), visit_f64(f64), visit_str(&str));
 
-    /// No key allows an empty list, so `null` is refused with what its key does allow.
     fn visit_unit<E>(self) -> Result<Value, E> {
-        Ok(Value::List(Vec::new()))
+        Ok(Value::Scalar("null".into()))
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut json: A) -> Result<Value, A::Error> {

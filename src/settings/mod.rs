@@ -16,7 +16,8 @@ use std::path::Path;
 pub use allowed::{Allowed, AnyText, Flag, ListOf, OneOf};
 pub use table::{Table, Value, suggestion};
 
-use crate::{Result, files};
+use crate::error::{mistake, require};
+use crate::{Error, Result, files};
 
 /// The version of the config format.
 pub const VERSION: u32 = 1;
@@ -33,6 +34,10 @@ pub fn load(path: &Path) -> Result<Table> {
 /// Reads a config's text. `source` names it in errors.
 pub fn parse(text: &str, source: &str) -> Result<Table> {
     let text = tidy::tidy(text, source)?;
+    require!(
+        !text.trim().is_empty(),
+        "{source}: it holds no settings; start from `laohu config quick`"
+    );
     let table = if text.trim_start().starts_with('{') {
         json_source::parse(&text, source)?
     } else {
@@ -42,6 +47,17 @@ pub fn parse(text: &str, source: &str) -> Result<Table> {
     table.read("version", &mut version, 1..=u32::MAX)?;
     files::require_version(version, VERSION).map_err(|error| error.at(source))?;
     Ok(table)
+}
+
+/// A syntax error, with the line that it is on, counted from 1.
+fn syntax_error(source: &str, text: &str, line: usize, complaint: impl std::fmt::Display) -> Error {
+    let written = text.lines().nth(line.saturating_sub(1)).unwrap_or_default();
+    mistake!("{source}:{line}: {complaint}, in `{:.80}`", written.trim())
+}
+
+pub fn to_toml(settings: &impl serde::Serialize) -> Result<String> {
+    toml::to_string(settings)
+        .map_err(|cause| Error::Failure(format!("cannot write the config: {cause}")))
 }
 
 /// A section's name, with the keys that it may hold.

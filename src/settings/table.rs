@@ -163,7 +163,12 @@ fn unknown_key(section: &str, key: &str, schemas: &[Schema]) -> String {
         strsim::jaro_winkler(key, known) + if *name == section { 0.05 } else { 0.0 }
     };
     let nearest = all.max_by(|a, b| nearness(a).total_cmp(&nearness(b)));
-    let advice = nearest.map(|(name, known)| format!("; did you mean {name}.{known}?"));
+    let advice = match (nearest, schemas.iter().find(|(name, _)| *name == section)) {
+        (Some(far), Some((_, keys))) if nearness(&far) < 0.75 => {
+            Some(format!("; the keys there are {}", keys.join(", ")))
+        }
+        _ => nearest.map(|(name, known)| format!("; did you mean {name}.{known}?")),
+    };
     let dot = if section.is_empty() { "" } else { "." };
     format!("unknown key {section}{dot}{key}{}", advice.unwrap_or_default())
 }

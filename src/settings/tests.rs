@@ -62,6 +62,7 @@ fn a_chinese_keyboard_and_any_spelling_of_a_number_work() {
         ),
         "【rules】\nplacement＝【“a3”、“e5”】\n【learner】\nwindow＝100_000\nlearning-rate＝0。001",
         r#"{"rules": {"placement": "A3 E5"}, "learner": {"window": 100_000, "learning_rate": "1E-3"}}"#,
+        "```json\n// mine\n{\"rules\": {\"placement\": [\"a3\", \"e5\",],},\n\"learner\": {\"window\": 1e5, \"learning_rate\": 0.001},\n}\n```",
     ] {
         assert_eq!(read(text).unwrap(), expected, "{text}");
     }
@@ -110,6 +111,11 @@ fn errors_name_the_file_the_line_the_key_and_the_fix() {
             "my.toml:3: rules.first is `cats`, but must be one of \"children\"",
         ),
         ("{\"train\": {\"seed\": 1,\n\"seed\": 2}}", "my.toml:2: seed is also set at my.toml:1"),
+        ("# nothing", "my.toml: it holds no settings"),
+        (
+            "[network]\nremarks = 1",
+            "my.toml:2: unknown key network.remarks; the keys there are width, blocks",
+        ),
         ("version = 2", "my.toml: its format is version 2"),
         (&format!("a = {}", "[".repeat(100_000)), "my.toml:1: brackets nest more than 16 deep"),
     ] {

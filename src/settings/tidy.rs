@@ -1,5 +1,6 @@
 //! Turns config text as people type it into text that a strict parser takes. Lines keep their
-//! numbers, and what stands in quotes keeps its characters.
+//! numbers, and what stands in quotes keeps its characters. Comments of either kind, Markdown
+//! fences and trailing commas go.
 
 use std::iter::Peekable;
 use std::str::Chars;
@@ -17,6 +18,12 @@ pub fn tidy(text: &str, source: &str) -> Result<String> {
         while let Some(typed) = rest.next() {
             for character in ascii_form(typed) {
                 match character {
+                    '/' if rest.peek() == Some(&'/') => rest.by_ref().for_each(drop),
+                    '`' if line.trim_start().starts_with("```") => rest.by_ref().for_each(drop),
+                    ']' | '}' if tidied.trim_end().ends_with(',') => {
+                        tidied.remove(tidied.trim_end().len() - 1);
+                        tidied.push(character);
+                    }
                     '#' => rest.by_ref().for_each(drop),
                     '"' | '\'' => copy_quoted(typed, character, &mut rest, &mut tidied),
                     '、' => tidied.push(','),

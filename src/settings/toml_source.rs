@@ -4,7 +4,6 @@ use toml::de::{DeTable, DeValue};
 
 use super::{Table, Value};
 use crate::Result;
-use crate::error::mistake;
 
 struct Source<'a> {
     name: &'a str,
@@ -15,9 +14,7 @@ pub fn parse(text: &str, name: &str) -> Result<Table> {
     let source = Source { name, text };
     let table = DeTable::parse(text).map_err(|error| {
         let offset = error.span().map_or(0, |span| span.start);
-        let line = text.lines().nth(source.line_index(offset)).unwrap_or_default();
-        let line: String = line.trim().chars().take(80).collect();
-        mistake!("{}: {}, in `{line}`", source.origin(offset), error.message())
+        super::syntax_error(name, text, source.line(offset), error.message())
     })?;
     source.table(table.get_ref())
 }
@@ -40,12 +37,12 @@ pub fn parse_value(text: &str) -> Value {
 }
 
 impl Source<'_> {
-    fn line_index(&self, offset: usize) -> usize {
-        self.text.bytes().take(offset).filter(|&byte| byte == b'\n').count()
+    fn line(&self, offset: usize) -> usize {
+        self.text.bytes().take(offset).filter(|&byte| byte == b'\n').count() + 1
     }
 
     fn origin(&self, offset: usize) -> String {
-        format!("{}:{}", self.name, self.line_index(offset) + 1)
+        format!("{}:{}", self.name, self.line(offset))
     }
 
     fn table(&self, parsed: &DeTable<'_>) -> Result<Table> {

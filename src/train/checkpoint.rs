@@ -3,6 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Config, Metrics, State};
+use crate::arena::Score;
+use crate::arena::interval::share;
 use crate::error::{mistake, require};
 use crate::files::sealed::Format;
 use crate::{Result, settings};
@@ -48,13 +50,15 @@ impl Checkpoint {
         self.history.iter().flat_map(serde_json::to_string).map(|line| line + "\n").collect()
     }
 
-    /// The iteration that scored most in its evaluation, the later of equals; else the last.
+    /// The iteration that scored most in its evaluation, the later of equals; else the last. Two
+    /// imagined losses keep a lucky short match from outranking a long one.
     pub fn best_iteration(&self) -> u32 {
+        let cautious = |score: &Score| score.points() * share(score.games, score.games + 2);
         let points = |metrics: &Metrics| {
             metrics
                 .evaluation
                 .as_ref()
-                .map_or(-1.0, |e| e.as_tigers.points() + e.as_children.points())
+                .map_or(-1.0, |e| cautious(&e.as_tigers) + cautious(&e.as_children))
         };
         let best = self.history.iter().max_by(|a, b| points(a).total_cmp(&points(b)));
         best.map_or(0, |metrics| metrics.iteration)

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 use super::learner::LearnerSettings;
 use super::replay::Sample;
@@ -16,7 +16,7 @@ use crate::net::Shape;
 use crate::player::Spec;
 use crate::search::{BYTES_PER_SIMULATION, MAX_SIMULATIONS, SearchSettings};
 use crate::settings::{self, AnyText, MAX_SEED, Schema, Table, section};
-use crate::{Error, Result, presets};
+use crate::{Result, presets};
 
 section! {
     TrainSettings in "train" {
@@ -43,7 +43,7 @@ section! {
 }
 
 /// The settings of a training run.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize)]
 pub struct Config {
     version: u32,
     pub(crate) rules: Rules,
@@ -177,8 +177,7 @@ impl Config {
 
     /// Every key with its value.
     pub(crate) fn to_toml(&self) -> Result<String> {
-        toml::to_string(self)
-            .map_err(|cause| Error::Failure(format!("cannot write the config: {cause}")))
+        settings::to_toml(self)
     }
 
     /// Refuses to continue the run that began with `original` if that would mix two experiments.

@@ -56,5 +56,4 @@ impl Tree {
         });
         (best > 0.0 || count == node.edge_count).then(|| Value::seen_by(mover, best))
     }
-
 }

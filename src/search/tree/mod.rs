@@ -159,7 +159,6 @@ impl Tree {
         let tried = &self.edges[node.first_edge as usize..][..node.tried.into()];
         tried.iter().map(|edge| (edge.prior, &self.nodes[edge.child as usize]))
     }
-
 }
 
 // One instruction each, where `f32::max` and `f32::min` also handle a NaN, which no tree holds.

@@ -53,4 +53,3 @@ impl Tree {
         policy
     }
 }
-

@@ -107,4 +107,3 @@ impl Tree {
         Completed { untried_gain, untried_prior, best_gain: best, slope, visits: visits as f32 }
     }
 }
-
