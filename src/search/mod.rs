@@ -34,16 +34,16 @@ section! {
         /// What a result is worth one ply earlier, so that a quick win beats a slow one.
         discount: f32 = 0.99, 0.5..=1.0;
         /// 0 backs up plain means; higher comes nearer to minimax.
-        backup_sharpness: f32 = 0.0, 0.0..=1000.0;
+        backup_sharpness: f32 = 100.0, 0.0..=1000.0;
         sees_repetition: bool = true, Flag;
     }
 }
 
 impl SearchSettings {
-    /// For playing to win rather than to learn.
+    /// For playing to win rather than to learn. Nothing compounds here, and plain means are faster.
     pub fn for_play(simulations: u32) -> Self {
         let considered = (simulations as usize / 8).clamp(4, MAX_MOVES);
-        Self { simulations, considered, ..Self::default() }
+        Self { simulations, considered, backup_sharpness: 0.0, ..Self::default() }
     }
 }
 

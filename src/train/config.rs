@@ -20,7 +20,7 @@ use crate::{Result, presets};
 
 section! {
     TrainSettings in "train" {
-        iterations: u32 = 40, 1..=1_000_000;
+        iterations: u32 = 64, 1..=1_000_000;
         /// A time limit for each start of the trainer; 0 is none.
         minutes: f32 = 0.0, 0.0..=1e6;
         seed: u64 = 1, 0..=MAX_SEED;
@@ -32,7 +32,7 @@ section! {
 section! {
     /// The matches that measure checkpoints.
     EvaluationSettings in "evaluation" {
-        every: u32 = 1, 1..=1_000_000;
+        every: u32 = 8, 1..=1_000_000;
         opponent: String = "heuristic".into(), AnyText;
         games: usize = 8, 0..=Schedule::MAX_GAMES;
         simulations: u32 = 32, 0..=MAX_SIMULATIONS;

@@ -23,13 +23,13 @@ const SHARD: usize = 256;
 
 section! {
     LearnerSettings in "learner" {
-        batch: usize = 512, 1..=65_536;
+        batch: usize = 1024, 1..=65_536;
         /// How often each position is trained on, on average.
-        reuse: f32 = 2.0, 0.001..=1000.0;
-        window: usize = 300_000, 1..=1_000_000_000;
+        reuse: f32 = 1.5, 0.001..=1000.0;
+        window: usize = 200_000, 1..=1_000_000_000;
         mirror: bool = true, Flag;
-        optimiser: Method = Method::AdamW, OneOf(&[("adamw", Method::AdamW), ("muon", Method::Muon)]);
-        learning_rate: f32 = 0.003, 1e-9..=1e9;
+        optimiser: Method = Method::Muon, OneOf(&[("adamw", Method::AdamW), ("muon", Method::Muon)]);
+        learning_rate: f32 = 0.006, 1e-9..=1e9;
         final_learning_rate: f32 = 0.0001, 0.0..=1e9;
         warmup_steps: u64 = 100, 0..=1_000_000_000;
         weight_decay: f32 = 0.05, 0.0..=10.0;

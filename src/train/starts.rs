@@ -17,11 +17,11 @@ const ATTEMPTS: usize = 200;
 section! {
     /// The share of games for each kind of start. The rest begin as real games do.
     StartSettings in "starts" {
-        scattered: f32 = 0.3, 0.0..=1.0;
-        near_trap: f32 = 0.1, 0.0..=1.0;
-        archived: f32 = 0.45, 0.0..=1.0;
+        scattered: f32 = 0.2, 0.0..=1.0;
+        near_trap: f32 = 0.05, 0.0..=1.0;
+        archived: f32 = 0.55, 0.0..=1.0;
         /// The real start, with fewer children.
-        handicap: f32 = 0.05, 0.0..=1.0;
+        handicap: f32 = 0.03, 0.0..=1.0;
         /// Where scattered, near-trap and archived games are cut off.
         plies: usize = 40, 1..=100_000;
         archive_size: usize = 20_000, 1..=100_000_000;

@@ -9,11 +9,11 @@ use crate::settings::section;
 section! {
     TargetSettings in "targets" {
         /// How much of a value target is that ply's own search; the rest is what followed.
-        search_weight: f32 = 0.3, 0.0..=1.0;
+        search_weight: f32 = 0.25, 0.0..=1.0;
         /// The hand-made prior's share of each value target at first. 0 switches it off.
         prior: f32 = 0.1, 0.0..=1.0;
         /// The share of the run by which the prior is gone.
-        prior_fades_by: f32 = 0.5, 0.001..=1.0;
+        prior_fades_by: f32 = 0.4, 0.001..=1.0;
     }
 }
 
