@@ -14,14 +14,8 @@ macro_rules! presets {
 }
 
 /// Each preset's name and text.
-pub const TRAINING: &[(&str, &str)] = presets![
-    "smoke",
-    "quick",
-    "two-tigers",
-    "two-tigers-polish",
-    "two-tigers-home",
-    "three-tigers"
-];
+pub const TRAINING: &[(&str, &str)] =
+    presets!["smoke", "quick", "two-tigers", "two-tigers-home", "three-tigers"];
 
 pub const STUDIES: &[(&str, &str)] = presets!["balance", "handicap", "variants"];
 
