@@ -1,4 +1,4 @@
-//! What the targets in `fuzz/` call. Each takes any bytes, and panics only on a fault of ours.
+//! The targets of `fuzz/run`. Each takes any bytes, and panics only on a fault of ours.
 
 use crate::game::{Game, Position, Rules};
 use crate::net::{Engine, Model};
@@ -6,7 +6,18 @@ use crate::player::Spec;
 use crate::train::checkpoint::{Checkpoint, FORMAT};
 use crate::{Config, settings};
 
-pub fn position(bytes: &[u8]) {
+pub type Target = fn(&[u8]);
+
+pub const TARGETS: [(&str, Target); 6] = [
+    ("position", position),
+    ("moves", moves),
+    ("player", player),
+    ("config", config),
+    ("model", model),
+    ("checkpoint", checkpoint),
+];
+
+fn position(bytes: &[u8]) {
     let text = String::from_utf8_lossy(bytes);
     crate::game::position_file::rows(&text).for_each(drop);
     for (_, rules) in Rules::PRESETS {
@@ -19,7 +30,7 @@ pub fn position(bytes: &[u8]) {
     }
 }
 
-pub fn moves(bytes: &[u8]) {
+fn moves(bytes: &[u8]) {
     for (_, rules) in Rules::PRESETS {
         let mut game = Game::new(rules);
         let text = String::from_utf8_lossy(bytes);
@@ -29,27 +40,27 @@ pub fn moves(bytes: &[u8]) {
     }
 }
 
-pub fn player(bytes: &[u8]) {
+fn player(bytes: &[u8]) {
     if let Ok(spec) = String::from_utf8_lossy(bytes).parse::<Spec>() {
         assert_eq!(spec.to_string().parse(), Ok(spec));
     }
 }
 
-pub fn config(bytes: &[u8]) {
+fn config(bytes: &[u8]) {
     let read = |text: &str| Config::read(&settings::parse(text, "fuzz")?);
     if let Ok(config) = read(&String::from_utf8_lossy(bytes)) {
         assert_eq!(config.to_toml().and_then(|text| read(&text)), Ok(config));
     }
 }
 
-pub fn model(bytes: &[u8]) {
+fn model(bytes: &[u8]) {
     if let Ok(model) = Model::from_bytes(bytes) {
         Engine::fastest(&model.weights).evaluator().evaluate(&[Position::start(&model.rules)]);
     }
 }
 
 /// The checksum is made right first, or nothing behind it would ever be reached.
-pub fn checkpoint(bytes: &[u8]) {
+fn checkpoint(bytes: &[u8]) {
     let mut stamped = bytes.to_vec();
     stamped.resize(bytes.len().max(16), 0);
     FORMAT.stamp(&mut stamped);
@@ -60,11 +71,8 @@ pub fn checkpoint(bytes: &[u8]) {
 }
 
 #[test]
-fn the_seeds_and_all_that_fuzzing_has_found_pass() {
-    let targets = [position, moves, player, config, model, checkpoint];
-    for (name, target) in
-        ["position", "moves", "player", "config", "model", "checkpoint"].into_iter().zip(targets)
-    {
+fn every_kept_input_passes() {
+    for (name, target) in TARGETS {
         let files =
             std::fs::read_dir(format!("{}/tests/data/fuzz/{name}", env!("CARGO_MANIFEST_DIR")));
         for file in files.unwrap() {

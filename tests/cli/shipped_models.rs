@@ -5,12 +5,7 @@ use crate::Desk;
 #[test]
 fn each_shipped_model_beats_a_shallow_baseline() {
     let desk = Desk::new();
-    for (rules, strong_side) in [
-        ("two-tigers", "as_children"),
-        ("two-tigers-fixed", "as_children"),
-        ("two-tigers-home", "as_children"),
-        ("three-tigers", "as_tigers"),
-    ] {
+    for rules in ["two-tigers", "two-tigers-fixed", "two-tigers-home", "three-tigers"] {
         let (out, notes) = desk.expect(
             0,
             &format!(
@@ -20,7 +15,7 @@ fn each_shipped_model_beats_a_shallow_baseline() {
         );
         let result: serde_json::Value = serde_json::from_str(&out).unwrap();
         assert!(
-            result[strong_side]["wins"].as_u64().unwrap() >= 14
+            result["as_children"]["wins"].as_u64().unwrap() >= 14
                 && result["as_children"]["losses"] == 0,
             "{rules}: {result}"
         );
@@ -41,7 +36,7 @@ fn the_two_tiger_model_seldom_throws_the_result_away_on_either_inference_path() 
             serde_json::from_slice::<serde_json::Value>(&output.stdout).unwrap()["mistakes"].take();
         let [tigers, children] =
             ["as_tigers", "as_children"].map(|side| found[side]["mistakes"].as_u64().unwrap());
-        assert!(tigers <= 75 && children <= 23, "{found}");
+        assert!(tigers <= 45 && children <= 10, "{found}");
     }
 }
 
