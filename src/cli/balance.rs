@@ -7,7 +7,7 @@ use crate::balance::{Plan, Results, Unit, findings};
 use crate::error::require;
 use crate::game::{Position, Rules};
 use crate::solve::{Tables, Verdict};
-use crate::{Result, Stop};
+use crate::{Result, Stop, presets};
 
 /// Compare the tigers' and the children's chances; the same command again resumes
 #[derive(clap::Args)]
@@ -31,7 +31,7 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, globals: &Globals, stop: &Stop) -> Result<()> {
-        let study = globals.study(&self.config)?;
+        let study = globals.study(presets::load(&self.config)?)?;
         let solved = self.solved(&study.rules())?;
         let plan = Plan::new(study, &self.out)?;
         plan.caveats.iter().for_each(|caveat| output::note(format_args!("note: {caveat}")));

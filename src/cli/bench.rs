@@ -9,7 +9,7 @@ use crate::game::{Position, perft};
 use crate::net::Engine;
 use crate::player::ModelSource;
 use crate::train::State;
-use crate::{Config, Result, Stop, machine};
+use crate::{Result, Stop, machine, presets};
 
 /// Measure this machine: the rules, the network, self-play and the learner
 #[derive(clap::Args)]
@@ -26,7 +26,7 @@ pub struct Args {
 impl Args {
     /// Self-play and learning are the trainer's own, with `quick`'s settings.
     pub fn run(self, globals: &Globals, stop: &Stop) -> Result<()> {
-        let mut config = Config::read(&globals.config(Path::new("quick"), "train.seed")?)?;
+        let mut config = globals.training(presets::load(Path::new("quick"))?)?;
         let source = ModelSource::new(&self.model);
         config.rules =
             source.stored_rules()?.filter(|_| !globals.names_rules()).unwrap_or(config.rules);

@@ -4,7 +4,7 @@ use serde_json::json;
 
 use super::{Globals, output};
 use crate::balance::Study;
-use crate::{Config, Error, Result, presets};
+use crate::{Error, Result, presets};
 
 /// Print a built-in config to copy and edit, or check a file and print all that it comes to
 #[derive(clap::Args)]
@@ -17,10 +17,11 @@ pub struct Args {
 impl Args {
     pub fn run(self, globals: &Globals) -> Result<()> {
         let Some(name) = self.name else { return list(globals) };
+        let config = presets::load(&name)?;
         let text = match presets::text(&name.to_string_lossy()) {
             Ok(commented) if !globals.changes_config() => commented.to_owned(),
-            _ if Study::is_in(&presets::load(&name)?) => globals.study(&name)?.to_toml()?,
-            _ => Config::read(&globals.config(&name, "train.seed")?)?.to_toml()?,
+            _ if Study::is_in(&config) => globals.study(config)?.to_toml()?,
+            _ => globals.training(config)?.to_toml()?,
         };
         let keys: toml::Table = text.parse().map_err(|cause| Error::Failure(format!("{cause}")))?;
         output::result(globals, &keys, text.trim_end())

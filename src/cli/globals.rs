@@ -11,7 +11,7 @@ use crate::net::Model;
 use crate::player::{Kind, ModelSource, Player, Spec};
 use crate::settings::{Allowed, MAX_SEED, Table, Value};
 use crate::solve::Tables;
-use crate::{Result, presets};
+use crate::{Config, Result, presets};
 
 const MAX_THREADS: u64 = 1024;
 
@@ -60,8 +60,12 @@ impl Globals {
         self.rules.is_some() || self.seed.is_some() || !self.overrides.is_empty()
     }
 
-    pub fn study(&self, name: &Path) -> Result<Study> {
-        Study::read(&self.config(name, "study.seeds")?, self.rules.is_some())
+    pub fn training(&self, config: Table) -> Result<Config> {
+        Config::read(&self.applied(config, "train.seed")?)
+    }
+
+    pub fn study(&self, config: Table) -> Result<Study> {
+        Study::read(&self.applied(config, "study.seeds")?, self.rules.is_some())
     }
 
     /// Whether the user said anything about the rules.
@@ -131,8 +135,7 @@ impl Globals {
     }
 
     /// A config with `--rules`, `--set` and `--seed` applied; `seed_key` is where its seed goes.
-    pub fn config(&self, name: &Path, seed_key: &str) -> Result<Table> {
-        let mut config = presets::load(name)?;
+    fn applied(&self, mut config: Table, seed_key: &str) -> Result<Table> {
         if let Some(name) = &self.rules {
             let origin = format!("--rules {}", name.display());
             let section = crate::settings::parse(
@@ -154,7 +157,7 @@ fn named_rules(name: &Path) -> Result<Rules> {
             let config = presets::load(name)?;
             if config.get("rules").is_none() && !Study::is_in(&config) {
                 // Any config may stand for the default rules, but a misplaced key may not.
-                config.require_known(&crate::Config::SCHEMAS)?;
+                config.require_known(&Config::SCHEMAS)?;
             }
             let section = config.section("rules")?;
             section.require_known_keys(&[Rules::SCHEMA])?;

@@ -4,7 +4,7 @@ use std::time::Instant;
 use serde_json::json;
 
 use super::{Globals, output};
-use crate::{Config, Metrics, Result, Stop, Trainer};
+use crate::{Config, Metrics, Result, Stop, Trainer, presets};
 
 /// Train an agent by self-play; the same command again resumes
 #[derive(clap::Args)]
@@ -19,7 +19,7 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, globals: &Globals, stop: &Stop) -> Result<()> {
-        let config = Config::read(&globals.config(&self.config, "train.seed")?)?;
+        let config = globals.training(presets::load(&self.config)?)?;
         let mut trainer = Trainer::open(config.clone(), &self.out)?;
         trainer
             .warnings()
