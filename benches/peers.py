@@ -7,6 +7,7 @@ It installs the peers from PyPI into target/peers. It needs Linux, and a machine
 
 import json
 import os
+import re
 import statistics
 import subprocess
 import sys
@@ -34,11 +35,15 @@ def start(cores: list[int], *words: str) -> subprocess.Popen[str]:
 
 def finish(process: subprocess.Popen[str]) -> dict[str, Any]:
     """A command's JSON, with its peak memory."""
-    output = process.stdout.read() if process.stdout else ""
-    _, status, usage = os.wait4(process.pid, 0)
-    if status != 0:
+    # Read from /proc, since the kernel's own account would include this script, its parent.
+    kilobytes = 0
+    while process.poll() is None:
+        peak = re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{process.pid}/status").read_text())
+        kilobytes = int(peak[1]) if peak else kilobytes
+        time.sleep(0.02)
+    if process.returncode != 0:
         sys.exit(f"this failed: {process.args!r}")
-    return {**json.loads(output), "megabytes": usage.ru_maxrss / 1e3}
+    return {**json.loads(process.communicate()[0]), "megabytes": kilobytes / 1e3}
 
 
 def per_second(work: Callable[[], object], amount: int) -> float:
@@ -225,8 +230,9 @@ def main() -> None:
     if not set(sys.argv[1:]) <= set(parts) or len(CORES) < 2:
         sys.exit(f"this needs two cores, and takes any of: {', '.join(parts)}")
     if Path(sys.prefix) != PEERS:
-        venv.create(PEERS, with_pip=True)
         python = PEERS / "bin/python"
+        if not python.exists():
+            venv.create(PEERS, with_pip=True)
         subprocess.run(
             [python, "-m", "pip", "install", "-q", "onnx", "onnxruntime", "mctx"], check=True
         )
