@@ -1,4 +1,4 @@
-//! What this machine can hold and run.
+//! What this machine can hold.
 
 use sysinfo::System;
 
@@ -32,10 +32,4 @@ pub fn size_text(bytes: u64) -> String {
         size if size >= 1e6 => format!("{:.1} MB", size / 1e6),
         size => format!("{:.0} kB", size / 1e3),
     }
-}
-
-/// Whether `LAOHU_PORTABLE` asks for the code that a processor without AVX-512 runs.
-#[cfg(target_arch = "x86_64")]
-pub fn wants_portable_code() -> bool {
-    std::env::var_os("LAOHU_PORTABLE").is_some_and(|value| !value.is_empty() && value != "0")
 }

@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 use crate::arena::{self, Openings, Played, Schedule};
 use crate::error::{mistake, require};
 use crate::game::Rules;
-use crate::net::{Engine, Model};
+use crate::net::{Inference, Model};
 use crate::player::{Player, Spec};
 use crate::{Config, Error, Result, Stop, Trainer, files, settings};
 
@@ -128,7 +128,7 @@ impl Unit {
             version: VERSION,
             unit: self.clone(),
             laohu: env!("CARGO_PKG_VERSION").into(),
-            inference_path: Engine::fastest_path().into(),
+            inference_path: Inference::chosen().path().into(),
             games: games.map_err(|error| error.at(&self.id))?,
             seconds: began.elapsed().as_secs_f64(),
         };

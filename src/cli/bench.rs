@@ -6,7 +6,7 @@ use serde_json::json;
 
 use super::{Globals, output};
 use crate::game::{Position, perft};
-use crate::net::Engine;
+use crate::net::{Engine, Inference};
 use crate::player::ModelSource;
 use crate::train::State;
 use crate::{Result, Stop, machine, presets};
@@ -72,7 +72,8 @@ impl Args {
             rayon::broadcast(count).into_iter().map(|counts| Ok(counts?.iter().sum::<u64>())).sum()
         })?;
 
-        let (flops, path) = (config.network.flops_per_position(), Engine::fastest_path());
+        let (flops, inference) = (config.network.flops_per_position(), Inference::chosen());
+        let (path, name) = (inference.path(), inference.name());
         let json = json!({
             "perft_nodes_per_second": nodes,
             "network_positions_per_second": network,
@@ -84,10 +85,11 @@ impl Args {
             "batch": config.selfplay.batch,
             "simulations_per_move": config.search.simulations,
             "threads": threads,
+            "inference": name,
             "inference_path": path,
         });
         let text = format!(
-            "threads: {threads}; inference: {path}; network: {flops} flops a position\n\
+            "threads: {threads}; inference: {name}; network: {flops} flops a position\n\
              perft      {nodes:>12.0} nodes a second\n\
              network    {network:>12.0} positions a second\n\
              self-play  {selfplay:>12.0} simulations a second, {:.1}% of them answered without the network\n\

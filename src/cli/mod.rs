@@ -28,6 +28,7 @@ use std::{panic, process, thread};
 use clap::{Parser, Subcommand};
 use globals::Globals;
 
+use crate::net::Inference;
 use crate::{Error, Result, Stop};
 
 /// Trains, measures and plays agents for Tigers Eat Children (老虎吃小孩).
@@ -83,6 +84,7 @@ pub fn main() -> ExitCode {
 }
 
 fn run(command: Command, globals: &Globals) -> Result<()> {
+    Inference::requested()?;
     let stop = stop_on_ctrl_c();
     match command {
         Command::Train(args) => args.run(globals, &stop),

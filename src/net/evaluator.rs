@@ -3,9 +3,12 @@
 use std::sync::Arc;
 
 #[cfg(target_arch = "x86_64")]
-use super::int8;
+use super::int8::{Instructions, Kernel};
 use super::network::{self, Network};
 use super::{Evaluation, Weights};
+use crate::Result;
+use crate::error::require;
+use crate::files::plain;
 use crate::game::Position;
 
 /// All that a search needs from a network.
@@ -14,45 +17,88 @@ pub trait Evaluator: Send {
     fn evaluate(&mut self, positions: &[Position]) -> &[Evaluation];
 }
 
+/// A way to run networks that this processor has.
+#[derive(Clone, Copy)]
+pub enum Inference {
+    #[cfg(target_arch = "x86_64")]
+    Int8(Instructions),
+    Burn,
+}
+
+impl Inference {
+    /// Fastest first.
+    pub fn available() -> impl Iterator<Item = Self> {
+        #[cfg(target_arch = "x86_64")]
+        let int8 = Instructions::detect().map(Self::Int8);
+        #[cfg(not(target_arch = "x86_64"))]
+        let int8 = std::iter::empty();
+        int8.chain([Self::Burn])
+    }
+
+    /// The one that `LAOHU_INFERENCE` names, if it is set.
+    pub fn requested() -> Result<Option<Self>> {
+        let wanted = plain(&std::env::var("LAOHU_INFERENCE").unwrap_or_default());
+        let named = Self::available().find(|inference| inference.name() == wanted);
+        require!(
+            named.is_some() || wanted.is_empty(),
+            "LAOHU_INFERENCE is `{wanted}`; unset it, or choose among those that this processor has: {}",
+            Self::available().map(Self::name).collect::<Vec<_>>().join(", ")
+        );
+        Ok(named)
+    }
+
+    /// The one requested, else the fastest.
+    pub fn chosen() -> Self {
+        Self::requested().ok().flatten().or(Self::available().next()).unwrap_or(Self::Burn)
+    }
+
+    pub const fn name(self) -> &'static str {
+        match self {
+            #[cfg(target_arch = "x86_64")]
+            Self::Int8(instructions) => instructions.name(),
+            Self::Burn => "burn",
+        }
+    }
+
+    /// Ways with the same path give the same numbers.
+    pub const fn path(self) -> &'static str {
+        if matches!(self, Self::Burn) { "float32-burn" } else { "int8" }
+    }
+
+    pub fn engine(self, weights: &Weights) -> Engine {
+        match self {
+            #[cfg(target_arch = "x86_64")]
+            Self::Int8(instructions) => Engine::Int8(Kernel::new(weights, instructions)),
+            Self::Burn => Engine::Burn(Arc::new(Network::new(weights))),
+        }
+    }
+}
+
 /// Weights made ready to run. Threads share one, and each takes its own [`Evaluator`].
 #[derive(Clone)]
 pub enum Engine {
-    Burn(Arc<Network>),
     #[cfg(target_arch = "x86_64")]
-    Int8(Arc<int8::Kernel>),
+    Int8(Kernel),
+    Burn(Arc<Network>),
 }
 
 impl Engine {
     /// Float32, through burn.
     pub fn exact(weights: &Weights) -> Self {
-        Self::Burn(Arc::new(Network::new(weights)))
+        Inference::Burn.engine(weights)
     }
 
-    /// Setting `LAOHU_PORTABLE` takes the path of a processor without AVX-512.
     pub fn fastest(weights: &Weights) -> Self {
-        #[cfg(target_arch = "x86_64")]
-        if let Some(kernel) = int8::Kernel::new(weights) {
-            return Self::Int8(Arc::new(kernel));
-        }
-        Self::exact(weights)
-    }
-
-    /// The name of the path that [`Self::fastest`] takes on this machine.
-    pub fn fastest_path() -> &'static str {
-        #[cfg(target_arch = "x86_64")]
-        if int8::is_supported() {
-            return "int8-avx512-vnni";
-        }
-        "float32-burn"
+        Inference::chosen().engine(weights)
     }
 
     pub fn evaluator(&self) -> Box<dyn Evaluator> {
         match self {
+            #[cfg(target_arch = "x86_64")]
+            Self::Int8(kernel) => Box::new(kernel.evaluator()),
             Self::Burn(network) => {
                 Box::new(BurnEvaluator { network: network.clone(), evaluations: Vec::new() })
             }
-            #[cfg(target_arch = "x86_64")]
-            Self::Int8(kernel) => Box::new(int8::Runner::new(kernel.clone())),
         }
     }
 }

@@ -17,7 +17,7 @@ const CHILD_COUNT: usize = 121;
 pub const FEATURES: usize = CHILD_COUNT + MAX_CHILDREN as usize + 1;
 
 /// Visits the index of each feature that is 1.
-#[inline]
+#[inline(always)]
 pub fn for_each_active(position: &Position, mut visit: impl FnMut(usize)) {
     let at = |start: usize, points: u32| u128::from(points) << start;
     let stacks = (0..4).fold(0, |all, level| all | position.homes_with(level + 2) << (5 * level));

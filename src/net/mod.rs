@@ -14,7 +14,7 @@ mod tests;
 mod weights;
 
 pub use evaluation::{Evaluation, OUTPUTS, exp};
-pub use evaluator::{Engine, Evaluator};
+pub use evaluator::{Engine, Evaluator, Inference};
 pub use export::export;
 pub use model::{Model, Training};
 pub use weights::{Matrix, Shape, Weights};

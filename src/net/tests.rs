@@ -25,10 +25,10 @@ fn positions(rules: Rules) -> Vec<Position> {
 }
 
 /// The largest and the mean difference from burn, of the value and of any move's probability.
-fn errors(weights: &Weights, rules: Rules) -> [[f32; 2]; 2] {
+fn errors(inference: Inference, weights: &Weights, rules: Rules) -> [[f32; 2]; 2] {
     let positions = positions(rules);
     let [mut exact, mut fast] =
-        [Engine::exact(weights), Engine::fastest(weights)].map(|e| e.evaluator());
+        [Engine::exact(weights), inference.engine(weights)].map(|e| e.evaluator());
     let mut differences = [Vec::new(), Vec::new()];
     let pairs = exact.evaluate(&positions).iter().zip(fast.evaluate(&positions));
     for (position, (exact, fast)) in positions.iter().zip(pairs) {
@@ -47,14 +47,46 @@ fn errors(weights: &Weights, rules: Rules) -> [[f32; 2]; 2] {
     })
 }
 
+fn tuned() -> impl Iterator<Item = Inference> {
+    Inference::available().filter(|inference| !matches!(inference, Inference::Burn))
+}
+
 #[test]
-fn the_fastest_path_agrees_with_burn_for_any_shape() {
-    for (width, blocks) in [(8, 0), (40, 1), (128, 2), (200, 3)] {
-        let errors = errors(&model(width, blocks).weights, Rules::THREE_TIGERS);
-        assert!(
-            errors.iter().all(|&[most, mean]| most < 0.05 && mean < 0.01),
-            "{width}: {errors:?}"
-        );
+fn every_path_agrees_with_burn_for_any_shape() {
+    for inference in tuned() {
+        for (width, blocks) in [(8, 0), (40, 1), (128, 2), (200, 3), (320, 1)] {
+            let errors = errors(inference, &model(width, blocks).weights, Rules::THREE_TIGERS);
+            let is_close = errors.iter().all(|&[most, mean]| most < 0.05 && mean < 0.01);
+            assert!(is_close, "{}, {width}: {errors:?}", inference.name());
+        }
+    }
+}
+
+#[test]
+fn every_path_agrees_with_burn_on_the_shipped_models() {
+    for inference in tuned() {
+        for (name, rules) in Rules::PRESETS {
+            let errors = errors(inference, &Model::shipped(&rules).unwrap().weights, rules);
+            println!("{}, {name}: {errors:?}", inference.name());
+            assert!(errors.iter().all(|&[most, mean]| most < 0.15 && mean < 0.015));
+        }
+    }
+}
+
+#[test]
+fn every_set_of_instructions_gives_the_same_bits() {
+    // Equal weights make every input 255 and every product as large as it can be.
+    let mut extreme = model(64, 1).weights;
+    extreme.matrices.iter_mut().for_each(|matrix| matrix.values.fill(0.01));
+    let positions = positions(Rules::TWO_TIGERS);
+    for weights in
+        [extreme, model(320, 1).weights, Model::shipped(&Rules::TWO_TIGERS).unwrap().weights]
+    {
+        let outputs = |inference: Inference| -> Vec<u32> {
+            bytemuck::cast_slice(inference.engine(&weights).evaluator().evaluate(&positions))
+                .to_vec()
+        };
+        assert!(tuned().map(outputs).is_sorted_by(|a, b| a == b));
     }
 }
 
@@ -129,17 +161,5 @@ fn foreign_newer_and_enormous_models_are_refused_as_such() {
     ] {
         let error = Model::from_bytes(&bytes).unwrap_err().to_string();
         assert!(error.contains(reason), "{error}");
-    }
-}
-
-#[test]
-fn the_fastest_path_agrees_with_burn_on_the_shipped_models() {
-    for (name, rules) in Rules::PRESETS {
-        let errors = errors(&Model::shipped(&rules).unwrap().weights, rules);
-        println!("{name}: {errors:?}");
-        assert!(
-            errors.iter().all(|&[most, mean]| most < 0.15 && mean < 0.015),
-            "{name}: {errors:?}"
-        );
     }
 }

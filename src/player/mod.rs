@@ -141,6 +141,7 @@ impl Player {
         stop: &Stop,
     ) -> Result<Vec<Option<Choice>>> {
         let analyse_batch = |seat: &mut Seat<'_>, batch: &[Game]| {
+            seat.forget_earlier_games();
             let open = || batch.iter().filter(|game| game.outcome().is_none());
             let random = |game: &Game| stream(seed, Purpose::Analysis, game.position().key());
             let mut randoms: Vec<Random> = open().map(random).collect();

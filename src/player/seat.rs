@@ -48,6 +48,12 @@ impl<'a> Seat<'a> {
         Self { player, network: None, process: None }
     }
 
+    /// burn's last digits depend on the batch, so what a network said of other games must not
+    /// reach these if threads share the games out as they come.
+    pub fn forget_earlier_games(&mut self) {
+        self.network = None;
+    }
+
     /// A decision for each turn. No game may be over.
     pub fn decide(&mut self, turns: &mut [Turn<'_>], stop: &Stop) -> Result<Vec<Decision>> {
         stop.check()?;
@@ -74,8 +80,9 @@ impl<'a> Seat<'a> {
                 each.map(|(turn, _)| program.decide(&mut self.process, turn.game, stop)).collect()
             }
             Method::Network { engine, simulations } => {
-                let thinker = self.network.get_or_insert_with(|| network::Thinker::new(engine));
-                thinker.decide(each.map(|(turn, moves)| (turn.game, moves)), *simulations, stop)
+                let thinker =
+                    self.network.get_or_insert_with(|| network::Thinker::new(engine, *simulations));
+                thinker.decide(each.map(|(turn, moves)| (turn.game, moves)), stop)
             }
         }
     }

@@ -3,11 +3,11 @@
 
 use arrayvec::ArrayVec;
 
+use super::cache::Logit;
 use super::formulas::{backup_weight, gumbel, visits_per_phase};
 use super::tree::Tree;
 use super::{Finding, Root, SearchSettings};
-use crate::game::{MAX_MOVES, MoveList, Value};
-use crate::net::Evaluation;
+use crate::game::{MAX_MOVES, Value};
 
 #[derive(Clone, Copy)]
 struct Ranked {
@@ -33,16 +33,19 @@ impl Halving {
     /// The plan, and the moves in the order that the root's edges must have.
     pub fn new(
         root: &mut Root<'_>,
-        evaluation: &Evaluation,
+        logits: &[Logit],
         settings: &SearchSettings,
-    ) -> (Self, MoveList) {
-        let rank = |(&legal, origin)| {
+    ) -> (Self, ArrayVec<Logit, MAX_MOVES>) {
+        let mut wanted = root.moves.iter().peekable();
+        let logits = logits.iter().filter(|(legal, _)| wanted.next_if_eq(&legal).is_some());
+        let logits: ArrayVec<Logit, MAX_MOVES> = logits.copied().collect();
+        let rank = |(&(_, logit), origin): (&Logit, u8)| {
             let noise = root.noise.as_deref_mut().map_or(0.0, gumbel);
-            Ranked { score: evaluation.logit(legal) + noise, origin }
+            Ranked { score: logit + noise, origin }
         };
-        let mut ranked: ArrayVec<_, MAX_MOVES> = root.moves.iter().zip(0..).map(rank).collect();
+        let mut ranked: ArrayVec<_, MAX_MOVES> = logits.iter().zip(0..).map(rank).collect();
         ranked.sort_by(|a, b| b.score.total_cmp(&a.score));
-        let order = ranked.iter().map(|entry| root.moves[usize::from(entry.origin)]).collect();
+        let order = ranked.iter().map(|entry| logits[usize::from(entry.origin)]).collect();
         let considered = ranked.len().min(settings.considered).min(settings.simulations as usize);
         let rounds_left = visits_per_phase(settings.simulations, considered, considered);
         let remaining = (0..considered as u8).collect();

@@ -1,22 +1,24 @@
 //! Gumbel MCTS (Danihelka et al., 2022), for many games at once over "evaluate this batch".
 
+mod cache;
 mod formulas;
 mod halving;
 #[cfg(test)]
 mod tests;
 mod tree;
 
+use cache::{Cache, Ticket};
 use halving::Halving;
 use tree::Tree;
 
-use crate::game::{Game, MAX_MOVES, Move, MoveList, Position, Value};
+use crate::game::{Game, MAX_MOVES, Move, MoveList, Value};
 use crate::net::Evaluator;
 use crate::random::Random;
 use crate::settings::{Flag, section};
 use crate::{Result, Stop};
 
 pub const MAX_SIMULATIONS: u32 = 1_000_000;
-/// A generous bound on what one simulation adds to a tree.
+/// A generous bound on what one simulation adds to a tree and to the cache.
 pub const BYTES_PER_SIMULATION: u64 = 512;
 
 section! {
@@ -50,7 +52,7 @@ impl SearchSettings {
 /// A game to find a move in. It must not be over.
 pub struct Root<'a> {
     pub game: &'a Game,
-    /// The moves to choose among; at least one.
+    /// The moves to choose among: at least one, in the order that the rules give them.
     pub moves: MoveList,
     /// The source of Gumbel noise; without one the search is deterministic.
     pub noise: Option<&'a mut Random>,
@@ -67,12 +69,12 @@ pub struct Finding {
     pub policy: [f32; MAX_MOVES],
 }
 
-/// Searches, with trees that keep their memory from move to move.
-#[derive(Default)]
+/// One network's searches under one rule set. It remembers the network's answers, and its trees
+/// keep their memory from move to move.
 pub struct Search {
+    cache: Cache,
     trees: Vec<Tree>,
-    leaves: Vec<Position>,
-    /// The tree that waits for each of `leaves`.
+    /// The trees whose newest leaf needs its value.
     waiting: Vec<usize>,
     pub simulations: u64,
     /// The simulations that needed the network.
@@ -80,32 +82,40 @@ pub struct Search {
 }
 
 impl Search {
+    pub fn new(evaluator: Box<dyn Evaluator>) -> Self {
+        let (trees, waiting, simulations, evaluations) = Default::default();
+        Self { cache: Cache::new(evaluator), trees, waiting, simulations, evaluations }
+    }
+
     /// Searches every root in step, with one call to the evaluator for each simulation.
     pub fn run(
         &mut self,
         roots: &mut [Root<'_>],
-        evaluator: &mut dyn Evaluator,
         settings: &SearchSettings,
         stop: &Stop,
     ) -> Result<Vec<Finding>> {
+        let Some(rules) = roots.first().map(|root| root.game.rules()) else {
+            return Ok(Vec::new());
+        };
+        self.cache.make_room();
+        let tickets: Vec<Ticket> =
+            roots.iter().map(|root| self.cache.request(root.game.position())).collect();
+        self.cache.evaluate(rules);
         self.trees.resize_with(self.trees.len().max(roots.len()), Tree::default);
-        self.leaves.clear();
-        self.leaves.extend(roots.iter().map(|root| root.game.position()));
         let mut plans = Vec::with_capacity(roots.len());
-        let evaluations = evaluator.evaluate(&self.leaves);
-        for ((root, tree), evaluation) in roots.iter_mut().zip(&mut self.trees).zip(evaluations) {
-            let (plan, order) = Halving::new(root, evaluation, settings);
-            tree.reset(root.game.position(), &order, evaluation);
+        for ((root, tree), ticket) in roots.iter_mut().zip(&mut self.trees).zip(tickets) {
+            let (plan, order) = Halving::new(root, self.cache.logits(ticket), settings);
+            tree.reset(root.game.position(), self.cache.value(ticket), &order);
             plans.push(plan);
         }
         for _ in 0..settings.simulations {
             stop.check()?;
             self.gather(roots, &mut plans, settings);
-            for (&tree, evaluation) in self.waiting.iter().zip(evaluator.evaluate(&self.leaves)) {
-                self.trees[tree].apply(evaluation, settings);
-            }
             self.simulations += roots.len() as u64;
-            self.evaluations += self.leaves.len() as u64;
+            self.evaluations += self.cache.evaluate(rules) as u64;
+            for &tree in &self.waiting {
+                self.trees[tree].apply(&self.cache, settings);
+            }
         }
         Ok(plans
             .iter_mut()
@@ -114,15 +124,13 @@ impl Search {
             .collect())
     }
 
-    /// Descends once in every tree, and lists the leaves that need the network.
+    /// Descends once in every tree.
     fn gather(&mut self, roots: &[Root<'_>], plans: &mut [Halving], settings: &SearchSettings) {
-        self.leaves.clear();
         self.waiting.clear();
         for (index, ((root, plan), tree)) in
             roots.iter().zip(plans).zip(&mut self.trees).enumerate()
         {
-            if let Some(leaf) = tree.descend(plan.next(tree, settings), root.game, settings) {
-                self.leaves.push(leaf);
+            if tree.descend(plan.next(tree, settings), root.game, &mut self.cache, settings) {
                 self.waiting.push(index);
             }
         }

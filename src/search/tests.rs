@@ -1,9 +1,10 @@
 use std::collections::HashSet;
+use std::sync::mpsc::channel;
 
 use super::formulas::*;
 use super::*;
-use crate::game::tests::{game_at, position};
-use crate::game::{ACTIONS, Rules, Side};
+use crate::game::tests::{game_at, position, random_games};
+use crate::game::{ACTIONS, Position, Rules, Side};
 use crate::net::{Evaluation, OUTPUTS};
 use crate::random::{Purpose, stream};
 
@@ -31,17 +32,17 @@ fn search_with(
     game: &Game,
     settings: &SearchSettings,
     noise: Option<&mut Random>,
-    network: impl FnMut(&Position) -> Evaluation + Send,
+    network: impl FnMut(&Position) -> Evaluation + Send + 'static,
 ) -> Finding {
     let mut roots = [Root { game, moves: game.position().moves(game.rules()), noise }];
-    let mut evaluator = Scripted(network, Vec::new());
-    Search::default().run(&mut roots, &mut evaluator, settings, &Stop::default()).unwrap().remove(0)
+    let mut search = Search::new(Box::new(Scripted(network, Vec::new())));
+    search.run(&mut roots, settings, &Stop::default()).unwrap().remove(0)
 }
 
 fn search(
     game: &Game,
     simulations: u32,
-    network: impl FnMut(&Position) -> Evaluation + Send,
+    network: impl FnMut(&Position) -> Evaluation + Send + 'static,
 ) -> Finding {
     search_with(game, &SearchSettings::for_play(simulations), None, network)
 }
@@ -92,7 +93,7 @@ fn a_broken_policy_still_gives_a_legal_move_and_finite_targets() {
     for broken in
         [on_illegal_moves, Evaluation([f32::NAN; OUTPUTS]), Evaluation([f32::INFINITY; OUTPUTS])]
     {
-        let found = search(&game, 50, |_| broken);
+        let found = search(&game, 50, move |_| broken);
         assert!(game.legal_moves().contains(&found.chosen));
         assert!(found.value.0.is_finite());
         assert!((found.policy.iter().sum::<f32>() - 1.0).abs() < 1e-4);
@@ -107,7 +108,7 @@ fn gumbel_noise_is_fresh_and_samples_the_prior() {
     moves.iter().zip(shares).for_each(|(legal, share)| evaluation.0[legal.action()] = share.ln());
     let (settings, mut random) = (SearchSettings::default(), stream(3, Purpose::SelfPlay, 0));
     let found: Vec<_> = (0..4000)
-        .map(|_| search_with(&game, &settings, Some(&mut random), |_| evaluation))
+        .map(|_| search_with(&game, &settings, Some(&mut random), move |_| evaluation))
         .collect();
     for (index, share) in shares.into_iter().enumerate() {
         let chosen = found.iter().filter(|found| found.chosen == moves[index]).count();
@@ -170,28 +171,51 @@ fn winning_children_avoid_a_position_that_the_game_has_seen() {
     evaluation.0[2] = 3.0;
     let chosen = |sees_repetition| {
         let settings = SearchSettings { sees_repetition, ..SearchSettings::for_play(8) };
-        search_with(&game, &settings, None, |_| evaluation).chosen.to_string()
+        search_with(&game, &settings, None, move |_| evaluation).chosen.to_string()
     };
     assert_eq!(chosen(false), "a1a2");
     assert_ne!(chosen(true), "a1a2");
 }
 
 #[test]
-fn each_simulation_is_counted_once_and_trees_do_not_outlive_their_move() {
+fn each_simulation_is_counted_once_and_no_position_is_evaluated_twice() {
     let game = game_at(OPENING);
-    let (mut search, mut asked) = (Search::default(), Vec::new());
-    let network = |at: &Position| {
-        asked.push(*at);
+    let (sender, asked) = channel();
+    let network = move |at: &Position| {
+        sender.send(*at).unwrap();
         valued(0.0)
     };
-    let mut evaluator = Scripted(network, Vec::new());
+    let mut search = Search::new(Box::new(Scripted(network, Vec::new())));
     for _ in 0..3 {
         let mut roots =
             [Root { game: &game, moves: game.position().moves(game.rules()), noise: None }];
-        search
-            .run(&mut roots, &mut evaluator, &SearchSettings::for_play(10), &Stop::default())
-            .unwrap();
+        search.run(&mut roots, &SearchSettings::for_play(10), &Stop::default()).unwrap();
     }
-    assert_eq!((search.simulations, search.evaluations, search.trees.len()), (30, 30, 1));
-    assert_eq!((asked.len(), asked.iter().collect::<HashSet<_>>().len()), (33, 11));
+    assert_eq!((search.simulations, search.evaluations, search.trees.len()), (30, 10, 1));
+    let asked: Vec<Position> = asked.try_iter().collect();
+    assert_eq!((asked.len(), asked.iter().collect::<HashSet<_>>().len()), (11, 11));
+}
+
+#[test]
+fn what_the_cache_holds_or_has_dropped_never_changes_a_finding() {
+    let network = |at: &Position| {
+        Evaluation(std::array::from_fn(|output| (at.key() % (1009 + output as u64)) as f32 / 400.0))
+    };
+    let settings = SearchSettings::for_play(100);
+    let mut search = Search::new(Box::new(Scripted(network, Vec::new())));
+    for played in random_games(Rules::THREE_TIGERS, 40) {
+        let mut game = Game::new(*played.rules());
+        for &next in played.moves() {
+            let moves = game.position().moves(game.rules());
+            let mut roots = [Root { game: &game, moves, noise: None }];
+            let found = search.run(&mut roots, &settings, &Stop::default()).unwrap().remove(0);
+            let afresh = search_with(&game, &settings, None, network);
+            assert_eq!(
+                (found.chosen, found.value, found.policy),
+                (afresh.chosen, afresh.value, afresh.policy)
+            );
+            game.play(next);
+        }
+    }
+    assert!(search.evaluations > 2 * cache::CAPACITY as u64, "{}", search.evaluations);
 }

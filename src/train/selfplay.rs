@@ -100,7 +100,7 @@ impl SelfPlay<'_> {
     }
 
     fn run_batch(&self, slots: &mut [Slot], stop: &Stop) -> Result<Harvest> {
-        let (mut evaluator, mut search) = (self.engine.evaluator(), Search::default());
+        let mut search = Search::new(self.engine.evaluator());
         let mut harvest = Harvest::default();
         for _ in 0..self.config.selfplay.moves {
             let roots = slots.iter_mut().map(|Slot { game, random, .. }| Root {
@@ -108,12 +108,7 @@ impl SelfPlay<'_> {
                 game,
                 noise: Some(random),
             });
-            let findings = search.run(
-                &mut roots.collect::<Vec<_>>(),
-                evaluator.as_mut(),
-                &self.config.search,
-                stop,
-            )?;
+            let findings = search.run(&mut roots.collect::<Vec<_>>(), &self.config.search, stop)?;
             for (slot, finding) in slots.iter_mut().zip(&findings) {
                 self.play(slot, finding);
                 let outcome = slot.game.outcome();

@@ -117,3 +117,12 @@ fn an_unusable_model_is_refused_by_name() {
     desk.fails(2, "eval notes.txt", "notes.txt: this is not a laohu model");
     desk.fails(2, "eval v1", "holds no latest.safetensors");
 }
+
+#[test]
+fn an_unknown_kind_of_inference_is_refused_with_those_that_there_are() {
+    let output =
+        Desk::new().command("info trained").env("LAOHU_INFERENCE", "gpu").output().unwrap();
+    let complaint = String::from_utf8(output.stderr).unwrap();
+    assert_eq!(output.status.code(), Some(2));
+    assert!(complaint.contains("LAOHU_INFERENCE is `gpu`") && complaint.contains("burn"));
+}

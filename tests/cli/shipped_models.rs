@@ -26,10 +26,10 @@ fn each_shipped_model_beats_a_shallow_baseline() {
 #[test]
 fn the_two_tiger_model_seldom_throws_the_result_away_on_either_inference_path() {
     let desk = Desk::new();
-    for portable in ["0", "1"] {
+    for inference in ["", "burn"] {
         let output = desk
             .command("eval trained:sims=32 --solved --json")
-            .env("LAOHU_PORTABLE", portable)
+            .env("LAOHU_INFERENCE", inference)
             .output()
             .unwrap();
         let found =

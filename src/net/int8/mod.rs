@@ -1,99 +1,128 @@
-//! The network in 8-bit integers, for processors with AVX-512 VNNI.
+//! The network in 8-bit integers, for x86-64 processors with AVX2 or later.
 //!
 //! The input layer adds up the 16-bit rows of the few active features. Every later layer takes
-//! what a ReLU gave, so its inputs fit unsigned bytes, scaled for each position alone: a result
-//! never depends on the rest of its batch. Weights are signed bytes, scaled for each output.
+//! what a ReLU gave, so its inputs fit unsigned bytes, scaled for each position alone. Weights are
+//! signed bytes, scaled for each output. Sums are exact, so a result depends neither on the rest
+//! of its batch nor on the instructions that found it.
 
+mod avx2;
+mod avx512;
 mod forward;
 mod packing;
 
-use std::arch::is_x86_feature_detected;
-use std::arch::x86_64::{__m512, __m512i};
+use std::arch::is_x86_feature_detected as has;
 use std::sync::Arc;
 
-use bytemuck::Zeroable;
+use bytemuck::{Pod, Zeroable};
+use forward::Pass;
+use packing::Layers;
 
 use super::{Evaluation, Evaluator, Weights};
 use crate::game::Position;
-use crate::machine;
 
-/// Units are handled 64 at a time: four vectors of floats, or one of bytes.
+/// Units are handled this many at a time.
 const PANEL: usize = 64;
-type Panel = [__m512; 4];
-/// The positions that pass through the layers together; their activations stay in the L1 cache.
-const CHUNK: usize = 16;
+/// The positions that pass through the layers together, while a panel's weights are in the L1 cache.
+const CHUNK: usize = 32;
 
-pub fn is_supported() -> bool {
-    !machine::wants_portable_code()
-        && is_x86_feature_detected!("avx512f")
-        && is_x86_feature_detected!("avx512bw")
-        && is_x86_feature_detected!("avx512vnni")
-        && is_x86_feature_detected!("bmi1")
+/// Declares types that hold one number for each unit of a panel, aligned for any vector.
+macro_rules! panels {
+    ($($(#[$doc:meta])* $name:ident($unit:ty);)*) => {$(
+        $(#[$doc])*
+        #[derive(Clone, Copy, Pod, Zeroable)]
+        #[repr(C, align(64))]
+        struct $name([$unit; PANEL]);
+    )*};
 }
 
-/// Packed weights. One exists only on a processor that can run it.
+panels! {
+    Floats(f32);
+    Sums(i32);
+    /// One feature's weights.
+    Words(i16);
+    /// A layer's inputs. Four in a row, a quad, are multiplied at once.
+    Bytes(u8);
+    /// One quad's weights.
+    Quads([i8; 4]);
+}
+
+/// Vector instructions that this processor has: only [`Self::detect`] makes a value.
+#[derive(Clone, Copy)]
+pub struct Instructions(Set);
+
+#[derive(Clone, Copy)]
+enum Set {
+    Avx512Vnni,
+    Avx512,
+    Avx2,
+}
+
+impl Instructions {
+    /// Fastest first.
+    pub fn detect() -> impl Iterator<Item = Self> {
+        let avx2 = has!("avx2") && has!("fma") && has!("bmi1");
+        let avx512 = avx2 && has!("avx512f") && has!("avx512bw");
+        let vnni = avx512 && has!("avx512vnni");
+        let sets = [(vnni, Set::Avx512Vnni), (avx512, Set::Avx512), (avx2, Set::Avx2)];
+        sets.into_iter().filter_map(|(present, set)| present.then_some(Self(set)))
+    }
+
+    pub const fn name(self) -> &'static str {
+        match self.0 {
+            Set::Avx512Vnni => "avx512-vnni",
+            Set::Avx512 => "avx512",
+            Set::Avx2 => "avx2",
+        }
+    }
+
+    #[expect(unsafe_code)]
+    fn run(self, pass: Pass<'_>) {
+        // SAFETY: these functions are safe code, and need only the features that `detect` found.
+        unsafe {
+            match self.0 {
+                Set::Avx512Vnni => avx512::forward_with_vnni(pass),
+                Set::Avx512 => avx512::forward(pass),
+                Set::Avx2 => avx2::forward(pass),
+            }
+        }
+    }
+}
+
+/// Packed weights, and the instructions to run them with.
+#[derive(Clone)]
 pub struct Kernel {
-    /// The width, in panels.
-    panels: usize,
-    input: InputLayer,
-    blocks: Vec<[Dense; 2]>,
-    output: Dense,
-}
-
-struct InputLayer {
-    /// For each panel: a row of 16-bit weights for each feature, and last the bias.
-    rows: Vec<[__m512i; 2]>,
-    scale: f32,
-}
-
-struct Dense {
-    /// For each panel of outputs, for each four inputs: 64 outputs × 4 bytes.
-    weights: Vec<[__m512i; 4]>,
-    scales: Vec<Panel>,
-    biases: Vec<Panel>,
+    layers: Arc<Layers>,
+    instructions: Instructions,
 }
 
 impl Kernel {
-    pub fn new(weights: &Weights) -> Option<Self> {
-        let [input, blocks @ .., output] = weights.layers() else { return None };
-        is_supported().then(|| Self {
-            panels: weights.shape.width.div_ceil(PANEL),
-            input: InputLayer::pack(input),
-            blocks: blocks
-                .as_chunks()
-                .0
-                .iter()
-                .map(|pair| pair.each_ref().map(Dense::pack))
-                .collect(),
-            output: Dense::pack(output),
-        })
+    pub fn new(weights: &Weights, instructions: Instructions) -> Self {
+        Self { layers: Arc::new(Layers::pack(weights)), instructions }
+    }
+
+    pub fn evaluator(&self) -> impl Evaluator + use<> {
+        let scratch = forward::Scratch::new(self.layers.panels);
+        Runner { kernel: self.clone(), scratch, evaluations: Vec::new() }
     }
 }
 
 /// One thread's working memory.
-pub struct Runner {
-    kernel: Arc<Kernel>,
+struct Runner {
+    kernel: Kernel,
     scratch: forward::Scratch,
     evaluations: Vec<Evaluation>,
 }
 
-impl Runner {
-    pub fn new(kernel: Arc<Kernel>) -> Self {
-        Self { scratch: forward::Scratch::new(kernel.panels), kernel, evaluations: Vec::new() }
-    }
-}
-
 impl Evaluator for Runner {
-    #[expect(unsafe_code)]
     fn evaluate(&mut self, positions: &[Position]) -> &[Evaluation] {
-        let padded = positions.len().next_multiple_of(CHUNK);
-        self.evaluations.resize(padded.max(self.evaluations.len()), Evaluation::zeroed());
-        for (chunk, outputs) in positions.chunks(CHUNK).zip(self.evaluations.chunks_mut(CHUNK)) {
+        let Self { kernel: Kernel { layers, instructions }, scratch, evaluations } = self;
+        evaluations.resize(positions.len().max(evaluations.len()), Evaluation::zeroed());
+        // Chunks of equal size leave no small one to load every weight for.
+        let size = positions.len().div_ceil(positions.len().div_ceil(CHUNK).max(1)).max(1);
+        for (positions, outputs) in positions.chunks(size).zip(evaluations.chunks_mut(size)) {
             let outputs = bytemuck::cast_slice_mut(outputs);
-            // SAFETY: `forward` is safe code that needs only the processor features which
-            // `Kernel::new` found before it made this kernel.
-            unsafe { forward::forward(&self.kernel, &mut self.scratch, chunk, outputs) };
+            instructions.run(Pass { layers, scratch, positions, outputs });
         }
-        &self.evaluations[..positions.len()]
+        &evaluations[..positions.len()]
     }
 }

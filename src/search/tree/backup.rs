@@ -16,9 +16,10 @@ impl Tree {
             value = proof.unwrap_or(Value(value.0 * settings.discount));
             self.nodes[index].visits += 1;
             let node = &self.nodes[index];
-            let updated = if proven || settings.backup_sharpness == 0.0 {
-                let samples = if proven { 1.0 } else { node.visits as f32 };
-                Value(node.value.0 + (value.0 - node.value.0) / samples)
+            let updated = if proven {
+                value
+            } else if settings.backup_sharpness == 0.0 {
+                Value(node.value.0 + (value.0 - node.value.0) / node.visits as f32)
             } else {
                 self.soft_best(node, settings)
             };

@@ -6,16 +6,19 @@ mod root;
 mod select;
 
 use super::SearchSettings;
+use super::cache::{Cache, Logit, Ticket};
 use crate::game::{Game, Move, Position, Side, Value};
-use crate::net::Evaluation;
+use crate::net::exp;
 
 struct Node {
     position: Position,
+    ticket: Ticket,
     /// The network's value.
     estimate: Value,
     /// What the search has made of it so far, or the proven value.
     value: Value,
     visits: u32,
+    /// A node has no edges until the search goes on through it, which most never see.
     first_edge: u32,
     edge_count: u8,
     /// The first `tried` edges have a child.
@@ -25,8 +28,6 @@ struct Node {
 
 #[derive(Clone, Copy)]
 struct Edge {
-    /// A logit until the search goes on through the node, which most nodes never see, and a
-    /// probability after.
     prior: f32,
     child: u32,
     legal: Move,
@@ -50,107 +51,114 @@ impl Node {
     fn gain(&self, mover: Side, settings: &SearchSettings) -> f32 {
         settings.discount * self.value.for_side(mover)
     }
+
+    const fn leaf(position: Position, ticket: Ticket, value: Value, proven: bool) -> Self {
+        Self {
+            position,
+            ticket,
+            estimate: value,
+            value,
+            visits: 1,
+            first_edge: 0,
+            edge_count: 0,
+            tried: 0,
+            proven,
+        }
+    }
 }
 
 impl Tree {
-    pub fn reset(&mut self, position: Position, moves: &[Move], evaluation: &Evaluation) {
+    pub fn reset(&mut self, position: Position, value: Value, logits: &[Logit]) {
         self.nodes.clear();
         self.edges.clear();
-        self.edges.extend(moves.iter().map(|&legal| Edge { prior: 0.0, child: 0, legal }));
-        self.push_node(position, 0);
-        self.take_evaluation(evaluation);
-        self.softmax_priors(0);
+        self.nodes.push(Node::leaf(position, Ticket::default(), value, false));
+        self.open(0, logits);
     }
 
-    /// Goes down from the root by `first_edge`. Returns the leaf if it needs the network, and
-    /// [`Self::apply`] must then follow.
+    /// Goes down from the root by `first_edge`. Returns whether it asked the cache about a leaf,
+    /// and [`Self::apply`] must then follow.
     #[inline]
     pub fn descend(
         &mut self,
         first_edge: usize,
         game: &Game,
+        cache: &mut Cache,
         settings: &SearchSettings,
-    ) -> Option<Position> {
+    ) -> bool {
         self.path.clear();
         let (mut index, mut edge) = (0, first_edge);
         loop {
             self.path.push(index as u32);
             let node = &self.nodes[index];
             if edge == usize::from(node.tried) {
-                return self.expand(index, game, settings);
+                return self.expand(index, game, cache, settings);
             }
             index = self.edges[node.first_edge as usize + edge].child as usize;
-            if self.nodes[index].proven {
-                self.nodes[index].visits += 1;
+            let node = &mut self.nodes[index];
+            if node.proven {
+                node.visits += 1;
                 self.back_up(index, settings);
-                return None;
+                return false;
+            } else if node.edge_count == 0 {
+                let logits = cache.logits(node.ticket);
+                self.open(index, logits);
             }
             edge = self.select(index, settings);
         }
     }
 
-    /// Finishes the simulation whose leaf [`Self::descend`] returned.
+    /// Finishes a simulation, once the cache has evaluated its leaf.
     #[inline]
-    pub fn apply(&mut self, evaluation: &Evaluation, settings: &SearchSettings) {
-        self.take_evaluation(evaluation);
-        self.back_up(self.nodes.len() - 1, settings);
+    pub fn apply(&mut self, cache: &Cache, settings: &SearchSettings) {
+        let index = self.nodes.len() - 1;
+        let leaf = &mut self.nodes[index];
+        leaf.estimate = cache.value(leaf.ticket);
+        leaf.value = leaf.estimate;
+        self.back_up(index, settings);
     }
 
-    /// Gives a node's next untried edge its child.
+    /// Gives a node its edges, with the softmax of their logits.
+    #[inline]
+    fn open(&mut self, index: usize, logits: &[Logit]) {
+        let first = self.edges.len();
+        let node = &mut self.nodes[index];
+        (node.first_edge, node.edge_count) = (first as u32, logits.len() as u8);
+        let highest = logits.iter().map(|&(_, logit)| logit).fold(f32::MIN, larger);
+        let edge = |&(legal, logit): &Logit| Edge { prior: exp(logit - highest), child: 0, legal };
+        self.edges.extend(logits.iter().map(edge));
+        let edges = &mut self.edges[first..];
+        let share = edges.iter().map(|edge| edge.prior).sum::<f32>().recip();
+        edges.iter_mut().for_each(|edge| edge.prior *= share);
+    }
+
+    /// Gives a node's next untried edge its child. Returns whether that needs an evaluation.
     #[inline]
     fn expand(
         &mut self,
         parent: usize,
         game: &Game,
+        cache: &mut Cache,
         settings: &SearchSettings,
-    ) -> Option<Position> {
+    ) -> bool {
         let (child, rules) = (self.nodes.len(), game.rules());
         let parent = &mut self.nodes[parent];
         let edge = &mut self.edges[parent.first_edge as usize + usize::from(parent.tried)];
         (edge.child, parent.tried) = (child as u32, parent.tried + 1);
         let (mover, position) =
             (parent.position.to_move(), parent.position.after(edge.legal, rules));
-        let first_edge = self.edges.len();
-        position
-            .for_each_move(rules, |legal| self.edges.push(Edge { prior: 0.0, child: 0, legal }));
-        let result = if self.edges.len() == first_edge {
-            position.winner(rules).map(Value::win_for)
-        } else {
+        let result = position.winner(rules).map(Value::win_for).or_else(|| {
             // Children who come back to a position have made no progress, so once is enough.
             let tolerated = usize::from(mover == Side::Tigers);
             let repeats = settings.sees_repetition && game.times_seen(&position) > tolerated;
             (repeats || self.path.len() >= game.plies_left()).then_some(Value::DRAW)
-        };
-        self.push_node(position, first_edge);
-        let Some(result) = result else { return Some(position) };
-        (self.nodes[child].value, self.nodes[child].proven) = (result, true);
-        self.back_up(child, settings);
-        None
-    }
-
-    #[inline]
-    fn push_node(&mut self, position: Position, first_edge: usize) {
-        self.nodes.push(Node {
-            position,
-            estimate: Value::DRAW,
-            value: Value::DRAW,
-            visits: 1,
-            first_edge: first_edge as u32,
-            edge_count: (self.edges.len() - first_edge) as u8,
-            tried: 0,
-            proven: false,
         });
-    }
-
-    /// Stores the network's word on the newest node.
-    #[inline]
-    fn take_evaluation(&mut self, evaluation: &Evaluation) {
-        let Some(node) = self.nodes.last_mut() else { return };
-        node.estimate = evaluation.value();
-        node.value = node.estimate;
-        for edge in &mut self.edges[node.edges()] {
-            edge.prior = evaluation.logit(edge.legal);
+        if let Some(result) = result {
+            self.nodes.push(Node::leaf(position, Ticket::default(), result, true));
+            self.back_up(child, settings);
+        } else {
+            self.nodes.push(Node::leaf(position, cache.request(position), Value::DRAW, false));
         }
+        result.is_none()
     }
 
     /// Each tried edge's prior and child.

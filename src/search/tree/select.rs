@@ -25,22 +25,12 @@ impl Completed {
 }
 
 impl Tree {
-    #[inline]
-    pub(super) fn softmax_priors(&mut self, index: usize) {
-        let edges = &mut self.edges[self.nodes[index].edges()];
-        let highest = edges.iter().map(|edge| edge.prior).fold(f32::MIN, larger);
-        edges.iter_mut().for_each(|edge| edge.prior = exp(edge.prior - highest));
-        let share = edges.iter().map(|edge| edge.prior).sum::<f32>().recip();
-        edges.iter_mut().for_each(|edge| edge.prior *= share);
-    }
-
     /// The edge to take at a node below the root.
     #[inline]
     pub(super) fn select(&mut self, index: usize, settings: &SearchSettings) -> usize {
         let tried = usize::from(self.nodes[index].tried);
         if tried == 0 {
             self.bring_forward_best_untried(index, 0);
-            self.softmax_priors(index);
             return 0;
         }
         if self.nodes[index].visits == 2 {
