@@ -30,6 +30,10 @@ impl Error {
         }
     }
 
+    pub(crate) fn starting_threads(cause: impl fmt::Display) -> Self {
+        Self::Failure(format!("cannot start the threads: {cause}"))
+    }
+
     pub(crate) fn reading(path: &Path, cause: &io::Error) -> Self {
         Self::Input(format!("cannot read {}: {cause}", path.display()))
     }

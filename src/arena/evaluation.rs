@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::interval::{counted, share, wilson};
+use super::interval::{counted, leader, share};
 use super::{Played, Schedule, Tally, play};
 use crate::game::{Rules, Side};
 use crate::player::Player;
@@ -131,13 +131,10 @@ impl Evaluation {
         if wins + losses == 0 {
             return "Every game was drawn, so neither player was shown to be stronger.".into();
         }
-        let independent = (wins + losses) * both(|s| s.distinct_games) / both(|s| s.games);
-        let verdict = match wilson(share(wins, wins + losses), independent) {
-            [low, _] if low > 0.5 => "stronger, at 95% confidence",
-            [_, high] if high < 0.5 => "weaker, at 95% confidence",
-            _ => "too close to call at 95% confidence",
-        };
-        format!("Over both sides, {wins} won and {losses} lost: {verdict}.")
+        let rivals = [("stronger,", wins), ("weaker,", losses)];
+        let verdict = leader(rivals, both(|score| score.distinct_games), both(|score| score.games));
+        let verdict = verdict.unwrap_or("too close to call");
+        format!("Over both sides, {wins} won and {losses} lost: {verdict} at 95% confidence.")
     }
 }
 

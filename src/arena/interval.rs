@@ -17,6 +17,16 @@ pub fn wilson(share: f64, trials: usize) -> [f64; 2] {
     [(centre - radius).clamp(0.0, share), (centre + radius).clamp(share, 1.0)]
 }
 
+/// Which of two rivals won more, at 95% confidence. Only the distinct share of the games counts.
+pub fn leader<T>(wins: [(T, usize); 2], distinct_games: usize, games: usize) -> Option<T> {
+    let [(first, won), (second, lost)] = wins;
+    match wilson(share(won, won + lost), (won + lost) * distinct_games / games.max(1)) {
+        [low, _] if low > 0.5 => Some(first),
+        [_, high] if high < 0.5 => Some(second),
+        _ => None,
+    }
+}
+
 /// A share that is 0, not NaN, when there is no whole.
 pub fn share(part: usize, whole: usize) -> f64 {
     part as f64 / whole.max(1) as f64

@@ -3,7 +3,6 @@ use std::collections::HashSet;
 use rand::RngExt;
 
 use super::interval::wilson;
-use super::mistakes::SolvedPositions;
 use super::sequential::Conclusion;
 use super::*;
 use crate::game::Rules;

@@ -1,65 +1,12 @@
 //! Plain sentences, derived from the results.
 
-use std::fmt;
-
 use super::Results;
+use super::lean::Lean;
 use super::results::Measured;
 use super::rule_sets::Family;
 use crate::arena::Tally;
-use crate::arena::interval::{share, wilson};
-use crate::game::Side;
-use crate::player::{Kind, Spec};
+use crate::player::Spec;
 use crate::solve::Verdict;
-
-/// With fewer distinct games than this, nothing is concluded.
-const FEWEST_GAMES: usize = 10;
-
-/// What one cell says about the advantage.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Lean {
-    TooFewGames,
-    /// No game was won. That is no balance of chances, and is never called one.
-    Drawn,
-    /// Most games were drawn; of the rest, this side won more, at 95% confidence.
-    MostlyDrawn(Option<Side>),
-    /// This side won more, at 95% confidence.
-    Ahead(Side),
-    TooClose,
-}
-
-impl Lean {
-    pub fn of(tally: &Tally) -> Self {
-        let decided = tally.tigers + tally.children;
-        let independent = decided * tally.distinct_games / tally.games.max(1);
-        let leader = match wilson(share(tally.children, decided), independent) {
-            [low, _] if low > 0.5 => Some(Side::Children),
-            [_, high] if high < 0.5 => Some(Side::Tigers),
-            _ => None,
-        };
-        match leader {
-            _ if tally.distinct_games < FEWEST_GAMES => Self::TooFewGames,
-            _ if decided == 0 => Self::Drawn,
-            _ if tally.draws() > decided => Self::MostlyDrawn(leader),
-            Some(side) => Self::Ahead(side),
-            None => Self::TooClose,
-        }
-    }
-}
-
-impl fmt::Display for Lean {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::TooFewGames => f.write_str("there are too few distinct games to tell"),
-            Self::Drawn => f.write_str("every game is drawn"),
-            Self::MostlyDrawn(None) => f.write_str("most games are drawn"),
-            Self::MostlyDrawn(Some(side)) => {
-                write!(f, "most games are drawn, and the {side} win more of the rest")
-            }
-            Self::Ahead(side) => write!(f, "the {side} have the advantage"),
-            Self::TooClose => f.write_str("neither side is shown to be ahead"),
-        }
-    }
-}
 
 /// A paragraph for each entry of the study's rule sets.
 pub fn findings(results: &Results) -> Vec<String> {
@@ -168,64 +115,6 @@ pub fn most_even(members: &[Measured<'_>], level: usize) -> Option<usize> {
         (tally.tigers.min(tally.children), std::cmp::Reverse(tally.tigers.abs_diff(tally.children)))
     };
     contested.max_by_key(|(_, tally)| evenness(tally)).map(|(index, _)| index)
-}
-
-/// For each level at which one side is ahead, what the other needs to win as often as it loses.
-pub fn break_even(measured: &Measured<'_>, players: &[Spec]) -> Vec<String> {
-    let sentence = |level: usize| {
-        let Lean::Ahead(leader) = Lean::of(&measured.cell(level, level)?.tally) else {
-            return None;
-        };
-        let trailing = leader.opponent();
-        let meeting = |stronger| {
-            if trailing == Side::Tigers {
-                measured.cell(stronger, level)
-            } else {
-                measured.cell(level, stronger)
-            }
-        };
-        meeting(level + 1)?;
-        let breaks_even = |&stronger: &usize| {
-            meeting(stronger)
-                .is_some_and(|cell| cell.tally.wins(trailing) >= cell.tally.wins(leader))
-        };
-        let against = format!("Against {leader} played by {}", players[level]);
-        let Some(stronger) = (level + 1..players.len()).find(breaks_even) else {
-            return Some(format!(
-                "{against}, no player on the ladder breaks even with the {trailing}."
-            ));
-        };
-        let by_drawing = if meeting(stronger)?.tally.wins(trailing) == 0 {
-            ", by drawing every game"
-        } else {
-            ""
-        };
-        let extra = extra_search(&players[level].kind, &players[stronger].kind);
-        Some(format!(
-            "{against}, the {trailing} break even with {}{extra}{by_drawing}.",
-            players[stronger]
-        ))
-    };
-    (0..players.len()).filter_map(sentence).collect()
-}
-
-fn extra_search(weaker: &Kind, stronger: &Kind) -> String {
-    match (weaker, stronger) {
-        (Kind::Heuristic { depth: less }, Kind::Heuristic { depth: more }) if more > less => {
-            format!(" ({} plies deeper)", more - less)
-        }
-        (Kind::Rollouts { simulations: less }, Kind::Rollouts { simulations: more })
-        | (
-            Kind::Network { simulations: less @ 1.., .. },
-            Kind::Network { simulations: more, .. },
-        ) => {
-            format!(
-                " ({} times the search)",
-                (10.0 * f64::from(*more) / f64::from(*less)).round() / 10.0
-            )
-        }
-        _ => String::new(),
-    }
 }
 
 fn solved_clause(verdict: Verdict) -> String {

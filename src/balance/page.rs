@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 
 use maud::{Markup, html};
 
-use super::findings::{break_even, most_even};
+use super::break_even::break_even;
+use super::findings::most_even;
 use super::results::{Cell, Measured};
 use super::rule_sets::Family;
 use super::{Results, findings};

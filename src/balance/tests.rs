@@ -1,4 +1,4 @@
-use super::findings::break_even;
+use super::break_even::break_even;
 use super::results::Cell;
 use super::*;
 use crate::arena::Tally;

@@ -145,8 +145,7 @@ impl Unit {
             config.train.start_from = folder.join(&config.train.start_from).display().to_string();
         }
         let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads).build();
-        let pool =
-            pool.map_err(|cause| Error::Failure(format!("cannot start the threads: {cause}")))?;
+        let pool = pool.map_err(Error::starting_threads)?;
         let run = folder.join(&self.id);
         pool.install(|| {
             let mut trainer = Trainer::open(config, &run)?;

@@ -33,7 +33,7 @@ impl Args {
         let tables = self.tables.map(|folder| Tables::open(&folder, &rules)).transpose()?;
         for positions in position_file::read(&self.positions, &rules)?.chunks(POSITIONS_AT_ONCE) {
             let games: Vec<Game> =
-                positions.iter().map(|&at| Game::from_position(rules, at)).collect();
+                positions.iter().map(|&at| Game::starting_at(rules, at)).collect();
             for (position, choice) in
                 positions.iter().zip(player.analyse(&games, globals.seed(), stop)?)
             {

@@ -26,10 +26,12 @@ pub struct Args {
 impl Args {
     /// Self-play and learning are the trainer's own, with `quick`'s settings.
     pub fn run(self, globals: &Globals, stop: &Stop) -> Result<()> {
-        let mut config = globals.training(presets::load(Path::new("quick"))?)?;
-        let source = ModelSource::new(&self.model);
-        config.rules =
-            source.stored_rules()?.filter(|_| !globals.names_rules()).unwrap_or(config.rules);
+        let (mut quick, source) =
+            (presets::load(Path::new("quick"))?, ModelSource::new(&self.model));
+        if let Some(rules) = source.stored_rules()? {
+            rules.write(&mut quick, self.model.clone())?;
+        }
+        let mut config = globals.training(quick)?;
         let weights = source.load(&config.rules)?.weights;
         config.network = weights.shape.clone();
         let threads = rayon::current_num_threads();

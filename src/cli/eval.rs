@@ -4,8 +4,8 @@ use serde_json::json;
 
 use super::globals::whole;
 use super::{Globals, output};
-use crate::arena::mistakes::{Mistakes, SolvedPositions};
 use crate::arena::{Evaluation, Openings, Played, Record, Schedule, Sprt};
+use crate::arena::{Mistakes, SolvedPositions};
 use crate::player::{Player, Spec};
 use crate::solve::Tables;
 use crate::{Result, Stop};

@@ -68,12 +68,6 @@ impl Globals {
         Study::read(&self.applied(config, "study.seeds")?, self.rules.is_some())
     }
 
-    /// Whether the user said anything about the rules.
-    pub fn names_rules(&self) -> bool {
-        self.rules.is_some()
-            || self.overrides.iter().any(|change| crate::files::plain(change).starts_with("rules."))
-    }
-
     /// The rules to play under. `stored` are those of the command's models and tables.
     pub fn rules(&self, stored: &[Rules]) -> Result<Rules> {
         let base = match (&self.rules, stored) {
@@ -137,12 +131,7 @@ impl Globals {
     /// A config with `--rules`, `--set` and `--seed` applied; `seed_key` is where its seed goes.
     fn applied(&self, mut config: Table, seed_key: &str) -> Result<Table> {
         if let Some(name) = &self.rules {
-            let origin = format!("--rules {}", name.display());
-            let section = crate::settings::parse(
-                &serde_json::json!(named_rules(name)?).to_string(),
-                &origin,
-            )?;
-            config.set("rules", Value::Table(section), origin);
+            named_rules(name)?.write(&mut config, format!("--rules {}", name.display()))?;
         }
         let seed = self.seed.map(|seed| format!("{seed_key}={seed}"));
         self.overrides.iter().chain(&seed).try_for_each(|assignment| config.assign(assignment))?;

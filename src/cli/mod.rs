@@ -113,8 +113,7 @@ fn start_threads(globals: &Globals) -> Result<()> {
     let cores = thread::available_parallelism().map_or(1, usize::from);
     let pool =
         rayon::ThreadPoolBuilder::new().num_threads(globals.threads.map_or(cores, usize::from));
-    pool.build_global()
-        .map_err(|cause| Error::Failure(format!("cannot start the threads: {cause}")))
+    pool.build_global().map_err(Error::starting_threads)
 }
 
 /// Work gets a moment to wind down. Whatever is still waiting then, such as a read from the

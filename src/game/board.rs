@@ -11,7 +11,7 @@ pub const ALL: Points = (1 << POINTS) - 1;
 pub const HOMES: Points = 0b11111;
 /// Ranks 3 to 5, where tigers are placed.
 pub const TIGER_RANKS: Points = ALL & !0x3ff;
-const FILE_A: Points = 0x108421;
+pub const FILE_A: Points = 0x108421;
 const FILE_E: Points = FILE_A << 4;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]

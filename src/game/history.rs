@@ -52,11 +52,19 @@ pub struct Game {
 impl Game {
     /// A game at its start.
     pub fn new(rules: Rules) -> Self {
-        Self::from_position(rules, Position::start(&rules))
+        Self::starting_at(rules, Position::start(&rules))
     }
 
-    /// A game that begins in any position that the rules allow.
-    pub fn from_position(rules: Rules, position: Position) -> Self {
+    /// A game that begins in another position.
+    ///
+    /// # Errors
+    /// If the rules do not allow the position.
+    pub fn from_position(rules: Rules, position: Position) -> Result<Self> {
+        Ok(Self::starting_at(rules, position.checked(&rules)?))
+    }
+
+    /// A game that begins in a position that the rules are known to allow.
+    pub(crate) fn starting_at(rules: Rules, position: Position) -> Self {
         let mut game =
             Self { rules, positions: Vec::new(), moves: Vec::new(), maybe_seen: [0; 32] };
         game.record(position);
@@ -166,7 +174,7 @@ impl TryFrom<Record> for Game {
     type Error = crate::Error;
 
     fn try_from(Record { rules, start, moves }: Record) -> Result<Self> {
-        let mut game = Self::from_position(rules, start.checked(&rules)?);
+        let mut game = Self::from_position(rules, start)?;
         moves.iter().try_for_each(|text| game.try_play(text))?;
         Ok(game)
     }
@@ -174,6 +182,6 @@ impl TryFrom<Record> for Game {
 
 #[inline]
 const fn filter_slot(position: &Position) -> (usize, u64) {
-    let hash = position.key().wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    let hash = position.mixed_key();
     ((hash >> 59) as usize, 1 << (hash >> 53 & 63))
 }

@@ -179,6 +179,12 @@ impl Position {
             | (self.to_move as u64) << 60
     }
 
+    /// The key, mixed so that its high bits make a hash.
+    #[inline]
+    pub(crate) const fn mixed_key(&self) -> u64 {
+        self.key().wrapping_mul(0x9e37_79b9_7f4a_7c15)
+    }
+
     pub(crate) fn from_key(key: u64) -> Self {
         let to_move = if key >> 60 & 1 == 0 { Side::Tigers } else { Side::Children };
         let stacks = (key >> 45) as u16 & 0x7fff;

@@ -73,6 +73,13 @@ impl Rules {
         }
     }
 
+    /// Replaces a config's `[rules]` section. Errors about it will name `origin`.
+    pub(crate) fn write(&self, config: &mut Table, origin: String) -> Result<()> {
+        let section = settings::parse(&serde_json::json!(self).to_string(), &origin)?;
+        config.set("rules", Value::Table(section), origin);
+        Ok(())
+    }
+
     /// The key that makes these rules unplayable, and why.
     fn flaw(&self) -> Option<(&'static str, String)> {
         let Self { tigers, children, resign_below, .. } = *self;

@@ -9,7 +9,7 @@ pub fn position(text: &str) -> Position {
 }
 
 pub fn game_at(text: &str) -> Game {
-    Game::from_position(Rules::TWO_TIGERS, position(text))
+    Game::starting_at(Rules::TWO_TIGERS, position(text))
 }
 
 /// Seeded games of random moves, played to their end.
@@ -159,4 +159,12 @@ fn impossible_positions_are_refused_with_the_reason() {
         let error = Position::parse(text, &rules).unwrap_err().to_string();
         assert!(error.contains(reason), "{error}");
     }
+}
+
+#[test]
+fn a_game_cannot_begin_in_a_position_of_other_rules() {
+    let crowded = Position::start(&Rules::THREE_TIGERS);
+    assert!(Game::from_position(Rules::THREE_TIGERS, crowded).is_ok());
+    let error = Game::from_position(Rules::TWO_TIGERS, crowded).unwrap_err().to_string();
+    assert!(error.contains("25 children"), "{error}");
 }

@@ -78,8 +78,7 @@ impl AlphaBeta<'_> {
             return self.best_reply(position, depth, alpha, beta);
         }
         let key = position.key();
-        let slot =
-            (key.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 40) as usize & (self.bounds.len() - 1);
+        let slot = (position.mixed_key() >> 40) as usize & (self.bounds.len() - 1);
         let mut known = self.bounds[slot];
         if (known.key, known.depth) != (key, depth) {
             known = Bounds { key, depth, lower: -BEYOND_ANY_SCORE, upper: BEYOND_ANY_SCORE };

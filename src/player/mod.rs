@@ -1,8 +1,10 @@
 //! Everything that can choose a move, behind one spelling.
 
 mod heuristic;
+mod model_source;
 mod network;
 mod outside;
+mod process;
 mod rollouts;
 mod seat;
 mod spec;
@@ -12,16 +14,19 @@ mod tests;
 use std::fmt;
 use std::sync::Arc;
 
+pub(crate) use model_source::ModelSource;
 pub(crate) use outside::Terms;
 use rayon::prelude::*;
 pub(crate) use seat::{Choice, Decision, Seat, Turn};
-pub(crate) use spec::{Kind, ModelSource, Spec};
+pub(crate) use spec::{Kind, Spec};
 
 use crate::game::{Game, Move, Rules};
 use crate::net::{Engine, Model};
 use crate::random::{Purpose, Random, stream};
 use crate::solve::Tables;
 use crate::{Result, Stop};
+
+const BUILT_IN: [&str; 4] = ["random", "heuristic", "rollouts", "trained"];
 
 /// A player, ready to play under one rule set.
 #[derive(Clone)]
@@ -102,7 +107,7 @@ impl Player {
     /// The player's move, or `None` once the game is over. The seed breaks ties.
     ///
     /// # Errors
-    /// If an outside engine breaks down, or tables cannot be read.
+    /// If an outside engine breaks down, or tables cannot be read or are for other rules.
     pub fn choose(&self, game: &Game, seed: u64) -> Result<Option<Move>> {
         Ok(self.choice(game, seed, &Stop::default())?.map(|(chosen, _)| chosen))
     }

@@ -1,20 +1,16 @@
 //! Another program as a player, over the Universal Game Interface. It is not trusted: one that
 //! hangs, dies or moves illegally forfeits the game.
 
-use std::io::{BufRead, BufReader, Read, Write};
-use std::process::{Child, Command, Stdio};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering};
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
-use std::thread;
+use std::sync::mpsc::RecvTimeoutError;
 use std::time::{Duration, Instant};
 
 use super::Decision;
-use crate::error::mistake;
+use super::process::Process;
 use crate::game::{Game, Move, Position};
 use crate::{Result, Stop};
 
-const LONGEST_LINE: u64 = 65_536;
 /// After this many time-outs, the engine's other games are forfeited without the wait.
 const MOST_HANGS: u32 = 3;
 
@@ -128,66 +124,5 @@ impl Program {
         }
         self.hangs.fetch_add(1, Ordering::Relaxed);
         Err(format!("sent no {word} within {:?}", self.terms.timeout))
-    }
-}
-
-/// A running engine. Its pipes have threads of their own, so that it can never block ours.
-pub struct Process {
-    child: Child,
-    requests: Sender<String>,
-    answers: Receiver<String>,
-}
-
-impl Process {
-    fn start(command: &str) -> Result<Self> {
-        let escaped =
-            if cfg!(windows) { command.replace('\\', "\\\\") } else { command.to_owned() };
-        let words = shlex::split(&escaped).filter(|words| !words.is_empty());
-        let words = words
-            .ok_or_else(|| mistake!("ugi:{command} needs a command, with its quotes closed"))?;
-        let started = Command::new(&words[0])
-            .args(&words[1..])
-            .stdin(Stdio::piped())
-            .stdout(Stdio::piped())
-            .spawn();
-        let mut child =
-            started.map_err(|cause| mistake!("ugi:{command} cannot be started: {cause}"))?;
-        let ((requests, outgoing), (incoming, answers)) =
-            (mpsc::channel::<String>(), mpsc::sync_channel(64));
-        if let (Some(mut input), Some(output)) = (child.stdin.take(), child.stdout.take()) {
-            thread::spawn(move || {
-                outgoing.iter().try_for_each(|line| input.write_all((line + "\n").as_bytes()))
-            });
-            thread::spawn(move || {
-                let (mut output, mut line) = (BufReader::new(output), Vec::new());
-                while output
-                    .by_ref()
-                    .take(LONGEST_LINE)
-                    .read_until(b'\n', &mut line)
-                    .is_ok_and(|length| length > 0)
-                    && incoming.send(String::from_utf8_lossy(&line).into_owned()).is_ok()
-                {
-                    line.clear();
-                }
-            });
-        }
-        Ok(Self { child, requests, answers })
-    }
-
-    /// An engine that has gone shows it by not answering.
-    fn send(&self, line: String) {
-        let _ = self.requests.send(line);
-    }
-}
-
-impl Drop for Process {
-    fn drop(&mut self) {
-        self.send("quit".into());
-        let deadline = Instant::now() + Duration::from_millis(200);
-        while Instant::now() < deadline && matches!(self.child.try_wait(), Ok(None)) {
-            thread::sleep(Duration::from_millis(2));
-        }
-        let _ = self.child.kill();
-        let _ = self.child.wait();
     }
 }

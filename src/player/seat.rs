@@ -2,7 +2,8 @@
 
 use rand::seq::IndexedRandom;
 
-use super::{Method, Player, heuristic, network, outside, rollouts};
+use super::process::Process;
+use super::{Method, Player, heuristic, network, rollouts};
 use crate::game::{Game, Move, MoveList, Value};
 use crate::random::Random;
 use crate::{Error, Result, Stop};
@@ -40,7 +41,7 @@ impl Decision {
 pub struct Seat<'a> {
     player: &'a Player,
     network: Option<network::Thinker>,
-    process: Option<outside::Process>,
+    process: Option<Process>,
 }
 
 impl<'a> Seat<'a> {
@@ -91,7 +92,10 @@ impl<'a> Seat<'a> {
     fn options(&self, game: &Game) -> Result<MoveList> {
         let position = game.position();
         match &self.player.tables {
-            Some(tables) => tables.keeping_moves(&position),
+            Some(tables) => {
+                tables.require_serving(game.rules())?;
+                tables.keeping_moves(&position)
+            }
             None => Ok(position.moves(game.rules())),
         }
     }

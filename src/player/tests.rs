@@ -1,5 +1,5 @@
 use super::*;
-use crate::arena::mistakes::SolvedPositions;
+use crate::arena::SolvedPositions;
 use crate::evaluate;
 use crate::game::tests::{game_at, position, random_games};
 use crate::game::{MoveList, Position, Side};

@@ -1,12 +1,11 @@
 //! What the network has said lately. A game's next search meets much of the last one's tree again.
 
 use std::collections::hash_map::{Entry, HashMap};
-use std::ops::Range;
 
 use foldhash::fast::FixedState;
 
 use crate::game::{Move, Position, Rules, Value};
-use crate::net::Evaluator;
+use crate::net::{Evaluation, Evaluator};
 
 /// Past this many positions, the next search starts afresh.
 pub(super) const CAPACITY: usize = 1 << 16;
@@ -18,32 +17,30 @@ pub struct Ticket(u32);
 /// A legal move with its logit.
 pub type Logit = (Move, f32);
 
-struct Known {
-    value: Value,
-    logits: Range<u32>,
-}
-
 /// An evaluator that is asked about each position once. It serves one rule set.
 pub struct Cache {
     evaluator: Box<dyn Evaluator>,
     tickets: HashMap<u64, Ticket, FixedState>,
-    known: Vec<Known>,
+    values: Vec<Value>,
+    /// Where each position's logits start, and last where the next one's will.
+    starts: Vec<u32>,
     logits: Vec<Logit>,
-    /// The positions whose tickets follow those of `known`.
+    /// The positions whose tickets follow those of `values`.
     pending: Vec<Position>,
 }
 
 impl Cache {
     pub fn new(evaluator: Box<dyn Evaluator>) -> Self {
-        let (known, logits, pending) = Default::default();
-        Self { evaluator, tickets: HashMap::default(), known, logits, pending }
+        let (tickets, values, logits, pending) = Default::default();
+        Self { evaluator, tickets, values, starts: vec![0], logits, pending }
     }
 
     /// May void every ticket, so it is called between searches.
     pub fn make_room(&mut self) {
-        if self.known.len() > CAPACITY {
+        if self.values.len() > CAPACITY {
             self.tickets.clear();
-            self.known.clear();
+            self.values.clear();
+            self.starts.truncate(1);
             self.logits.clear();
         }
     }
@@ -54,34 +51,33 @@ impl Cache {
             Entry::Occupied(entry) => *entry.get(),
             Entry::Vacant(entry) => {
                 self.pending.push(position);
-                *entry.insert(Ticket((self.known.len() + self.pending.len() - 1) as u32))
+                *entry.insert(Ticket((self.values.len() + self.pending.len() - 1) as u32))
             }
         }
     }
 
     /// Runs the network on the new positions among those requested, and returns their number.
     pub fn evaluate(&mut self, rules: &Rules) -> usize {
-        for (position, evaluation) in
-            self.pending.iter().zip(self.evaluator.evaluate(&self.pending))
-        {
-            let first = self.logits.len() as u32;
+        let evaluations = self.evaluator.evaluate(&self.pending);
+        // In a loop of their own, the values do not wait on the move generator's branches.
+        self.values.extend(evaluations.iter().map(Evaluation::value));
+        for (position, evaluation) in self.pending.iter().zip(evaluations) {
             position
                 .for_each_move(rules, |legal| self.logits.push((legal, evaluation.logit(legal))));
-            self.known
-                .push(Known { value: evaluation.value(), logits: first..self.logits.len() as u32 });
+            self.starts.push(self.logits.len() as u32);
         }
         self.pending.drain(..).len()
     }
 
     #[inline]
     pub fn value(&self, ticket: Ticket) -> Value {
-        self.known[ticket.0 as usize].value
+        self.values[ticket.0 as usize]
     }
 
     /// For every legal move.
     #[inline]
     pub fn logits(&self, ticket: Ticket) -> &[Logit] {
-        let Range { start, end } = self.known[ticket.0 as usize].logits;
+        let [start, end] = [0, 1].map(|next| self.starts[ticket.0 as usize + next]);
         &self.logits[start as usize..end as usize]
     }
 }

@@ -19,7 +19,7 @@ use crate::{Result, Stop};
 
 pub const MAX_SIMULATIONS: u32 = 1_000_000;
 /// A generous bound on what one simulation adds to a tree and to the cache.
-pub const BYTES_PER_SIMULATION: u64 = 512;
+const BYTES_PER_SIMULATION: u64 = 512;
 
 section! {
     /// How one move is searched.
@@ -85,6 +85,11 @@ impl Search {
     pub fn new(evaluator: Box<dyn Evaluator>) -> Self {
         let (trees, waiting, simulations, evaluations) = Default::default();
         Self { cache: Cache::new(evaluator), trees, waiting, simulations, evaluations }
+    }
+
+    /// A generous estimate in bytes, for this many simulations over all the roots of one run.
+    pub const fn memory_needed(simulations: u64) -> u64 {
+        (simulations + cache::CAPACITY as u64) * BYTES_PER_SIMULATION
     }
 
     /// Searches every root in step, with one call to the evaluator for each simulation.

@@ -81,7 +81,7 @@ fn a_game_that_cycles_cannot_make_a_descent_endless() {
     let rules = Rules::TWO_TIGERS.with(&["max_plies=100000"]).unwrap();
     let settings = SearchSettings { sees_repetition: false, ..SearchSettings::for_play(6000) };
     let found =
-        search_with(&Game::from_position(rules, position(OPENING)), &settings, None, shuffling);
+        search_with(&Game::starting_at(rules, position(OPENING)), &settings, None, shuffling);
     assert_eq!(found.chosen.to_string(), "a1a2");
 }
 

@@ -14,9 +14,10 @@ use rayon::prelude::*;
 use super::Question;
 use super::arrangements::{Group, Layout};
 use super::homes::{MOST_FILLINGS, NO_FILLING, Renumbering};
-use super::pairs::{Ordered, Pairs};
+use super::jumps::{Solved, without_a_good_jump};
+use super::pairs::Pairs;
 use crate::game::Rules;
-use crate::game::board::{ALL, Direction, HOMES, Point, points};
+use crate::game::board::{ALL, HOMES};
 use crate::{Result, Stop};
 
 const MOST_LINKS: usize = crate::game::MAX_MOVES;
@@ -33,12 +34,6 @@ pub struct Answer {
     pub positions: u64,
     pub with_tigers_to_move: u64,
     pub with_children_to_move: u64,
-}
-
-/// The rows of a layer in which the children reach their goal when they are to move.
-pub struct Solved<'a> {
-    pub layout: &'a Layout,
-    pub rows: Vec<Pairs>,
 }
 
 /// `below` is the layer with one child fewer, unless the children have lost there.
@@ -68,48 +63,6 @@ pub fn answer(
     let iteration = Iteration { question, layout, undecided, groups, stale };
     iteration.converge(&ceiling, stop)?;
     Ok(iteration.finish(ceiling))
-}
-
-/// Fills a group's rows with the pairs from which no jump denies the children their goal.
-fn without_a_good_jump(
-    layout: &Layout,
-    group: &Group,
-    below: Option<&Solved<'_>>,
-    rules: &Rules,
-    rows: &mut [Pairs],
-) {
-    let in_the_field = Pairs::within(ALL & !group.field);
-    let link = |point| Some((below?, below?.layout.link(group, point, None)?));
-    let links: Vec<_> = Point::all()
-        .map(|point| link(point).filter(|_| (group.field | HOMES) & point.bit() != 0))
-        .collect();
-    for (number, (row, filling)) in rows.iter_mut().zip(&layout.fillings(group).all).enumerate() {
-        let children = group.field | filling.occupied;
-        let prey = children & if rules.jump_stacks { ALL } else { !filling.stacked };
-        let flanked = |way: Direction| {
-            prey & way.shift(ALL & !children) & way.opposite().shift(ALL & !children)
-        };
-        let (along_rank, along_file) = (flanked(Direction::Right), flanked(Direction::Up));
-        let mut jumps = Ordered::default();
-        for point in points(along_rank | along_file) {
-            let denied = links[point.index()].as_ref().map_or(!Pairs::NONE, |(below, link)| {
-                let first = below.layout.groups[link.group].rows.start;
-                let row = below.rows[first + usize::from(link.renumbering[number])];
-                !if link.mirrored { row.mirrored() } else { row }
-            });
-            let denied = denied.ordered();
-            let landing = |way: Direction| way.shift(point.bit()) & !children;
-            if along_rank & point.bit() != 0 {
-                jumps.add_moves(&denied, Direction::Right, 2, landing(Direction::Right));
-                jumps.add_moves(&denied, Direction::Left, 2, landing(Direction::Left));
-            }
-            if along_file & point.bit() != 0 {
-                jumps.add_moves(&denied, Direction::Up, 2, landing(Direction::Up));
-                jumps.add_moves(&denied, Direction::Down, 2, landing(Direction::Down));
-            }
-        }
-        *row = in_the_field & filling.pairs & !jumps.unordered();
-    }
 }
 
 struct Iteration<'a> {

@@ -1,4 +1,4 @@
-//! One layer on disk: a sealed header, then blocks that can each be read alone.
+//! One layer on disk: a sealed header, then its blocks.
 
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom};
@@ -10,19 +10,15 @@ use serde::{Deserialize, Serialize};
 
 use super::Question;
 use super::arrangements::Layout;
-use super::fixed_point::Answer;
+use super::blocks::{BLOCK_ROWS, Block, Index, Packed};
 use super::pairs::Pairs;
 use crate::error::{mistake, require};
 use crate::files::sealed::Format;
 use crate::game::Rules;
-use crate::game::board::ALL;
 use crate::{Error, Result, files};
 
 const FORMAT: Format = Format { name: "table", magic: *b"LAOHUTBL", version: 1 };
-pub const BLOCK_ROWS: usize = 512;
-const ROW_BYTES: usize = size_of::<Pairs>();
 const MAX_HEADER_BYTES: u32 = 16_000_000;
-const ZSTD_LEVEL: i32 = 1;
 
 /// How a layer's positions come out. Mirror images are counted separately.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -41,76 +37,6 @@ struct Header {
     counts: Counts,
     /// One for each [`Question`].
     indices: [Index; 2],
-}
-
-#[derive(Serialize, Deserialize)]
-struct Index {
-    /// The rarer answer is what is stored, since rows of zeros take no room.
-    inverted: bool,
-    /// Each block's length and CRC-32. A block of zeros has no bytes.
-    blocks: Vec<(u32, u32)>,
-}
-
-/// An answer, compressed.
-pub struct Packed {
-    index: Index,
-    blocks: Vec<Vec<u8>>,
-}
-
-impl Packed {
-    pub fn new(mut answer: Answer, layout: &Layout) -> Result<Self> {
-        let inverted = answer.with_children_to_move > answer.positions / 2;
-        if inverted {
-            layout.split(&mut answer.rows).into_par_iter().zip(&layout.groups).for_each(
-                |(rows, group)| {
-                    let in_the_field = Pairs::within(ALL & !group.field);
-                    for (row, filling) in rows.iter_mut().zip(&layout.fillings(group).all) {
-                        *row = in_the_field & filling.pairs & !*row;
-                    }
-                },
-            );
-        }
-        let blocks =
-            answer.rows.par_chunks(BLOCK_ROWS).map(compress).collect::<io::Result<Vec<_>>>();
-        let blocks =
-            blocks.map_err(|cause| Error::Failure(format!("cannot compress a table: {cause}")))?;
-        let sizes = blocks.iter().map(|block| (block.len() as u32, crc32fast::hash(block)));
-        Ok(Self { index: Index { inverted, blocks: sizes.collect() }, blocks })
-    }
-}
-
-/// The same byte of successive rows is much alike, so a block holds all first bytes, then all
-/// second bytes, and so on.
-fn compress(rows: &[Pairs]) -> io::Result<Vec<u8>> {
-    if rows.iter().all(|row| *row == Pairs::NONE) {
-        return Ok(Vec::new());
-    }
-    let mut bytes = [[0; BLOCK_ROWS]; ROW_BYTES];
-    for (index, row) in rows.iter().enumerate() {
-        let row = row.0.map(u32::to_le_bytes);
-        bytes.iter_mut().zip(row.as_flattened()).for_each(|(column, &byte)| column[index] = byte);
-    }
-    let mut compressed = zstd::bulk::compress(bytes.as_flattened(), ZSTD_LEVEL)?;
-    compressed.shrink_to_fit();
-    Ok(compressed)
-}
-
-/// A block as it is stored, without its compression.
-pub struct Block {
-    bytes: Vec<u8>,
-    inverted: bool,
-}
-
-impl Block {
-    /// Pairs that would stand on a child may be in the set or not.
-    pub fn row(&self, index: usize) -> Pairs {
-        let mut row = Pairs::NONE;
-        for (word, columns) in row.0.iter_mut().zip(self.bytes.as_chunks::<{ 4 * BLOCK_ROWS }>().0)
-        {
-            *word = u32::from_le_bytes([0, 1, 2, 3].map(|byte| columns[byte * BLOCK_ROWS + index]));
-        }
-        if self.inverted { !row } else { row }
-    }
 }
 
 pub struct LayerFile {
@@ -179,11 +105,12 @@ impl LayerFile {
             if crc32fast::hash(&bytes) != checksum {
                 return Err(io::ErrorKind::InvalidData.into());
             }
-            zstd::bulk::decompress(&bytes, BLOCK_ROWS * ROW_BYTES)
+            Ok(bytes)
         };
-        let bytes =
-            if length == 0 { Vec::new() } else { read().map_err(|_| damaged(&self.path))? };
-        Ok(Block { bytes, inverted: *inverted })
+        let stored = if length == 0 { Ok(Vec::new()) } else { read() };
+        stored
+            .and_then(|bytes| Block::decompress(&bytes, *inverted))
+            .map_err(|_| damaged(&self.path))
     }
 
     /// One question's rows, whole.

@@ -3,9 +3,11 @@
 //! Best play ignores repetition and the move limit: what neither side can force is a draw.
 
 mod arrangements;
+mod blocks;
 pub mod endless;
 mod fixed_point;
 mod homes;
+mod jumps;
 mod layer_file;
 mod pairs;
 mod solver;

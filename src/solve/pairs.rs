@@ -38,7 +38,7 @@ pub struct Ordered([[Points; 5]; 5]);
 /// The points from which an offset leads into `set`.
 #[inline(always)]
 const fn behind(set: Points, right: usize, up: usize) -> Points {
-    let staying = 0x108421 * (0b11111 >> right);
+    let staying = board::FILE_A * (0b11111 >> right);
     let set = (set >> right) & staying | (set << (5 - right)) & !staying & ALL;
     (set >> (5 * up) | set << (25 - 5 * up)) & ALL
 }

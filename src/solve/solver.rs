@@ -5,9 +5,11 @@ use std::path::Path;
 
 use super::Question;
 use super::arrangements::Layout;
-use super::fixed_point::{Solved, answer};
+use super::blocks::Packed;
+use super::fixed_point::answer;
 use super::homes::Fillings;
-use super::layer_file::{Counts, LayerFile, Packed};
+use super::jumps::Solved;
+use super::layer_file::{Counts, LayerFile};
 use super::pairs::Pairs;
 use super::tables::open_layer;
 use crate::error::require;

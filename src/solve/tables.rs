@@ -4,7 +4,8 @@ use std::path::{Path, PathBuf};
 use std::sync::{Mutex, OnceLock, PoisonError};
 
 use super::arrangements::Layout;
-use super::layer_file::{BLOCK_ROWS, Block, LayerFile};
+use super::blocks::{BLOCK_ROWS, Block};
+use super::layer_file::LayerFile;
 use super::solver::MOST_CHILDREN;
 use super::{Question, Verdict};
 use crate::Result;
@@ -59,6 +60,10 @@ impl Tables {
             layers: (0..=MOST_CHILDREN).map(layer).collect::<Result<_>>()?,
             cache: (0..CACHED_BLOCKS).map(|_| Mutex::new(None)).collect(),
         })
+    }
+
+    pub fn require_serving(&self, rules: &Rules) -> Result<()> {
+        require_serving(&self.folder, &self.rules, rules)
     }
 
     /// The result of a position with best play.
@@ -134,11 +139,14 @@ impl Tables {
 /// Opens a layer, which must have been solved for rules that play as these do.
 pub fn open_layer(folder: &Path, children: u8, rules: &Rules) -> Result<LayerFile> {
     let file = LayerFile::open(folder, children)?;
+    require_serving(folder, file.rules(), rules).map(|()| file)
+}
+
+fn require_serving(folder: &Path, solved_for: &Rules, rules: &Rules) -> Result<()> {
     require!(
-        Tables::serve(file.rules(), rules),
-        "{} was solved for {}, which says nothing about {rules}; solve those rules in another folder",
-        folder.display(),
-        file.rules()
+        Tables::serve(solved_for, rules),
+        "{} was solved for {solved_for}, which says nothing about {rules}; solve those rules in another folder",
+        folder.display()
     );
-    Ok(file)
+    Ok(())
 }

@@ -5,11 +5,10 @@ use tempfile::TempDir;
 
 use super::layer_file::LayerFile;
 use super::*;
-use crate::arena::Schedule;
-use crate::arena::mistakes::Mistakes;
+use crate::arena::{Mistakes, Schedule};
 use crate::game::board::{self, Point};
 use crate::game::tests::{random_games, table_rows};
-use crate::game::{Position, Rules};
+use crate::game::{Game, Position, Rules};
 use crate::{Player, Stop};
 
 fn solved(rules: Rules, up_to: u8) -> (TempDir, Vec<Counts>) {
@@ -168,6 +167,10 @@ fn a_player_held_to_the_tables_makes_no_mistakes() {
         [as_tigers.mistakes, as_children.mistakes]
     };
     assert_eq!(mistakes(&format!("random:tables={}", folder.path().display())), [0, 0]);
+
+    let held = Player::load(&format!("random:tables={}", folder.path().display()), &rules).unwrap();
+    let error = held.choose(&Game::new(Rules::THREE_TIGERS), 1).unwrap_err().to_string();
+    assert!(error.contains("says nothing about three-tigers"), "{error}");
     assert!(mistakes("random").iter().all(|&count| count > 0));
 }
 

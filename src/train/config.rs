@@ -14,7 +14,7 @@ use crate::error::mistake;
 use crate::game::Rules;
 use crate::net::Shape;
 use crate::player::Spec;
-use crate::search::{BYTES_PER_SIMULATION, MAX_SIMULATIONS, SearchSettings};
+use crate::search::{MAX_SIMULATIONS, Search, SearchSettings};
 use crate::settings::{self, AnyText, MAX_SEED, Schema, Table, section};
 use crate::{Result, presets};
 
@@ -161,16 +161,14 @@ impl Config {
             self.learner.window + self.positions_per_iteration() + self.selfplay.games * longest;
         let simulations =
             self.evaluation.simulations.max(self.evaluation.final_simulations).min(200_000);
-        let trees = bytes(
-            self.selfplay.games.min(threads * self.selfplay.batch),
-            self.search.simulations as usize,
-        ) + bytes(threads * 8, simulations as usize);
+        let games = self.selfplay.games.min(self.selfplay.batch) as u64;
+        let search = (games * u64::from(self.search.simulations)).max(8 * u64::from(simulations));
         let activations =
             bytes(threads * 256 * 16, self.network.width * (2 * self.network.blocks + 2));
         // A checkpoint is a second copy of the window while it is written.
         bytes(samples, 2 * size_of::<Sample>())
             + bytes(self.starts.archive_size, 24)
-            + trees * BYTES_PER_SIMULATION
+            + threads as u64 * Search::memory_needed(search)
             + bytes(self.network.parameters(), 4 * (12 + self.learner.shards()))
             + activations
     }

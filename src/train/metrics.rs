@@ -5,8 +5,8 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use super::selfplay::Endings;
+use crate::arena::Mistakes;
 use crate::arena::interval::share;
-use crate::arena::mistakes::Mistakes;
 use crate::arena::{Evaluation, Score};
 
 /// The record of one iteration. It prints as a line of `laohu train`'s table.

@@ -80,12 +80,7 @@ impl Slot {
 
     fn new(config: &Config, archive: &Archive, mut random: Random) -> Self {
         let (position, cut_off) = config.starts.draw(&config.rules, archive, &mut random);
-        Self {
-            game: Game::from_position(config.rules, position),
-            plies: Vec::new(),
-            cut_off,
-            random,
-        }
+        Self { game: Game::starting_at(config.rules, position), plies: Vec::new(), cut_off, random }
     }
 }
 

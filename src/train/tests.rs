@@ -6,7 +6,7 @@ use super::replay::{Example, Replay, Sample};
 use super::starts::Archive;
 use super::targets::{Ply, TargetSettings};
 use super::*;
-use crate::arena::mistakes::SolvedPositions;
+use crate::arena::SolvedPositions;
 use crate::game::tests::position;
 use crate::game::{MAX_MOVES, Outcome, Rules, Side, Value};
 use crate::net::OUTPUTS;

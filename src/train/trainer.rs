@@ -6,7 +6,7 @@ use std::time::Instant;
 use super::checkpoint::Checkpoint;
 use super::run_folder::RunFolder;
 use super::{Config, Metrics, State};
-use crate::arena::mistakes::SolvedPositions;
+use crate::arena::SolvedPositions;
 use crate::arena::{Evaluation, Schedule};
 use crate::net::Model;
 use crate::player::Player;

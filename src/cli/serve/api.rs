@@ -76,9 +76,8 @@ fn objections(game: &Game) -> Value {
 }
 
 impl Api {
-    pub fn new(rules: Rules, model: &str) -> Result<Self> {
-        let source = Some(ModelSource::new(model)).filter(|source| *source != ModelSource::Trained);
-        Ok(Self { rules, model: source.map(|source| source.load(&rules)).transpose()? })
+    pub const fn new(rules: Rules, model: Option<Model>) -> Self {
+        Self { rules, model }
     }
 
     pub fn setup(&self) -> Value {

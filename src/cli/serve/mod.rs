@@ -11,6 +11,7 @@ use http::{Refusal, Request, Response};
 use serde_json::json;
 
 use super::{Globals, output};
+use crate::player::ModelSource;
 use crate::{Error, Result, Stop};
 
 /// Each takes one connection at a time, which also bounds the searches that run at once.
@@ -44,7 +45,9 @@ fn address(text: &str) -> Result<IpAddr, std::net::AddrParseError> {
 
 impl Args {
     pub fn run(self, globals: &Globals, stop: &Stop) -> Result<()> {
-        let api = Api::new(globals.model(&self.model)?.0, &self.model)?;
+        let (rules, model) = globals.model(&self.model)?;
+        let is_users = ModelSource::new(&self.model) != ModelSource::Trained;
+        let api = Api::new(rules, is_users.then_some(model));
         let listen = || {
             TcpListener::bind((self.host, self.port))
                 .and_then(|listener| Ok((listener.local_addr()?, listener)))

@@ -128,7 +128,7 @@ fn read_game(words: &[&str], rules: Rules) -> Result<Game> {
     let mut game = match start {
         ["startpos"] | ["fen", "startpos"] => Game::new(rules),
         ["fen", position @ ..] => {
-            Game::from_position(rules, Position::parse(&position.join(" "), &rules)?)
+            Game::starting_at(rules, Position::parse(&position.join(" "), &rules)?)
         }
         _ => {
             return Err(mistake!(

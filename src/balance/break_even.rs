@@ -1,0 +1,64 @@
+//! How much more search the side that is behind needs.
+
+use super::lean::Lean;
+use super::results::Measured;
+use crate::game::Side;
+use crate::player::{Kind, Spec};
+
+/// For each level at which one side is ahead, what the other needs to win as often as it loses.
+pub fn break_even(measured: &Measured<'_>, players: &[Spec]) -> Vec<String> {
+    let sentence = |level: usize| {
+        let Lean::Ahead(leader) = Lean::of(&measured.cell(level, level)?.tally) else {
+            return None;
+        };
+        let trailing = leader.opponent();
+        let meeting = |stronger| {
+            if trailing == Side::Tigers {
+                measured.cell(stronger, level)
+            } else {
+                measured.cell(level, stronger)
+            }
+        };
+        meeting(level + 1)?;
+        let breaks_even = |&stronger: &usize| {
+            meeting(stronger)
+                .is_some_and(|cell| cell.tally.wins(trailing) >= cell.tally.wins(leader))
+        };
+        let against = format!("Against {leader} played by {}", players[level]);
+        let Some(stronger) = (level + 1..players.len()).find(breaks_even) else {
+            return Some(format!(
+                "{against}, no player on the ladder breaks even with the {trailing}."
+            ));
+        };
+        let by_drawing = if meeting(stronger)?.tally.wins(trailing) == 0 {
+            ", by drawing every game"
+        } else {
+            ""
+        };
+        let extra = extra_search(&players[level].kind, &players[stronger].kind);
+        Some(format!(
+            "{against}, the {trailing} break even with {}{extra}{by_drawing}.",
+            players[stronger]
+        ))
+    };
+    (0..players.len()).filter_map(sentence).collect()
+}
+
+fn extra_search(weaker: &Kind, stronger: &Kind) -> String {
+    match (weaker, stronger) {
+        (Kind::Heuristic { depth: less }, Kind::Heuristic { depth: more }) if more > less => {
+            format!(" ({} plies deeper)", more - less)
+        }
+        (Kind::Rollouts { simulations: less }, Kind::Rollouts { simulations: more })
+        | (
+            Kind::Network { simulations: less @ 1.., .. },
+            Kind::Network { simulations: more, .. },
+        ) => {
+            format!(
+                " ({} times the search)",
+                (10.0 * f64::from(*more) / f64::from(*less)).round() / 10.0
+            )
+        }
+        _ => String::new(),
+    }
+}

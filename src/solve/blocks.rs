@@ -1,0 +1,94 @@
+//! A layer's rows, compressed in blocks that can each be read alone.
+
+use std::io;
+
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use super::arrangements::Layout;
+use super::fixed_point::Answer;
+use super::pairs::Pairs;
+use crate::game::board::ALL;
+use crate::{Error, Result};
+
+pub const BLOCK_ROWS: usize = 512;
+const ROW_BYTES: usize = size_of::<Pairs>();
+const ZSTD_LEVEL: i32 = 1;
+
+#[derive(Serialize, Deserialize)]
+pub struct Index {
+    /// The rarer answer is what is stored, since rows of zeros take no room.
+    pub inverted: bool,
+    /// Each block's length and CRC-32. A block of zeros has no bytes.
+    pub blocks: Vec<(u32, u32)>,
+}
+
+/// An answer, compressed.
+pub struct Packed {
+    pub index: Index,
+    pub blocks: Vec<Vec<u8>>,
+}
+
+impl Packed {
+    pub fn new(mut answer: Answer, layout: &Layout) -> Result<Self> {
+        let inverted = answer.with_children_to_move > answer.positions / 2;
+        if inverted {
+            layout.split(&mut answer.rows).into_par_iter().zip(&layout.groups).for_each(
+                |(rows, group)| {
+                    let in_the_field = Pairs::within(ALL & !group.field);
+                    for (row, filling) in rows.iter_mut().zip(&layout.fillings(group).all) {
+                        *row = in_the_field & filling.pairs & !*row;
+                    }
+                },
+            );
+        }
+        let blocks =
+            answer.rows.par_chunks(BLOCK_ROWS).map(compress).collect::<io::Result<Vec<_>>>();
+        let blocks =
+            blocks.map_err(|cause| Error::Failure(format!("cannot compress a table: {cause}")))?;
+        let sizes = blocks.iter().map(|block| (block.len() as u32, crc32fast::hash(block)));
+        Ok(Self { index: Index { inverted, blocks: sizes.collect() }, blocks })
+    }
+}
+
+/// The same byte of successive rows is much alike, so a block holds all first bytes, then all
+/// second bytes, and so on.
+fn compress(rows: &[Pairs]) -> io::Result<Vec<u8>> {
+    if rows.iter().all(|row| *row == Pairs::NONE) {
+        return Ok(Vec::new());
+    }
+    let mut bytes = [[0; BLOCK_ROWS]; ROW_BYTES];
+    for (index, row) in rows.iter().enumerate() {
+        let row = row.0.map(u32::to_le_bytes);
+        bytes.iter_mut().zip(row.as_flattened()).for_each(|(column, &byte)| column[index] = byte);
+    }
+    let mut compressed = zstd::bulk::compress(bytes.as_flattened(), ZSTD_LEVEL)?;
+    compressed.shrink_to_fit();
+    Ok(compressed)
+}
+
+/// A block as it is stored, without its compression.
+pub struct Block {
+    bytes: Vec<u8>,
+    inverted: bool,
+}
+
+impl Block {
+    pub fn decompress(stored: &[u8], inverted: bool) -> io::Result<Self> {
+        let bytes = match stored {
+            [] => Vec::new(),
+            _ => zstd::bulk::decompress(stored, BLOCK_ROWS * ROW_BYTES)?,
+        };
+        Ok(Self { bytes, inverted })
+    }
+
+    /// Pairs that would stand on a child may be in the set or not.
+    pub fn row(&self, index: usize) -> Pairs {
+        let mut row = Pairs::NONE;
+        for (word, columns) in row.0.iter_mut().zip(self.bytes.as_chunks::<{ 4 * BLOCK_ROWS }>().0)
+        {
+            *word = u32::from_le_bytes([0, 1, 2, 3].map(|byte| columns[byte * BLOCK_ROWS + index]));
+        }
+        if self.inverted { !row } else { row }
+    }
+}
