@@ -59,7 +59,8 @@ fn about_a_sweep(family: &Family, members: &[Measured<'_>], players: &[Spec]) ->
     let evens = players.iter().enumerate().filter_map(|(level, player)| {
         let member = &members[most_even(members, level)?];
         let Tally { tigers, children, games, .. } = member.cell(level, level)?.tally;
-        Some(format!("{} with {player} ({tigers} wins for the tigers and {children} for the children, of {games})", member.set.setting))
+        let score = format!("of {games} games the tigers won {tigers} and the children {children}");
+        Some(format!("{} with {player} ({score})", member.set.setting))
     });
     text += &match evens.collect::<Vec<_>>().as_slice() {
         [] => " No setting gave both sides a win, so none is called even.".into(),
