@@ -91,7 +91,10 @@ impl fmt::Display for Mistakes {
         for side in Side::BOTH {
             let counts = self.side(side);
             let [low, high] = wilson(counts.rate(), counts.positions).map(|bound| 100.0 * bound);
-            let rate = format!("{:.1}% ({low:.1}-{high:.1}%)", 100.0 * counts.rate());
+            let rate = match counts.positions {
+                0 => "none possible".into(),
+                _ => format!("{:.1}% ({low:.1}-{high:.1}%)", 100.0 * counts.rate()),
+            };
             write!(f, "\n{side:<10}{rate:<22}{:<12}", counts.positions)?;
             for (children, Rate { positions, mistakes }) in &counts.by_children {
                 write!(f, "  {children}: {mistakes}/{positions}")?;

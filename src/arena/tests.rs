@@ -172,3 +172,10 @@ fn clean_sweeps_give_bounds_and_all_draws_give_intervals() {
     );
     assert_eq!(rate(&[vec![tally(0, 0)]])[0][0].to_string(), "0 (-68 to 68)");
 }
+
+#[test]
+fn a_side_that_could_make_no_mistake_gets_no_rate() {
+    let blunder = (crate::game::tests::position("...../.T.T./...../...../33333 c"), true);
+    let table = Mistakes::count([blunder]).to_string();
+    assert!(table.contains("tigers    none possible") && table.contains("children  100.0%"));
+}
