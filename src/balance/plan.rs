@@ -62,6 +62,9 @@ struct Draft {
 
 impl Draft {
     fn add_rule_set(&mut self, study: &Study, rules: Rules) -> Result<()> {
+        for folder in study.players.iter().filter_map(|spec| spec.tables.as_ref()) {
+            Tables::open(folder, &rules)?;
+        }
         let (games, openings) = (study.settings.games, study.settings.openings);
         let ladders = study.settings.seeds.iter().map(|&seed| self.ladder(study, rules, seed));
         let ladders: Vec<Vec<Entrant>> = ladders.collect::<Result<_>>()?;
@@ -77,12 +80,15 @@ impl Draft {
     }
 
     fn ladder(&mut self, study: &Study, rules: Rules, seed: u64) -> Result<Vec<Entrant>> {
+        let is_fresh = |spec: &Spec| {
+            study.settings.train
+                && matches!(spec.kind, Kind::Network { source: ModelSource::Trained, .. })
+        };
+        let needs_agent = study.players.iter().any(is_fresh);
+        let agent = needs_agent.then(|| self.add_agent(study, rules, seed)).transpose()?;
         let entrant = |spec: &Spec| {
-            spec.tables.as_ref().map(|folder| Tables::open(folder, &rules)).transpose()?;
             let model = match &spec.kind {
-                Kind::Network { source: ModelSource::Trained, .. } if study.settings.train => {
-                    Some(self.add_agent(study, rules, seed)?)
-                }
+                _ if is_fresh(spec) => agent.clone(),
                 Kind::Network { source, .. } => {
                     let input = self.inputs.add(source, &rules)?;
                     self.caveats.extend(input.model.caveat(source, &rules));
