@@ -1,4 +1,4 @@
-//! The crate's one error type.
+//! The error that every part of the crate can report.
 
 use std::{fmt, io, path::Path};
 
@@ -9,7 +9,7 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
-    /// A mistake in what the user gave: a config, a position, a path.
+    /// Something is wrong with what the user gave: a config, a position, a path.
     #[error("{0}")]
     Input(String),
     /// Anything else, such as a full disk.
@@ -50,7 +50,7 @@ impl Error {
 }
 
 /// Formats an [`Error::Input`].
-macro_rules! mistake {
+macro_rules! bad_input {
     ($($text:tt)*) => { $crate::Error::Input(format!($($text)*)) };
 }
 
@@ -59,9 +59,9 @@ macro_rules! require {
     ($condition:expr, $($text:tt)*) => {
         let holds: bool = $condition;
         if !holds {
-            return Err($crate::error::mistake!($($text)*));
+            return Err($crate::error::bad_input!($($text)*));
         }
     };
 }
 
-pub(crate) use {mistake, require};
+pub(crate) use {bad_input, require};

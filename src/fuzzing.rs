@@ -1,10 +1,11 @@
 //! The targets of `fuzz/run`. Each takes any bytes, and panics only on a fault of ours.
 
+use crate::files::sealed::Format;
 use crate::game::{Game, Position, Rules};
-use crate::net::{Engine, Model};
-use crate::player::Spec;
+use crate::net::{Inference, Model};
+use crate::agent::Spec;
 use crate::train::checkpoint::{Checkpoint, FORMAT};
-use crate::{Config, settings};
+use crate::{Config, config_file};
 
 pub type Target = fn(&[u8]);
 
@@ -19,7 +20,7 @@ pub const TARGETS: [(&str, Target); 6] = [
 
 fn position(bytes: &[u8]) {
     let text = String::from_utf8_lossy(bytes);
-    crate::game::position_file::rows(&text).for_each(drop);
+    crate::position_file::rows(&text).for_each(drop);
     for (_, rules) in Rules::PRESETS {
         let Ok(position) = Position::parse(&text, &rules) else { continue };
         assert_eq!(Position::parse(&position.to_string(), &rules), Ok(position));
@@ -47,7 +48,7 @@ fn player(bytes: &[u8]) {
 }
 
 fn config(bytes: &[u8]) {
-    let read = |text: &str| Config::read(&settings::parse(text, "fuzz")?);
+    let read = |text: &str| Config::read(&config_file::parse(text, "fuzz")?);
     if let Ok(config) = read(&String::from_utf8_lossy(bytes)) {
         assert_eq!(config.to_toml().and_then(|text| read(&text)), Ok(config));
     }
@@ -55,7 +56,7 @@ fn config(bytes: &[u8]) {
 
 fn model(bytes: &[u8]) {
     if let Ok(model) = Model::from_bytes(bytes) {
-        Engine::fastest(&model.weights).evaluator().evaluate(&[Position::start(&model.rules)]);
+        Inference::fastest().network(&model.weights).evaluator().evaluate(&[Position::start(&model.rules)]);
     }
 }
 
@@ -63,7 +64,8 @@ fn model(bytes: &[u8]) {
 fn checkpoint(bytes: &[u8]) {
     let mut stamped = bytes.to_vec();
     stamped.resize(bytes.len().max(16), 0);
-    FORMAT.stamp(&mut stamped);
+    let version = if bytes.get(8) == Some(&1) { 1 } else { FORMAT.version };
+    Format { version, ..FORMAT }.stamp(&mut stamped);
     assert!(Checkpoint::from_bytes(bytes).is_err() || bytes == stamped);
     if let Ok(checkpoint) = Checkpoint::from_bytes(&stamped) {
         assert!(checkpoint.to_bytes().is_ok());

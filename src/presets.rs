@@ -3,9 +3,10 @@
 use std::path::Path;
 
 use crate::Result;
-use crate::error::{mistake, require};
-use crate::files::plain;
-use crate::settings::{self, Table, suggestion};
+use crate::error::{bad_input, require};
+use crate::config_file;
+use crate::options::Table;
+use crate::text::{plain, suggestion};
 
 macro_rules! presets {
     ($($name:literal),*) => {
@@ -28,21 +29,21 @@ pub fn text(name: &str) -> Result<&'static str> {
     all()
         .find(|(known, _)| *known == name)
         .map(|(_, text)| text)
-        .ok_or_else(|| mistake!("there is no built-in config `{name}`; {}", advice(&name)))
+        .ok_or_else(|| bad_input!("there is no built-in config `{name}`; {}", advice(&name)))
 }
 
 /// A preset by name, else a file. Names win, and `./` forces a path.
 pub fn load(name: &Path) -> Result<Table> {
     let spelling = name.to_string_lossy();
     if let Ok(text) = text(&spelling) {
-        return settings::parse(text, &spelling);
+        return config_file::parse(text, &spelling);
     }
     require!(
         name.exists() || spelling == "-",
         "`{spelling}` is no file and no built-in config; {}",
         advice(&plain(&spelling))
     );
-    settings::load(name)
+    config_file::load(name)
 }
 
 fn advice(name: &str) -> String {

@@ -16,7 +16,11 @@ impl Stop {
         self.0.store(true, Ordering::Relaxed);
     }
 
+    pub(crate) fn is_requested(&self) -> bool {
+        self.0.load(Ordering::Relaxed)
+    }
+
     pub(crate) fn check(&self) -> Result<()> {
-        if self.0.load(Ordering::Relaxed) { Err(Error::Interrupted) } else { Ok(()) }
+        if self.is_requested() { Err(Error::Interrupted) } else { Ok(()) }
     }
 }

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Openings;
 use crate::game::{Game, Outcome, Rules, Side};
-use crate::player::{Decision, Player, Seat, Turn};
+use crate::player::{Decision, Player, Session, Turn};
 use crate::random::{Purpose, Random, stream};
 use crate::{Result, Stop};
 
@@ -88,18 +88,19 @@ fn play_batch(
     mut batch: Vec<Ongoing>,
     stop: &Stop,
 ) -> Result<Vec<Played>> {
-    let mut seats = [(Side::Tigers, Seat::new(tigers)), (Side::Children, Seat::new(children))];
+    let mut sessions = [(Side::Tigers, Session::new(tigers, true)), (Side::Children, Session::new(children, true))];
     while batch.iter().any(|ongoing| ongoing.outcome().is_none()) {
-        for (side, seat) in &mut seats {
-            let to_move = |ongoing: &&mut Ongoing| {
+        for (side, session) in &mut sessions {
+            let to_move = |(_, ongoing): &(usize, &mut Ongoing)| {
                 ongoing.game.position().to_move() == *side && ongoing.outcome().is_none()
             };
-            let mut due: Vec<&mut Ongoing> = batch.iter_mut().filter(to_move).collect();
-            let turns = due.iter_mut().map(|due| Turn { game: &due.game, random: &mut due.random });
-            let decisions = seat.decide(&mut turns.collect::<Vec<_>>(), stop)?;
-            for (ongoing, decision) in due.into_iter().zip(decisions) {
+            let mut due: Vec<_> = batch.iter_mut().enumerate().filter(to_move).collect();
+            let turns = due.iter_mut().map(|(slot, Ongoing { game, random, .. })| Turn { game, slot: *slot, random });
+            let decisions = session.decide(turns.collect(), stop)?;
+            stop.check()?;
+            for ((_, ongoing), decision) in due.into_iter().zip(decisions) {
                 match decision {
-                    Decision::Play { chosen, .. } => ongoing.game.play(chosen),
+                    Decision::Play(choice) => ongoing.game.play_unchecked(choice.chosen),
                     Decision::Forfeit(reason) => ongoing.forfeit = Some((*side, reason)),
                 }
             }

@@ -2,13 +2,13 @@
 
 use rand::seq::IndexedRandom;
 
-use crate::game::board::{Points, points};
+use crate::game::board::{Bitboard, points};
 use crate::game::{Game, Move, Rules};
 use crate::random::{Purpose, stream};
 
 /// Varied openings keep two deterministic players from replaying one game.
 #[derive(
-    Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum, serde::Serialize, serde::Deserialize,
+    Debug, Clone, Copy, PartialEq, Eq, serde::Serialize, serde::Deserialize,
 )]
 #[serde(rename_all = "lowercase")]
 pub enum Openings {
@@ -21,8 +21,11 @@ pub enum Openings {
 }
 
 impl Openings {
+    pub const NAMES: [(&str, Self); 3] =
+        [("random", Self::Random), ("placements", Self::Placements), ("none", Self::None)];
+
     /// Game `index` of a match, when its players take over. `placements` are those of the rules.
-    pub fn game(self, rules: Rules, placements: &[Points], seed: u64, index: usize) -> Game {
+    pub fn game(self, rules: Rules, placements: &[Bitboard], seed: u64, index: usize) -> Game {
         let mut game = Game::new(rules);
         let mut random = stream(seed, Purpose::Opening, index as u64);
         let (placement, random_moves) = match self {
@@ -31,11 +34,11 @@ impl Openings {
             Self::None => (None, 0),
         };
         if let Some(&tigers) = placement.filter(|_| game.position().is_setting_up(&rules)) {
-            points(tigers).for_each(|point| game.play(Move::placement(point)));
+            points(tigers).for_each(|point| game.play_unchecked(Move::placement(point)));
         }
         for _ in 0..random_moves {
             if let Some(&legal) = game.legal_moves().choose(&mut random) {
-                game.play(legal);
+                game.play_unchecked(legal);
             }
         }
         game

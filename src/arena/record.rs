@@ -5,7 +5,7 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 
 use super::Played;
-use crate::error::{mistake, require};
+use crate::error::{bad_input, require};
 use crate::{Result, files};
 
 const VERSION: u32 = 1;
@@ -66,7 +66,7 @@ impl Record {
 
     fn parse(line: &str) -> Result<Self> {
         let record: Self = files::versioned_json(line, VERSION, |cause| {
-            mistake!("this is no saved game: {cause}")
+            bad_input!("this is no saved game: {cause}")
         })?;
         let Played { game, outcome, forfeit, .. } = &record.played;
         require!(

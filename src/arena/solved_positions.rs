@@ -5,8 +5,9 @@ use std::path::Path;
 use rayon::prelude::*;
 
 use super::Mistakes;
-use crate::error::{mistake, require};
-use crate::game::{Game, MoveList, Position, Rules, position_file};
+use crate::error::{bad_input, require};
+use crate::game::{Game, MoveList, Position, Rules};
+use crate::position_file;
 use crate::player::Player;
 use crate::{Result, Stop, files};
 
@@ -40,7 +41,7 @@ impl SolvedPositions {
         );
         let parse_row = |cells: &[String]| {
             let [position, _, keeping] = cells else {
-                return Err(mistake!(
+                return Err(bad_input!(
                     "write a position, its result and the moves that keep it, between tabs"
                 ));
             };
@@ -65,7 +66,7 @@ impl SolvedPositions {
             .collect();
         let choices = player.analyse(&games, seed, stop)?;
         Ok(Mistakes::count(self.rows.iter().zip(choices).map(|((position, keeping), choice)| {
-            (*position, choice.is_some_and(|(chosen, _)| !keeping.contains(&chosen)))
+            (*position, choice.is_some_and(|choice| !keeping.contains(&choice.chosen)))
         })))
     }
 }

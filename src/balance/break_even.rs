@@ -3,7 +3,7 @@
 use super::lean::Lean;
 use super::results::Measured;
 use crate::game::Side;
-use crate::player::{Kind, Spec};
+use crate::agent::{Kind, Spec};
 
 /// For each level at which one side is ahead, what the other needs to win as often as it loses.
 pub fn break_even(measured: &Measured<'_>, players: &[Spec]) -> Vec<String> {
@@ -45,19 +45,16 @@ pub fn break_even(measured: &Measured<'_>, players: &[Spec]) -> Vec<String> {
 }
 
 fn extra_search(weaker: &Kind, stronger: &Kind) -> String {
+    let times = |less: u32, more: u32| {
+        format!(" ({} times the search)", (10.0 * f64::from(more) / f64::from(less)).round() / 10.0)
+    };
     match (weaker, stronger) {
         (Kind::Heuristic { depth: less }, Kind::Heuristic { depth: more }) if more > less => {
             format!(" ({} plies deeper)", more - less)
         }
-        (Kind::Rollouts { simulations: less }, Kind::Rollouts { simulations: more })
-        | (
-            Kind::Network { simulations: less @ 1.., .. },
-            Kind::Network { simulations: more, .. },
-        ) => {
-            format!(
-                " ({} times the search)",
-                (10.0 * f64::from(*more) / f64::from(*less)).round() / 10.0
-            )
+        (Kind::Rollouts { simulations: less }, Kind::Rollouts { simulations: more }) => times(*less, *more),
+        (Kind::Network { options: less, .. }, Kind::Network { options: more, .. }) if !less.is_bare() => {
+            times(less.search.simulations, more.search.simulations)
         }
         _ => String::new(),
     }

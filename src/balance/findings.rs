@@ -5,7 +5,7 @@ use super::lean::Lean;
 use super::results::Measured;
 use super::rule_sets::Family;
 use crate::arena::Tally;
-use crate::player::Spec;
+use crate::agent::Spec;
 use crate::solve::Verdict;
 
 /// A paragraph for each entry of the study's rule sets.

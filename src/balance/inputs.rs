@@ -6,12 +6,14 @@ use std::path::Path;
 
 use crate::game::Rules;
 use crate::net::Model;
-use crate::player::ModelSource;
+use crate::agent::ModelSource;
 use crate::{Result, files};
 
 pub struct Input {
     pub file_name: String,
     pub model: Model,
+    /// As they are stored, whatever their version.
+    bytes: Vec<u8>,
 }
 
 /// Each is read once, however many rule sets use it.
@@ -24,17 +26,17 @@ impl Inputs {
         Ok(match self.0.entry((source.to_string(), shipped)) {
             Entry::Occupied(entry) => entry.into_mut(),
             Entry::Vacant(entry) => {
-                let model = source.load(rules)?;
-                let digest = files::sha256(&model.to_bytes()?);
+                let (model, bytes) = (source.load(rules)?, source.bytes(rules)?.into_owned());
+                let digest = files::sha256(&bytes);
                 let file_name = format!("model-{}.safetensors", &digest[..16]);
-                entry.insert(Input { file_name, model })
+                entry.insert(Input { file_name, model, bytes })
             }
         })
     }
 
     pub fn write(&self, folder: &Path) -> Result<()> {
         let write =
-            |input: &Input| files::write(&folder.join(&input.file_name), input.model.to_bytes()?);
+            |input: &Input| files::write(&folder.join(&input.file_name), &input.bytes);
         self.0.values().try_for_each(write)
     }
 }

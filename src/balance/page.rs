@@ -13,7 +13,7 @@ use crate::Result;
 use crate::arena::Tally;
 use crate::arena::interval::share;
 use crate::game::board::{Point, points};
-use crate::player::Spec;
+use crate::agent::Spec;
 use crate::report::{self, Colour, HeatMap, LineChart, Series, figure};
 
 /// A sweep of more rule sets than this shows no charts for each.
@@ -121,7 +121,7 @@ fn sweep(family: &Family, members: &[Measured<'_>], players: &[Spec]) -> Result<
         } else {
             "No setting gave both sides a win."
         };
-        Result::Ok(figure(&format!("Handicap curve of {}", players[level]), caption, chart.draw()?))
+        Result::<Markup>::Ok(figure(&format!("Handicap curve of {}", players[level]), caption, chart.draw()?))
     };
     Ok(html! { div.grid { @for level in 0..=top { (curve(level)?) } } })
 }

@@ -10,7 +10,7 @@ use super::inputs::Inputs;
 use super::unit::{Entrant, Task, Unit};
 use crate::files::{self, Folder};
 use crate::game::Rules;
-use crate::player::{Kind, ModelSource, Spec};
+use crate::agent::{Kind, ModelSource, Spec};
 use crate::solve::Tables;
 use crate::train::State;
 use crate::{Result, machine};
@@ -118,7 +118,7 @@ impl Draft {
             config.train.start_from = self.inputs.add(&source, &rules)?.file_name.clone();
             inputs.push(config.train.start_from.clone());
         }
-        let unit = Unit::new(Task::Agent { config: config.to_toml()? }, inputs, threads);
+        let unit = Unit::new(Task::Agent { config: config.to_lasting_toml()? }, inputs, threads);
         let model = unit.outputs[0].clone();
         self.agents.push(unit);
         Ok(model)

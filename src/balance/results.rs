@@ -8,9 +8,9 @@ use super::rule_sets::{Family, RuleSet};
 use super::{Plan, Study};
 use crate::Result;
 use crate::arena::{Played, Tally};
-use crate::error::mistake;
+use crate::error::bad_input;
 use crate::game::Outcome;
-use crate::game::board::Points;
+use crate::game::board::Bitboard;
 use crate::solve::Verdict;
 
 /// One player as tigers against one as children under one rule set, over all seeds.
@@ -20,7 +20,7 @@ pub struct Cell {
     pub matchup: [usize; 2],
     pub tally: Tally,
     /// By where the tigers started: the games, the tigers' wins and the children's wins.
-    pub by_placement: BTreeMap<Points, [usize; 3]>,
+    pub by_placement: BTreeMap<Bitboard, [usize; 3]>,
     /// The game of middle length among those with the commonest ending.
     pub typical: Option<Played>,
 }
@@ -84,7 +84,7 @@ impl Results {
                 let (mut games, mut paths) = (Vec::new(), Vec::new());
                 for unit in units {
                     let missing = || {
-                        mistake!(
+                        bad_input!(
                             "the unit {} is not finished; run the study, or that unit, first",
                             unit.id
                         )

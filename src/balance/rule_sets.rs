@@ -2,10 +2,10 @@
 
 use crate::Result;
 use crate::error::require;
-use crate::files::plain;
+use crate::text::plain;
 use crate::game::Rules;
 use crate::game::board::names;
-use crate::settings::{Allowed, AnyText, Schema, Table, Value};
+use crate::options::{Allowed, AnyText, Schema, Table, RawValue};
 
 const SECTION: &str = "rule_sets";
 const MAX_RULE_SETS: usize = 10_000;
@@ -136,20 +136,20 @@ fn common_part(members: &[RuleSet]) -> String {
 }
 
 /// The values that a written option stands for.
-fn alternatives(key: &str, written: &Value, so_far: &Table) -> Result<Vec<Value>> {
-    let is_point = |item: &Value| matches!(item, Value::Scalar(text) if plain(text).len() == 2);
+fn alternatives(key: &str, written: &RawValue, so_far: &Table) -> Result<Vec<RawValue>> {
+    let is_point = |item: &RawValue| matches!(item, RawValue::Scalar(text) if plain(text).len() == 2);
     Ok(match written {
-        Value::Scalar(text) if key == "placement" && plain(text) == "each" => {
+        RawValue::Scalar(text) if key == "placement" && plain(text) == "each" => {
             let mut free = so_far.clone();
             free.remove("placement");
             Rules::read(&free, None)?
                 .placements()
                 .into_iter()
-                .map(|points| Value::Scalar(names(points).join(" ")))
+                .map(|points| RawValue::Scalar(names(points).join(" ")))
                 .collect()
         }
-        Value::Scalar(text) => range(text).unwrap_or_else(|| vec![written.clone()]),
-        Value::List(items) if !items.iter().all(|item| key == "placement" && is_point(item)) => {
+        RawValue::Scalar(text) => range(text).unwrap_or_else(|| vec![written.clone()]),
+        RawValue::List(items) if !items.iter().all(|item| key == "placement" && is_point(item)) => {
             items.clone()
         }
         _ => vec![written.clone()],
@@ -157,20 +157,20 @@ fn alternatives(key: &str, written: &Value, so_far: &Table) -> Result<Vec<Value>
 }
 
 /// `9..15`, both ends included.
-fn range(text: &str) -> Option<Vec<Value>> {
+fn range(text: &str) -> Option<Vec<RawValue>> {
     let text = plain(text);
     let (first, last) = text.split_once("..")?;
     let [first, last] = [first, last]
-        .map(|end| (0..=100_000_u32).read(&Value::Scalar(end.trim_start_matches('=').into())));
-    let values: Vec<Value> =
-        (first?..=last?).map(|number| Value::Scalar(number.to_string())).collect();
+        .map(|end| (0..=100_000_u32).read(&RawValue::Scalar(end.trim_start_matches('=').into())));
+    let values: Vec<RawValue> =
+        (first?..=last?).map(|number| RawValue::Scalar(number.to_string())).collect();
     (!values.is_empty()).then_some(values)
 }
 
-fn text_of(value: &Value) -> String {
+fn text_of(value: &RawValue) -> String {
     match value {
-        Value::Scalar(text) => plain(text),
-        Value::List(items) => items.iter().map(text_of).collect::<Vec<_>>().join(" "),
-        Value::Table(_) => String::new(),
+        RawValue::Scalar(text) => plain(text),
+        RawValue::List(items) => items.iter().map(text_of).collect::<Vec<_>>().join(" "),
+        RawValue::Table(_) => String::new(),
     }
 }

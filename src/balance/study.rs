@@ -5,13 +5,11 @@ use serde_json::json;
 use super::rule_sets::{self, Family, RuleSet};
 use crate::arena::{Openings, Schedule};
 use crate::game::Rules;
-use crate::player::Spec;
-use crate::settings::{self, AnyText, Flag, ListOf, MAX_SEED, OneOf, Table, section};
-use crate::{Config, Result};
+use crate::agent::Spec;
+use crate::options::{AnyText, Flag, ListOf, MAX_SEED, OneOf, Table, section};
+use crate::{Config, Result, config_file};
 
 const MAX_PLAYERS: usize = 32;
-const OPENINGS: [(&str, Openings); 3] =
-    [("random", Openings::Random), ("placements", Openings::Placements), ("none", Openings::None)];
 
 section! {
     StudySettings in "study" {
@@ -22,7 +20,7 @@ section! {
         seeds: Vec<u64> = vec![1], ListOf(0..=MAX_SEED);
         /// Whether each player meets only itself, and not the whole ladder.
         equal_skill_only: bool = false, Flag;
-        openings: Openings = Openings::Random, OneOf(&OPENINGS);
+        openings: Openings = Openings::Random, OneOf(&Openings::NAMES);
         /// Whether `trained` is a fresh agent for each rule set and seed.
         train: bool = false, Flag;
         train_threads: usize = 1, 1..=1024;
@@ -41,9 +39,7 @@ pub struct Study {
 impl Study {
     /// `rules_are_given` says that the command line has chosen the rules.
     pub fn read(config: &Table, rules_are_given: bool) -> Result<Self> {
-        config.require_known(
-            &[&[StudySettings::SCHEMA, rule_sets::SCHEMA], &Config::SCHEMAS[..]].concat(),
-        )?;
+        Self::require_known(config)?;
         let (settings, section) = (StudySettings::read(config)?, config.section("study")?);
         if settings.players.len() > MAX_PLAYERS {
             return Err(
@@ -72,6 +68,11 @@ impl Study {
         })
     }
 
+    /// Refuses any key that neither a study nor a training run has.
+    pub fn require_known(config: &Table) -> Result<()> {
+        config.require_known(&[&[StudySettings::SCHEMA, rule_sets::SCHEMA], &Config::SCHEMAS[..]].concat())
+    }
+
     /// Whether a config is a study's, and not a training run's.
     pub fn is_in(config: &Table) -> bool {
         config.get("study").or(config.get("rule_sets")).is_some()
@@ -84,7 +85,7 @@ impl Study {
             options["name"] = json!(set.name);
             options
         };
-        let mut all = settings::to_toml(
+        let mut all = config_file::to_toml(
             &json!({"study": self.settings, "rule_sets": self.rule_sets().map(rule_set).collect::<Vec<_>>()}),
         )?;
         if self.settings.train {

@@ -6,7 +6,7 @@ use crate::solve::Verdict;
 use crate::{presets, settings};
 
 fn study(text: &str) -> crate::Result<Study> {
-    Study::read(&settings::parse(text, "study.toml")?, false)
+    Study::read(&config_file::parse(text, "study.toml")?, false)
 }
 
 fn names(study: &Study) -> Vec<&str> {

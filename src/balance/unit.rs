@@ -10,11 +10,13 @@ use std::time::Instant;
 use serde::{Deserialize, Serialize};
 
 use crate::arena::{self, Openings, Played, Schedule};
-use crate::error::{mistake, require};
+use crate::error::{bad_input, require};
 use crate::game::Rules;
-use crate::net::{Inference, Model};
-use crate::player::{Player, Spec};
-use crate::{Config, Error, Result, Stop, Trainer, files, settings};
+use crate::backend::Backend;
+use crate::net::Model;
+use crate::agent::Spec;
+use crate::player::Player;
+use crate::{Config, Error, Result, Stop, Trainer, config_file, files};
 
 const VERSION: u32 = 1;
 const MAX_BYTES: u64 = 4_000_000_000;
@@ -79,7 +81,7 @@ impl Unit {
     /// Reads a description, as `laohu balance --list-units` prints them.
     pub fn load(path: &Path) -> Result<Self> {
         let read = || {
-            let unreadable = |cause| mistake!("this describes no unit of work: {cause}");
+            let unreadable = |cause| bad_input!("this describes no unit of work: {cause}");
             let unit: Self =
                 files::versioned_json(&files::read_text(path, 1_000_000)?, VERSION, unreadable)?;
             let expected = Self::new(unit.task.clone(), Vec::new(), unit.threads);
@@ -101,7 +103,7 @@ impl Unit {
     pub(super) fn receipt(&self, folder: &Path) -> Option<Receipt> {
         let text = files::read_text(&folder.join(self.outputs.last()?), MAX_BYTES).ok()?;
         let receipt: Receipt =
-            files::versioned_json(&text, VERSION, |cause| mistake!("{cause}")).ok()?;
+            files::versioned_json(&text, VERSION, |cause| bad_input!("{cause}")).ok()?;
         let is_whole = match self.task {
             Task::Agent { .. } => Model::load(&folder.join(&self.outputs[0])).is_ok(),
             Task::Cell { games, .. } => receipt.games.len() == games,
@@ -128,7 +130,7 @@ impl Unit {
             version: VERSION,
             unit: self.clone(),
             laohu: env!("CARGO_PKG_VERSION").into(),
-            inference_path: Inference::chosen().path().into(),
+            inference_path: Backend::chosen().path().into(),
             games: games.map_err(|error| error.at(&self.id))?,
             seconds: began.elapsed().as_secs_f64(),
         };
@@ -140,7 +142,7 @@ impl Unit {
 
     /// The run's folder stays beside the outputs, so a unit that was cut short resumes.
     fn train(&self, config: &str, folder: &Path, stop: &Stop) -> Result<()> {
-        let mut config = Config::read(&settings::parse(config, &self.id)?)?;
+        let mut config = Config::read(&config_file::parse_strictly(config, &self.id)?)?;
         if !config.train.start_from.is_empty() {
             config.train.start_from = folder.join(&config.train.start_from).display().to_string();
         }
@@ -159,6 +161,6 @@ impl Entrant {
     fn load(&self, rules: &Rules, folder: &Path) -> Result<Player> {
         let spec: Spec = self.player.parse()?;
         let located = self.model.as_ref().map(|model| spec.with_model(&folder.join(model)));
-        Player::from_spec(&located.unwrap_or(spec), rules)
+        Player::from_spec(&located.unwrap_or(spec), rules, &Default::default())
     }
 }

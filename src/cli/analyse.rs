@@ -2,16 +2,20 @@ use std::path::PathBuf;
 
 use serde_json::json;
 
+use super::output::extend;
 use super::{Globals, output};
-use crate::game::{Game, Move, Position, position_file};
-use crate::player::Spec;
+use crate::game::{Game, Move, Position};
+use crate::position_file;
+use crate::agent::Spec;
+use crate::search::{Candidate, Choice};
 use crate::solve::{Tables, Verdict};
 use crate::{Result, Stop};
 
 /// Enough to keep every core busy, while results still appear as they are found.
 const POSITIONS_AT_ONCE: usize = 1024;
+const CANDIDATES_SHOWN: usize = 5;
 
-/// Show a player's move, and its estimate, in each of some positions
+/// Show a player's move, its estimate, its candidates and the line that it expects in each of some positions
 #[derive(clap::Args)]
 #[command(
     after_help = "Example:\n  echo '...../.T.T./...../...../33333 c' | laohu analyse trained --positions -"
@@ -37,12 +41,10 @@ impl Args {
             for (position, choice) in
                 positions.iter().zip(player.analyse(&games, globals.seed(), stop)?)
             {
-                let chosen = choice.map(|(chosen, _)| chosen);
-                let value = choice.and_then(|(_, value)| value);
-                let mut json = json!({"position": position, "move": chosen, "value": value});
-                let mut text =
-                    format!("{position}  {}", chosen.map_or("game over".into(), |m| m.to_string()));
-                text.extend(value.map(|value| format!("  {:+.3}", value.0)));
+                let nothing = json!({"move": null, "value": null, "candidates": [], "line": []});
+                let mut json = json!({"position": position});
+                extend(&mut json, choice.as_ref().map_or(nothing, |choice| json!(choice)));
+                let mut text = format!("{position}  {}", choice.as_ref().map_or("game over".into(), describe));
                 if let Some(tables) = tables.as_ref().or(player.tables()) {
                     mark(position, tables, &mut json, &mut text)?;
                 }
@@ -51,6 +53,20 @@ impl Args {
         }
         Ok(())
     }
+}
+
+/// The move and its value, then the expected line and the best few candidates.
+fn describe(choice: &Choice) -> String {
+    let signed = |value: Option<f32>| value.map(|value| format!("  {value:+.3}")).unwrap_or_default();
+    let mut text = format!("{}{}", choice.chosen, signed(choice.value));
+    if choice.line.len() > 1 {
+        let line: Vec<String> = choice.line.iter().map(Move::to_string).collect();
+        text += &format!("\n  line  {}", line.join(" "));
+    }
+    for Candidate { legal, visits, prior, value } in choice.candidates.iter().take(CANDIDATES_SHOWN) {
+        text += &format!("\n  {legal}  prior {:>3.0}%  visits {visits:<6}{}", 100.0 * prior, signed(*value));
+    }
+    text
 }
 
 /// Adds the solved result of the position, and of each of its moves.
@@ -67,10 +83,9 @@ fn mark(
     for wanted in [Verdict::Tigers, Verdict::Draw, Verdict::Children] {
         let moves: Vec<Move> =
             after.iter().filter(|(_, verdict)| *verdict == wanted).map(|&(m, _)| m).collect();
-        text.extend(
-            (!moves.is_empty())
-                .then(|| format!("\n  {wanted:<12}  {}", Move::names(&moves).join(" "))),
-        );
+        if !moves.is_empty() {
+ *text += &format!("\n  {wanted:<12}  {}", Move::names(&moves).join(" "));
+}
     }
     Ok(())
 }

@@ -2,11 +2,12 @@ use std::path::{Path, PathBuf};
 
 use serde_json::json;
 
-use super::globals::whole;
+use super::globals::{one_of, whole};
 use super::{Globals, output};
 use crate::arena::{Evaluation, Openings, Played, Record, Schedule, Sprt};
 use crate::arena::{Mistakes, SolvedPositions};
-use crate::player::{Player, Spec};
+use crate::agent::Spec;
+use crate::player::Player;
 use crate::solve::Tables;
 use crate::{Result, Stop};
 
@@ -36,8 +37,8 @@ pub struct Args {
     /// Games on each side [default: 100; with --sprt, at most 5000]
     #[arg(long, value_name = "N", value_parser = whole::<usize>(1, Schedule::MAX_GAMES as u64))]
     games: Option<usize>,
-    /// How games begin
-    #[arg(long, value_enum, default_value = "random", ignore_case = true)]
+    /// How games begin: random (a placement, then a move each), placements (each in turn) or none
+    #[arg(long, default_value = "random", value_parser = one_of(&Openings::NAMES))]
     openings: Openings,
     /// Stop once a sequential test shows the player to be this many Elo stronger, or no stronger
     #[arg(long, value_name = "ELO", num_args = 0..=1, default_missing_value = "30", value_parser = whole::<u32>(1, 1000))]

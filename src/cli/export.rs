@@ -3,7 +3,7 @@ use std::path::PathBuf;
 use super::globals::whole;
 use super::{Globals, output};
 use crate::Result;
-use crate::net;
+use crate::export;
 
 /// Write a model as ONNX and safetensors, with a manifest that explains how to use it
 #[derive(clap::Args)]
@@ -26,7 +26,7 @@ impl Args {
             .caveat(&self.model, &rules)
             .inspect(|caveat| output::note(format_args!("note: {caveat}")));
         model.rules = rules;
-        let manifest = net::export(&model, &self.out, self.examples)?;
+        let manifest = export::export(&model, &self.out, self.examples)?;
         let text = format!(
             "model.onnx, model.safetensors and manifest.json are in {}.",
             self.out.display()

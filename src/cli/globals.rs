@@ -1,17 +1,15 @@
 //! The flags that every command takes.
 
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
 use super::output;
+use crate::agent::{ModelSource, Spec};
 use crate::balance::Study;
-use crate::error::mistake;
 use crate::game::Rules;
 use crate::net::Model;
-use crate::player::{Kind, ModelSource, Player, Spec};
-use crate::settings::{Allowed, MAX_SEED, Table, Value};
-use crate::solve::Tables;
-use crate::{Config, Result, presets};
+use crate::options::{Allowed, MAX_SEED, OneOf, RawValue, Table};
+use crate::player::{Player, UgiSettings};
+use crate::{Config, Result, config_file, rule_choice};
 
 const MAX_THREADS: u64 = 1024;
 
@@ -45,9 +43,17 @@ pub struct Globals {
 /// Reads a flag's number as a config's: `1e5` and `100_000` work.
 pub fn whole<T: TryFrom<u64>>(least: u64, most: u64) -> impl Fn(&str) -> Result<T, String> + Clone {
     move |text| {
-        let number = (least..=most).read(&Value::Scalar(text.to_owned()));
+        let number = (least..=most).read(&RawValue::Scalar(text.to_owned()));
         let number = number.and_then(|number: u64| number.try_into().ok());
         number.ok_or_else(|| format!("must be {}", (least..=most).describe()))
+    }
+}
+
+/// Reads a flag's word as a config's, in any letter case.
+pub fn one_of<T: Clone + Sync>(names: &'static [(&'static str, T)]) -> impl Fn(&str) -> Result<T, String> + Clone {
+    move |text| {
+        let found = OneOf(names).read(&RawValue::Scalar(text.to_owned()));
+        found.ok_or_else(|| format!("must be {}", OneOf(names).describe()))
     }
 }
 
@@ -68,42 +74,23 @@ impl Globals {
         Study::read(&self.applied(config, "study.seeds")?, self.rules.is_some())
     }
 
-    /// The rules to play under. `stored` are those of the command's models and tables.
-    pub fn rules(&self, stored: &[Rules]) -> Result<Rules> {
-        let base = match (&self.rules, stored) {
-            (Some(name), _) => Some(named_rules(name)?),
-            (None, [first, rest @ ..]) => match rest.iter().find(|other| *other != first) {
-                Some(other) => {
-                    return Err(mistake!(
-                        "the models were made for different rules, {first} and {other}; choose with --rules"
-                    ));
-                }
-                None => Some(*first),
-            },
-            (None, []) => None,
+    /// The rules to play under. `stored` gives those of the command's models and tables.
+    pub fn rules(&self, stored: impl FnOnce() -> Result<Option<Rules>>) -> Result<Rules> {
+        let base = match self.named_rules()? {
+            None => stored()?,
+            named => named,
         };
         let mut changes = Table::default();
-        self.overrides.iter().try_for_each(|assignment| changes.assign(assignment))?;
+        self.assign_overrides(&mut changes)?;
         changes.require_known(&[Rules::SCHEMA])?;
         Rules::read(&changes.section("rules")?, base)
     }
 
     /// Loads players, and the rules that they play under. `tables` are any others of the command's.
     pub fn players(&self, specs: &[&Spec], tables: Option<&Path>) -> Result<(Rules, Vec<Player>)> {
-        let mut stored = Vec::new();
-        for spec in specs {
-            if let Kind::Network { source, .. } = &spec.kind {
-                stored.extend(source.stored_rules()?);
-            }
-        }
-        // Tables serve several rule sets, so they decide only where no model does.
-        let folder = specs.iter().find_map(|spec| spec.tables.as_deref()).or(tables);
-        stored.extend(folder.filter(|_| stored.is_empty()).map(Tables::stored_rules).transpose()?);
-        let rules = self.rules(&stored)?;
-        let players = specs
-            .iter()
-            .map(|spec| Player::from_spec(&self.on_our_terms(spec), &rules))
-            .collect::<Result<Vec<_>>>()?;
+        let (rules, ugi) = (self.rules(|| rule_choice::stored(specs, tables))?, self.ugi());
+        let players = specs.iter().map(|spec| Player::from_spec(spec, &rules, &ugi));
+        let players = players.collect::<Result<Vec<_>>>()?;
         output::caveats(&players);
         Ok((rules, players))
     }
@@ -112,46 +99,46 @@ impl Globals {
         self.players(&[spec], tables).map(|(rules, mut players)| (rules, players.swap_remove(0)))
     }
 
-    fn on_our_terms(&self, spec: &Spec) -> Spec {
-        let mut spec = spec.clone();
-        if let Kind::Outside { terms, .. } = &mut spec.kind {
-            terms.go = self.ugi_go.as_ref().unwrap_or(&terms.go).clone();
-            terms.timeout = self.ugi_timeout.map_or(terms.timeout, Duration::from_secs);
+    pub fn ugi(&self) -> UgiSettings {
+        let usual = UgiSettings::default();
+        UgiSettings {
+            go: self.ugi_go.clone().unwrap_or(usual.go),
+            timeout: self.ugi_timeout.unwrap_or(usual.timeout),
         }
-        spec
     }
 
     /// Loads a model, and the rules to use it under.
     pub fn model(&self, name: &str) -> Result<(Rules, Model)> {
         let source = ModelSource::new(name);
-        let rules = self.rules(source.stored_rules()?.as_slice())?;
+        let rules = self.rules(|| source.stored_rules())?;
         Ok((rules, source.load(&rules)?))
     }
 
-    /// A config with `--rules`, `--set` and `--seed` applied; `seed_key` is where its seed goes.
-    fn applied(&self, mut config: Table, seed_key: &str) -> Result<Table> {
-        if let Some(name) = &self.rules {
-            named_rules(name)?.write(&mut config, format!("--rules {}", name.display()))?;
+    /// A config with the flags applied; `seed_key` is where its seed goes.
+    pub fn applied(&self, mut config: Table, seed_key: &str) -> Result<Table> {
+        if let Some(rules) = self.named_rules()? {
+            rules.write(&mut config, "--rules".into());
         }
-        let seed = self.seed.map(|seed| format!("{seed_key}={seed}"));
-        self.overrides.iter().chain(&seed).try_for_each(|assignment| config.assign(assignment))?;
+        self.assign_overrides(&mut config)?;
+        for (flag, key, value) in [
+            ("--seed", seed_key, self.seed.map(|seed| seed.to_string())),
+            ("--ugi-go", "ugi.go", self.ugi_go.clone()),
+            ("--ugi-timeout", "ugi.timeout", self.ugi_timeout.map(|seconds| seconds.to_string())),
+        ] {
+            if let Some(value) = value {
+                config_file::assign(&mut config, &format!("{key}={value}"), flag.into())?;
+            }
+        }
         Ok(config)
     }
-}
 
-fn named_rules(name: &Path) -> Result<Rules> {
-    let spelling = name.to_string_lossy();
-    match spelling.parse() {
-        Err(_) if name.exists() || presets::text(&spelling).is_ok() => {
-            let config = presets::load(name)?;
-            if config.get("rules").is_none() && !Study::is_in(&config) {
-                // Any config may stand for the default rules, but a misplaced key may not.
-                config.require_known(&Config::SCHEMAS)?;
-            }
-            let section = config.section("rules")?;
-            section.require_known_keys(&[Rules::SCHEMA])?;
-            Rules::read(&section, None)
-        }
-        parsed => parsed.map_err(|error: crate::Error| error.at("--rules names no file")),
+    fn assign_overrides(&self, config: &mut Table) -> Result<()> {
+        let assign = |text: &String| config_file::assign(config, text, format!("--set {text}"));
+        self.overrides.iter().try_for_each(assign)
+    }
+
+    fn named_rules(&self) -> Result<Option<Rules>> {
+        let named = self.rules.as_deref().map(|name| rule_choice::named(name, Study::require_known));
+        named.transpose().map_err(|error| error.at("--rules"))
     }
 }

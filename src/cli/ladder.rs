@@ -9,7 +9,8 @@ use super::{Globals, output};
 use crate::arena::{self, Rating, Schedule, Tally};
 use crate::error::require;
 use crate::files::Folder;
-use crate::player::{Kind, ModelSource, Player, Spec};
+use crate::agent::{Kind, ModelSource, Spec};
+use crate::player::Player;
 use crate::report::{self, HeatMap, figure};
 use crate::{Result, Stop, train};
 

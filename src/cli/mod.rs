@@ -28,7 +28,7 @@ use std::{panic, process, thread};
 use clap::{Parser, Subcommand};
 use globals::Globals;
 
-use crate::net::Inference;
+use crate::backend::Backend;
 use crate::{Error, Result, Stop};
 
 /// Trains, measures and plays agents for Tigers Eat Children (老虎吃小孩).
@@ -84,7 +84,7 @@ pub fn main() -> ExitCode {
 }
 
 fn run(command: Command, globals: &Globals) -> Result<()> {
-    Inference::requested()?;
+    Backend::requested()?;
     let stop = stop_on_ctrl_c();
     match command {
         Command::Train(args) => args.run(globals, &stop),

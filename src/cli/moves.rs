@@ -4,7 +4,8 @@ use serde_json::json;
 
 use super::{Globals, output};
 use crate::Result;
-use crate::game::{Move, position_file};
+use crate::game::{Move};
+use crate::position_file;
 
 /// List the legal moves in each of some positions
 #[derive(clap::Args)]
@@ -19,7 +20,7 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, globals: &Globals) -> Result<()> {
-        let rules = globals.rules(&[])?;
+        let rules = globals.rules(|| Ok(None))?;
         for position in position_file::read(&self.positions, &rules)? {
             let (winner, moves) = (position.winner(&rules), Move::names(&position.moves(&rules)));
             let text =

@@ -55,3 +55,10 @@ pub fn progress_bar(done: u64, total: u64, unit: &'static str) -> ProgressBar {
     bar.reset_eta();
     bar.with_finish(indicatif::ProgressFinish::AndClear)
 }
+
+/// Adds the fields of one JSON object to another.
+pub fn extend(object: &mut serde_json::Value, more: serde_json::Value) {
+    if let (Some(object), serde_json::Value::Object(more)) = (object.as_object_mut(), more) {
+        object.extend(more);
+    }
+}

@@ -19,7 +19,7 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, globals: &Globals, stop: &Stop) -> Result<()> {
-        let rules = globals.rules(&[])?;
+        let rules = globals.rules(|| Ok(None))?;
         let position = self
             .position
             .map_or(Ok(Position::start(&rules)), |text| Position::parse(&text, &rules))?;

@@ -1,10 +1,13 @@
-use std::io;
+use std::io::{self, BufRead};
 
+use super::globals::one_of;
 use super::{Globals, output};
-use crate::files::plain;
+use crate::text::plain;
 use crate::game::{Game, Move, Side};
-use crate::player::{Player, Spec};
-use crate::{Result, Stop};
+use crate::agent::Spec;
+use crate::player::Player;
+use crate::search::Choice;
+use crate::{Error, Result, Stop};
 
 const COMMANDS: &str = "Type a move such as c1c2 or T@b4, or one of: moves, hint, undo, quit.";
 
@@ -15,15 +18,15 @@ pub struct Args {
     /// Your opponent, spelt as for `laohu eval`
     #[arg(default_value = "trained")]
     opponent: Spec,
-    /// The side that you play
-    #[arg(long, default_value = "children", value_parser = ["children", "tigers"], ignore_case = true)]
-    side: String,
+    /// The side that you play: children or tigers
+    #[arg(long, default_value = "children", value_parser = one_of(&Side::NAMES))]
+    side: Side,
 }
 
 impl Args {
     pub fn run(self, globals: &Globals, stop: &Stop) -> Result<()> {
         let (rules, opponent) = globals.player(&self.opponent, None)?;
-        let side = if plain(&self.side) == "tigers" { Side::Tigers } else { Side::Children };
+        let side = self.side;
         // With --json, standard output gets only the finished game.
         let say = |text: String| {
             if globals.json {
@@ -34,13 +37,13 @@ impl Args {
             }
         };
         say(format!("You play the {side} against {opponent}, under {rules}.\n{COMMANDS}"))?;
-        let (mut game, mut lines) = (Game::new(rules), io::stdin().lines());
+        let (mut game, mut lines) = (Game::new(rules), io::stdin().lock().split(b'\n'));
         while game.outcome().is_none() {
             if game.position().to_move() != side {
-                let Some((chosen, _)) = opponent.choice(&game, globals.seed(), stop)? else {
+                let Some(Choice { chosen, .. }) = opponent.choice(&game, globals.seed(), stop)? else {
                     break;
                 };
-                game.play(chosen);
+                game.play_unchecked(chosen);
                 say(format!("The {} play {chosen}.", side.opponent()))?;
                 continue;
             }
@@ -49,12 +52,17 @@ impl Args {
                 game.position().diagram(),
                 game.position().child_count()
             ))?;
-            match lines.next().and_then(io::Result::ok).map(|line| plain(&line)).as_deref() {
+            let line = lines.next().transpose().map_err(|cause| Error::reading("-".as_ref(), &cause))?;
+            let Ok(line) = line.map(String::from_utf8).transpose() else {
+                say("That line is not UTF-8 text; please type it again.".into())?;
+                continue;
+            };
+            match line.map(|line| plain(&line)).as_deref() {
                 None | Some("quit" | "exit") => break,
                 Some("" | "help") => say(COMMANDS.into())?,
                 Some("moves") => say(Move::names(&game.legal_moves()).join(" "))?,
                 Some("hint") => say(hint(&game, globals.seed(), stop)?)?,
-                Some("undo") => game = before_last_move_of(side, &game),
+                Some("undo") => game.undo_last_move_of(side),
                 Some(text) => game.try_play(text).or_else(|error| say(error.to_string()))?,
             }
         }
@@ -71,18 +79,9 @@ impl Args {
 
 fn hint(game: &Game, seed: u64, stop: &Stop) -> Result<String> {
     Ok(match Player::load("trained:sims=800", game.rules())?.choice(game, seed, stop)? {
-        Some((chosen, Some(value))) => {
-            format!("Try {chosen}. It rates {:+.2}, where +1 is a win for the children.", value.0)
+        Some(Choice { chosen, value: Some(value), .. }) => {
+            format!("Try {chosen}. It rates {value:+.2}, where +1 is a win for the children.")
         }
         _ => String::new(),
     })
-}
-
-fn before_last_move_of(side: Side, game: &Game) -> Game {
-    let earlier = &game.positions()[..game.moves().len()];
-    let kept =
-        earlier.iter().rposition(|position| position.to_move() == side).unwrap_or(earlier.len());
-    let mut shorter = Game::new(*game.rules());
-    game.moves()[..kept].iter().for_each(|&played| shorter.play(played));
-    shorter
 }

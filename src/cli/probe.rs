@@ -4,7 +4,8 @@ use serde_json::json;
 
 use super::{Globals, output};
 use crate::Result;
-use crate::game::{Move, position_file};
+use crate::game::{Move};
+use crate::position_file;
 use crate::solve::Tables;
 
 /// Look positions up in solved tables
@@ -23,7 +24,7 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, globals: &Globals) -> Result<()> {
-        let rules = globals.rules(&[Tables::stored_rules(&self.tables)?])?;
+        let rules = globals.rules(|| Tables::stored_rules(&self.tables).map(Some))?;
         let tables = Tables::open(&self.tables, &rules)?;
         for position in position_file::read(&self.positions, &rules)? {
             let (value, moves) =

@@ -6,7 +6,7 @@ use serde_json::json;
 use super::globals::whole;
 use super::{Globals, output};
 use crate::files::Folder;
-use crate::game::board::{Points, names};
+use crate::game::board::{Bitboard, names};
 use crate::game::{Position, Rules};
 use crate::machine::{self, size_text};
 use crate::solve::{Counts, Solver, Tables, Verdict, endless};
@@ -26,7 +26,7 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, globals: &Globals, stop: &Stop) -> Result<()> {
-        let rules = globals.rules(&Vec::from_iter(Tables::stored_rules(&self.out).ok()))?;
+        let rules = globals.rules(|| Ok(Tables::stored_rules(&self.out).ok()))?;
         if rules.tigers == 3 {
             return prove(&rules, &self.out, globals, stop);
         }
@@ -130,7 +130,7 @@ fn layer_table(layers: &[Counts]) -> String {
     text
 }
 
-fn placement_list(placements: &[(Points, Verdict)]) -> String {
+fn placement_list(placements: &[(Bitboard, Verdict)]) -> String {
     let mut by_verdict: BTreeMap<Verdict, Vec<String>> = BTreeMap::new();
     for &(tigers, verdict) in placements {
         by_verdict.entry(verdict).or_default().push(names(tigers).join("+"));
@@ -142,7 +142,7 @@ fn placement_list(placements: &[(Points, Verdict)]) -> String {
     by_verdict.iter().map(paragraph).collect()
 }
 
-fn placement_json(placements: &[(Points, Verdict)]) -> serde_json::Value {
+fn placement_json(placements: &[(Bitboard, Verdict)]) -> serde_json::Value {
     placements
         .iter()
         .map(|&(tigers, value)| json!({"tigers": names(tigers), "value": value}))

@@ -12,7 +12,7 @@ pub use folder::Folder;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use sha2::{Digest, Sha256};
-pub use text::{ascii_form, plain, read_text};
+pub use text::read_text;
 
 use crate::error::require;
 use crate::machine::size_text;

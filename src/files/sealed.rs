@@ -3,7 +3,7 @@
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::error::{mistake, require};
+use crate::error::{bad_input, require};
 use crate::{Error, Result};
 
 const HEADER: usize = 16;
@@ -38,14 +38,19 @@ impl Format {
         })
     }
 
-    pub fn open<T: DeserializeOwned>(&self, bytes: &[u8]) -> Result<T> {
+    /// A sound record's version and payload. The version says what type to [decode](Self::decode).
+    pub fn unseal<'a>(&self, bytes: &'a [u8]) -> Result<(u32, &'a [u8])> {
         let name = self.name;
         let (version, checksum) =
-            self.header(bytes).ok_or_else(|| mistake!("this is not a laohu {name}"))?;
+            self.header(bytes).ok_or_else(|| bad_input!("this is not a laohu {name}"))?;
         let payload = &bytes[HEADER..];
         require!(checksum == crc32fast::hash(payload), "this {name} is cut off or altered");
         super::require_version(version, self.version)?;
-        postcard::from_bytes(payload).map_err(|cause| mistake!("this {name} is damaged: {cause}"))
+        Ok((version, payload))
+    }
+
+    pub fn decode<T: DeserializeOwned>(&self, payload: &[u8]) -> Result<T> {
+        postcard::from_bytes(payload).map_err(|cause| bad_input!("this {} is damaged: {cause}", self.name))
     }
 
     fn header(&self, bytes: &[u8]) -> Option<(u32, u32)> {

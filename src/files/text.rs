@@ -1,53 +1,38 @@
-//! Text in the encodings and characters that editors and keyboards really produce.
+//! Text in the encodings that editors really produce.
 
 use std::io;
 use std::path::Path;
 
-use encoding_rs::{Encoding, GB18030, UTF_8, UTF_16BE, UTF_16LE};
-use unicode_normalization::UnicodeNormalization;
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 
 use crate::Result;
 use crate::error::require;
 
-/// Reads a text file, or standard input for `-`, with every line ending in `\n`.
+/// Reads a text file that a person wrote, or standard input for `-`. Every line ends in `\n`.
 pub fn read_text(path: &Path, limit: u64) -> Result<String> {
     let bytes = if path == Path::new("-") {
         super::read_from(io::stdin(), path, limit)?
     } else {
         super::read(path, limit)?
     };
-    let text = guess_encoding(&bytes).decode(&bytes).0;
-    require!(!text.contains('\0'), "{}: this is not a text file", path.display());
-    Ok(text.trim_end_matches('\u{1a}').replace("\r\n", "\n").replace('\r', "\n"))
-}
-
-/// A byte-order mark, where there is one, overrules the guess.
-fn guess_encoding(bytes: &[u8]) -> &'static Encoding {
-    match bytes.iter().position(|&byte| byte == 0) {
-        Some(index) if index % 2 == 1 => UTF_16LE,
-        Some(_) => UTF_16BE,
-        None if str::from_utf8(bytes).is_ok() => UTF_8,
-        // What Notepad calls "ANSI" on a Chinese Windows.
-        None => GB18030,
-    }
-}
-
-/// The ASCII that a full-width or typographic character stands for.
-pub fn ascii_form(character: char) -> impl Iterator<Item = char> {
-    let replacement = match character {
-        '。' | '｡' => Some('.'),
-        '【' => Some('['),
-        '】' => Some(']'),
-        '“' | '”' => Some('"'),
-        '‘' | '’' => Some('\''),
-        '−' | '–' => Some('-'),
-        '\u{feff}' | '\u{200b}' => None,
-        other => Some(other),
-    };
-    replacement.into_iter().nfkc()
-}
-
-/// A word or number in its plain form: ASCII where it has one, lower case, trimmed.
-pub fn plain(text: &str) -> String {
-    text.chars().flat_map(ascii_form).collect::<String>().trim().to_lowercase()
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(&bytes, true);
+    // A byte-order mark overrules the guess.
+    let (text, encoding, is_malformed) =
+        detector.guess(Some(b"cn"), Utf8Detection::Allow).decode(&bytes);
+    let text = text.trim_end_matches('\u{1a}').replace("\r\n", "\n").replace('\r', "\n");
+    let line_of = |bad: char| text.lines().take_while(|line| !line.contains(bad)).count() + 1;
+    require!(
+        !is_malformed,
+        "{}:{}: some bytes here are not {} text; save the file as UTF-8",
+        path.display(),
+        line_of(char::REPLACEMENT_CHARACTER),
+        encoding.name()
+    );
+    require!(
+        !text.contains('\0'),
+        "{}: this is not a text file, or is UTF-16 without a byte-order mark; save it as UTF-8",
+        path.display()
+    );
+    Ok(text)
 }

@@ -1,18 +1,18 @@
-//! The 5 × 5 board. A set of points is a `u32` with bit 5 × (rank − 1) + file for each.
+//! The 5 × 5 board.
 
 use std::fmt;
 
-/// A set of points.
-pub type Points = u32;
+/// A set of points, with bit 5 × (rank − 1) + file for each.
+pub type Bitboard = u32;
 
 pub const POINTS: usize = 25;
-pub const ALL: Points = (1 << POINTS) - 1;
+pub const ALL: Bitboard = (1 << POINTS) - 1;
 /// Rank 1.
-pub const HOMES: Points = 0b11111;
+pub const HOMES: Bitboard = 0b11111;
 /// Ranks 3 to 5, where tigers are placed.
-pub const TIGER_RANKS: Points = ALL & !0x3ff;
-pub const FILE_A: Points = 0x108421;
-const FILE_E: Points = FILE_A << 4;
+pub const TIGER_RANKS: Bitboard = ALL & !0x3ff;
+pub const FILE_A: Bitboard = 0x108421;
+const FILE_E: Bitboard = FILE_A << 4;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Point(pub u8);
@@ -29,7 +29,7 @@ impl Point {
         points(ALL)
     }
 
-    pub const fn bit(self) -> Points {
+    pub const fn bit(self) -> Bitboard {
         1 << self.0
     }
 
@@ -66,7 +66,7 @@ impl Direction {
 
     /// Moves every point one step; those that would leave the board vanish.
     #[inline]
-    pub const fn shift(self, set: Points) -> Points {
+    pub const fn shift(self, set: Bitboard) -> Bitboard {
         match self {
             Self::Right => (set & !FILE_E) << 1,
             Self::Left => (set & !FILE_A) >> 1,
@@ -88,7 +88,7 @@ impl Direction {
 
 /// The members of a set, lowest first.
 #[inline]
-pub fn points(mut set: Points) -> impl Iterator<Item = Point> {
+pub fn points(mut set: Bitboard) -> impl Iterator<Item = Point> {
     std::iter::from_fn(move || {
         (set != 0).then(|| {
             let lowest = Point(set.trailing_zeros() as u8);
@@ -100,12 +100,12 @@ pub fn points(mut set: Points) -> impl Iterator<Item = Point> {
 
 /// Every point one step from a member of the set.
 #[inline]
-pub fn neighbours(set: Points) -> Points {
+pub fn neighbours(set: Bitboard) -> Bitboard {
     Direction::ALL.iter().fold(0, |near, direction| near | direction.shift(set))
 }
 
 #[inline]
-pub const fn mirrored(set: Points) -> Points {
+pub const fn mirrored(set: Bitboard) -> Bitboard {
     (set & FILE_A) << 4
         | (set & FILE_A << 1) << 2
         | set & FILE_A << 2
@@ -116,16 +116,16 @@ pub const fn mirrored(set: Points) -> Points {
 /// Whether three tigers stand in the fixed triangle: `b4` with two of `a4`, `a5` and `b5`, or the
 /// mirror of that.
 #[inline]
-pub const fn is_fixed_triangle(tigers: Points) -> bool {
-    const SHIELD: Points = 1 << 16;
-    const CORNER: Points = SHIELD | 1 << 15 | 1 << 20 | 1 << 21;
+pub const fn is_fixed_triangle(tigers: Bitboard) -> bool {
+    const SHIELD: Bitboard = 1 << 16;
+    const CORNER: Bitboard = SHIELD | 1 << 15 | 1 << 20 | 1 << 21;
     let left = tigers & SHIELD != 0 && tigers & !CORNER == 0;
     let right = tigers & mirrored(SHIELD) != 0 && tigers & !mirrored(CORNER) == 0;
     (left || right) && tigers.count_ones() == 3
 }
 
 /// Every way to choose `count` points of a set.
-pub fn subsets(set: Points, count: u8) -> Vec<Points> {
+pub fn subsets(set: Bitboard, count: u8) -> Vec<Bitboard> {
     if count == 0 {
         return vec![0];
     }
@@ -137,6 +137,6 @@ pub fn subsets(set: Points, count: u8) -> Vec<Points> {
 }
 
 /// The points' names: `b4 d4`.
-pub fn names(set: Points) -> Vec<String> {
+pub fn names(set: Bitboard) -> Vec<String> {
     points(set).map(|point| point.to_string()).collect()
 }

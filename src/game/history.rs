@@ -4,9 +4,9 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Move, Position, Rules, Side};
+use super::{IllegalMove, Move, Objection, Position, Rules, Side};
 use crate::Result;
-use crate::error::mistake;
+use crate::error::bad_input;
 
 /// How a game ended.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -117,14 +117,66 @@ impl Game {
     /// If the game is over or the move is not legal. The game is then unchanged.
     pub fn try_play(&mut self, chosen: impl fmt::Display) -> Result<()> {
         if let Some(outcome) = self.outcome() {
-            return Err(mistake!("`{chosen}` cannot be played: the game is over ({outcome})"));
+            return Err(bad_input!("`{chosen}` cannot be played: the game is over ({outcome})"));
         }
-        self.play(self.position().parse_move(&chosen.to_string(), &self.rules)?);
+        self.play_unchecked(self.position().parse_move(&chosen.to_string(), &self.rules)?);
         Ok(())
     }
 
+    /// Plays a move.
+    ///
+    /// # Errors
+    /// If the game is over or the move is not legal. The game is then unchanged.
+    pub fn play(&mut self, chosen: Move) -> Result<(), IllegalMove> {
+        let position = self.position();
+        let objection = if self.outcome().is_some() {
+            Objection::GameOver
+        } else if position.moves(&self.rules).contains(&chosen) {
+            self.play_unchecked(chosen);
+            return Ok(());
+        } else {
+            position.objection(chosen.from(), chosen.to(), &self.rules)
+        };
+        Err(IllegalMove::Refused { chosen, position, objection })
+    }
+
+    /// Plays the legal move with this [number](Move::action), and returns it.
+    ///
+    /// # Errors
+    /// If no legal move has the number. The game is then unchanged.
+    pub fn play_action(&mut self, action: usize) -> Result<Move, IllegalMove> {
+        let position = self.position();
+        let chosen = position.moves(&self.rules).into_iter().find(|legal| legal.action() == action);
+        let chosen = chosen.filter(|_| self.outcome().is_none());
+        let chosen = chosen.ok_or(IllegalMove::NoSuchAction { action, position })?;
+        self.play_unchecked(chosen);
+        Ok(chosen)
+    }
+
+    /// Takes the last move back, and returns it.
+    pub fn undo(&mut self) -> Option<Move> {
+        let undone = self.moves.pop()?;
+        self.positions.pop();
+        // A capture emptied the filter, so the positions before it are entered again.
+        if undone.eaten().is_some() {
+            for (word, bit) in self.positions.iter().map(filter_slot) {
+                self.maybe_seen[word] |= bit;
+            }
+        }
+        Some(undone)
+    }
+
+    /// Goes back to before a side's last move, if it has made one.
+    pub(crate) fn undo_last_move_of(&mut self, side: Side) {
+        let earlier = &self.positions[..self.moves.len()];
+        let kept = earlier.iter().rposition(|position| position.to_move() == side);
+        while kept.is_some_and(|kept| self.moves.len() > kept) {
+            self.undo();
+        }
+    }
+
     /// Plays a move that is known to be legal.
-    pub(crate) fn play(&mut self, chosen: Move) {
+    pub(crate) fn play_unchecked(&mut self, chosen: Move) {
         if chosen.eaten().is_some() {
             self.maybe_seen.fill(0);
         }

@@ -1,6 +1,6 @@
 //! Which moves are legal, and when a position decides the game.
 
-use super::board::{self, Direction, HOMES, Points, points};
+use super::board::{self, Direction, HOMES, Bitboard, points};
 use super::{Move, MoveList, Position, Rules, Side};
 
 impl Position {
@@ -34,41 +34,52 @@ impl Position {
         if self.to_move() == Side::Children {
             let open = self.open_to_children(rules);
             for way in Direction::ALL {
-                points(self.children() & way.opposite().shift(open))
+                let allowed = if way == Direction::Down { rules.may_retreat() } else { board::ALL };
+                points(self.children() & allowed & way.opposite().shift(open))
                     .for_each(|from| visit(Move::along(from, way, 1)));
             }
             return;
         }
+        // Returns whether the move was legal.
         let mut unless_forbidden = |candidate: Move| {
             let left = candidate.from().map_or(0, board::Point::bit);
-            if !rules.forbids(self.tigers() ^ left | candidate.to().bit()) {
+            let is_legal = !rules.forbids(self.tigers() ^ left | candidate.to().bit());
+            if is_legal {
                 visit(candidate);
             }
+            is_legal
         };
         if self.is_setting_up(rules) {
-            let open = rules.placement_points() & self.vacant();
-            return points(open).map(Move::placement).for_each(unless_forbidden);
+            for to in points(rules.placement_points() & self.vacant()) {
+                unless_forbidden(Move::placement(to));
+            }
+            return;
         }
-        let prey = self.prey(rules);
+        let (prey, mut can_jump) = (self.prey(rules), false);
         for way in Direction::ALL.into_iter().filter(|_| prey != 0) {
             let back = way.opposite();
-            points(self.tigers() & back.shift(prey & back.shift(self.vacant())))
-                .for_each(|from| unless_forbidden(Move::along(from, way, 2)));
+            for from in points(self.tigers() & back.shift(prey & back.shift(self.vacant()))) {
+                can_jump |= unless_forbidden(Move::along(from, way, 2));
+            }
+        }
+        if can_jump && rules.must_capture {
+            return;
         }
         for way in Direction::ALL {
-            points(self.tigers() & way.opposite().shift(self.vacant()))
-                .for_each(|from| unless_forbidden(Move::along(from, way, 1)));
+            for from in points(self.tigers() & way.opposite().shift(self.vacant())) {
+                unless_forbidden(Move::along(from, way, 1));
+            }
         }
     }
 
     /// The children that a tiger could jump, the ban aside.
     #[inline]
-    pub(crate) fn prey(&self, rules: &Rules) -> Points {
+    pub(crate) fn prey(&self, rules: &Rules) -> Bitboard {
         self.threatened() & if rules.jump_stacks { board::ALL } else { !self.homes_with(2) }
     }
 
     #[inline]
-    fn open_to_children(&self, rules: &Rules) -> Points {
+    fn open_to_children(&self, rules: &Rules) -> Bitboard {
         self.vacant() | HOMES & !self.tigers() & !self.homes_with(rules.home_capacity())
     }
 
@@ -81,7 +92,11 @@ impl Position {
     #[inline]
     fn can_move(&self, rules: &Rules) -> bool {
         if self.to_move() == Side::Children {
-            let reach = board::neighbours(self.children());
+            let steps = |way: Direction| way.shift(self.children());
+            let reach = steps(Direction::Right)
+                | steps(Direction::Left)
+                | steps(Direction::Up)
+                | Direction::Down.shift(self.children() & rules.may_retreat());
             return reach & self.vacant() != 0 || reach & self.open_to_children(rules) != 0;
         }
         let can_step = !rules.ban_fixed_triangle && self.tiger_room() != 0;

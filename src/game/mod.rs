@@ -17,21 +17,21 @@ mod moves;
 mod notation;
 mod perft;
 mod position;
-pub(crate) mod position_file;
 mod reasons;
 mod rules;
 mod rules_section;
 mod side;
 #[cfg(test)]
 pub(crate) mod tests;
+mod view;
 
 pub use history::{Game, Outcome};
 pub use moves::Move;
 pub(crate) use moves::{ACTIONS, MAX_MOVES, MoveList};
 pub(crate) use perft::perft;
 pub use position::Position;
-pub(crate) use reasons::Objection;
+pub use reasons::{IllegalMove, Objection};
 pub use rules::Rules;
-pub(crate) use rules::{MAX_CHILDREN, Placement};
+pub(crate) use rules::{MAX_CHILDREN, Placement, Retreat};
 pub use side::Side;
 pub(crate) use side::Value;

@@ -1,14 +1,14 @@
 //! Positions and moves as text.
 
-use std::fmt::{self, Write};
+use std::fmt;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::board::{self, Point};
-use super::{Move, Position, Rules, Side};
+use super::{Move, Objection, Position, Rules, Side};
 use crate::Result;
-use crate::error::{mistake, require};
-use crate::files::plain;
+use crate::error::{bad_input, require};
+use crate::text::{excerpt, plain};
 
 const EXAMPLE: &str = "...../.T.T./...../...../33333 c";
 
@@ -24,8 +24,21 @@ impl Position {
     /// If the text is no position, or one that the rules do not allow.
     pub fn parse(text: &str, rules: &Rules) -> Result<Self> {
         let position = Self::parse_pieces(&squeezed(text)).and_then(|read| read.checked(rules));
-        let shown: String = text.trim().chars().take(60).flat_map(char::escape_debug).collect();
-        position.map_err(|error| error.at(format_args!("position `{shown}`")))
+        position.map_err(|error| error.at(format_args!("position `{}`", excerpt(text, 60))))
+    }
+
+    /// Reads where children start: five ranks, with no tigers and no side to move.
+    pub(super) fn parse_layout(text: &str) -> Option<Self> {
+        let layout = Self::parse_pieces(&format!("{}t", squeezed(text))).ok()?;
+        (layout.tigers() == 0).then_some(layout)
+    }
+
+    /// The five ranks, without the side to move.
+    pub(crate) fn ranks(&self) -> String {
+        let rank = |rank: u8| -> String {
+            board::points(board::HOMES << (5 * rank)).map(|point| self.symbol(point)).collect()
+        };
+        [4, 3, 2, 1, 0].map(rank).join("/")
     }
 
     fn parse_pieces(text: &str) -> Result<Self> {
@@ -37,7 +50,7 @@ impl Position {
         let mut position = Self::empty(match ranks[4][5] {
             't' => Side::Tigers,
             'c' => Side::Children,
-            other => return Err(mistake!("the side to move is t or c, not {other:?}")),
+            other => return Err(bad_input!("the side to move is t or c, not {other:?}")),
         });
         for point in Point::all() {
             match ranks[4 - point.index() / 5][point.index() % 5] {
@@ -52,7 +65,7 @@ impl Position {
                     ('1'..=digit).for_each(|_| position.add_child(point));
                 }
                 other => {
-                    return Err(mistake!("{other:?} on {point} is none of `.`, `T` or a digit"));
+                    return Err(bad_input!("{other:?} on {point} is none of `.`, `T` or a digit"));
                 }
             }
         }
@@ -67,7 +80,7 @@ impl Position {
         require!(
             tigers <= rules.tigers.into() && children <= rules.children,
             "it has {tigers} tigers and {children} children, but {rules} has {} and {}; \
-             choose other rules with --rules",
+             choose other rules",
             rules.tigers,
             rules.children
         );
@@ -86,12 +99,19 @@ impl Position {
     /// Reads a move that is legal here.
     pub(crate) fn parse_move(&self, text: &str, rules: &Rules) -> Result<Move> {
         let wanted = squeezed(text).replace(['-', 'x'], "");
-        let moves = self.moves(rules);
-        let found = moves.iter().find(|legal| legal.to_string().eq_ignore_ascii_case(&wanted));
-        found.copied().ok_or_else(|| {
-            let shown: String = text.trim().chars().take(20).flat_map(char::escape_debug).collect();
-            mistake!("`{shown}` cannot be played in {self}: {}", self.objection(&wanted, rules))
-        })
+        let refuse = |objection: Objection| {
+            bad_input!("`{}` cannot be played in {self}: {objection}", excerpt(text, 20))
+        };
+        let (from, to) = wanted.split_at_checked(2).unwrap_or_default();
+        let (from, to) = match (Point::parse(from), Point::parse(to)) {
+            (None, Some(to)) if from == "t@" => (None, to),
+            (Some(from), Some(to)) => (Some(from), to),
+            _ => return Err(refuse(Objection::Unreadable)),
+        };
+        let mut moves = self.moves(rules).into_iter();
+        moves
+            .find(|legal| (legal.from(), legal.to()) == (from, to))
+            .ok_or_else(|| refuse(self.objection(from, to, rules)))
     }
 
     /// The board over six lines, for a terminal.
@@ -115,13 +135,7 @@ impl Position {
 
 impl fmt::Display for Position {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        for rank in (0..5).rev() {
-            for point in board::points(board::HOMES << (5 * rank)) {
-                f.write_char(self.symbol(point))?;
-            }
-            f.write_char(if rank == 0 { ' ' } else { '/' })?;
-        }
-        f.write_char(if self.to_move() == Side::Tigers { 't' } else { 'c' })
+        write!(f, "{} {}", self.ranks(), if self.to_move() == Side::Tigers { 't' } else { 'c' })
     }
 }
 

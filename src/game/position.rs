@@ -1,14 +1,14 @@
 //! Where the pieces stand, and whose move it is.
 
-use super::board::{self, Direction, HOMES, Point, Points};
+use super::board::{self, Direction, HOMES, Point, Bitboard};
 use super::{Move, Placement, Rules, Side};
 
 /// The pieces and the side to move. It prints as `...../.T.T./...../...../33333 c`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Position {
-    tigers: Points,
+    tigers: Bitboard,
     /// The points with at least one child.
-    children: Points,
+    children: Bitboard,
     /// Three bits for each home: how many children it holds.
     stacks: u16,
     child_count: u8,
@@ -18,14 +18,20 @@ pub struct Position {
 impl Position {
     /// The position in which a game begins.
     pub fn start(rules: &Rules) -> Self {
-        let mut position = Self::empty(Side::Tigers);
-        for &file in [2, 1, 3, 0, 4].iter().cycle().take(rules.children.into()) {
-            position.add_child(Point(file));
-        }
+        let position = rules.layout.unwrap_or_else(|| Self::at_home(rules.children));
         match rules.placement {
             Placement::Free => position,
             Placement::Fixed(tigers) => Self { tigers, to_move: rules.first, ..position },
         }
+    }
+
+    /// Children shared evenly among the homes, from the middle outwards, and no tigers.
+    pub(crate) fn at_home(children: u8) -> Self {
+        let mut position = Self::empty(Side::Tigers);
+        for &file in [2, 1, 3, 0, 4].iter().cycle().take(children.into()) {
+            position.add_child(Point(file));
+        }
+        position
     }
 
     pub(crate) const fn empty(to_move: Side) -> Self {
@@ -50,15 +56,15 @@ impl Position {
         })
     }
 
-    pub(crate) const fn tigers(&self) -> Points {
+    pub(crate) const fn tigers(&self) -> Bitboard {
         self.tigers
     }
 
-    pub(crate) const fn children(&self) -> Points {
+    pub(crate) const fn children(&self) -> Bitboard {
         self.children
     }
 
-    pub(crate) const fn vacant(&self) -> Points {
+    pub(crate) const fn vacant(&self) -> Bitboard {
         board::ALL & !(self.tigers | self.children)
     }
 
@@ -73,7 +79,7 @@ impl Position {
 
     /// The homes that hold `height` children or more, for a height from 1 to 7.
     #[inline]
-    pub(crate) const fn homes_with(&self, height: u8) -> Points {
+    pub(crate) const fn homes_with(&self, height: u8) -> Bitboard {
         // Spread the counts to four bits each, so that adding 8 − height carries into the fourth.
         let s = self.stacks as u32;
         let spread =
@@ -84,13 +90,13 @@ impl Position {
 
     /// The empty points next to a tiger.
     #[inline]
-    pub(crate) fn tiger_room(&self) -> Points {
+    pub(crate) fn tiger_room(&self) -> Bitboard {
         board::neighbours(self.tigers) & self.vacant()
     }
 
     /// The children next to a tiger, with an empty point beyond.
     #[inline]
-    pub(crate) fn threatened(&self) -> Points {
+    pub(crate) fn threatened(&self) -> Bitboard {
         let exposed = |way: Direction| way.shift(self.tigers) & way.opposite().shift(self.vacant());
         Direction::ALL.into_iter().fold(0, |all, way| all | exposed(way)) & self.children
     }
@@ -98,11 +104,22 @@ impl Position {
     /// How far the children have come: the sum of their ranks above the first.
     #[inline]
     pub(crate) const fn advance(&self) -> u32 {
-        const RANKS_2_AND_4: Points = HOMES << 5 | HOMES << 15;
-        const RANKS_3_AND_4: Points = HOMES << 10 | HOMES << 15;
+        const RANKS_2_AND_4: Bitboard = HOMES << 5 | HOMES << 15;
+        const RANKS_3_AND_4: Bitboard = HOMES << 10 | HOMES << 15;
         (self.children & RANKS_2_AND_4).count_ones()
             + 2 * (self.children & RANKS_3_AND_4).count_ones()
             + 4 * (self.children >> 20).count_ones()
+    }
+
+    /// Colour the points like a chessboard, count the pieces on the dark ones, and add 1 if the
+    /// tigers are to move. This is whether that sum is odd, which only a capture can change.
+    #[inline]
+    pub(crate) const fn is_odd(&self) -> bool {
+        const DARK: Bitboard = 0xaa_aaaa;
+        let singles = (self.tigers | self.children & !HOMES) & DARK;
+        let stacked = self.children_at(Point(1)) + self.children_at(Point(3));
+        let tigers_to_move = matches!(self.to_move, Side::Tigers);
+        (singles.count_ones() + stacked as u32 + tigers_to_move as u32) % 2 == 1
     }
 
     /// Whether tigers remain to be placed.
@@ -113,7 +130,7 @@ impl Position {
         (if rules.tigers == 2 { but_one } else { but_two }) == 0
     }
 
-    pub(crate) const fn with_tigers(self, tigers: Points) -> Self {
+    pub(crate) const fn with_tigers(self, tigers: Bitboard) -> Self {
         Self { tigers, ..self }
     }
 
@@ -189,10 +206,10 @@ impl Position {
         let to_move = if key >> 60 & 1 == 0 { Side::Tigers } else { Side::Children };
         let stacks = (key >> 45) as u16 & 0x7fff;
         let mut position = Self { stacks, ..Self::empty(to_move) };
-        let in_the_field = (key >> 20) as Points & board::ALL & !HOMES;
+        let in_the_field = (key >> 20) as Bitboard & board::ALL & !HOMES;
         let at_home: u8 = board::points(HOMES).map(|home| position.children_at(home)).sum();
         position.children = in_the_field | position.homes_with(1);
         position.child_count = in_the_field.count_ones() as u8 + at_home;
-        position.with_tigers(key as Points & board::ALL)
+        position.with_tigers(key as Bitboard & board::ALL)
     }
 }

@@ -5,12 +5,46 @@ use std::fmt;
 use serde::Serialize;
 
 use super::board::{Direction, Point};
-use super::{Game, Outcome, Position, Rules, Side};
+use super::{Game, Move, Outcome, Position, Rules, Side};
 
+/// A move that could not be played.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum IllegalMove {
+    /// The rules do not allow the move.
+    #[error("`{chosen}` cannot be played in {position}: {objection}")]
+    Refused {
+        /// The move.
+        chosen: Move,
+        /// Where it was tried.
+        position: Position,
+        /// What is wrong with it.
+        objection: Objection,
+    },
+    /// No legal move has this number.
+    #[error("action {action} is no legal move in {position}")]
+    NoSuchAction {
+        /// The number.
+        action: usize,
+        /// Where it was tried.
+        position: Position,
+    },
+}
+
+impl From<IllegalMove> for crate::Error {
+    fn from(error: IllegalMove) -> Self {
+        Self::Input(error.to_string())
+    }
+}
+
+/// What is wrong with a move. It prints as a sentence for the player.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+#[expect(missing_docs, reason = "each is explained by the sentence that it prints as")]
 pub enum Objection {
     Unreadable,
+    GameOver,
     PlaceFirst,
     AllPlaced,
     PlacementPoint,
@@ -21,16 +55,15 @@ pub enum Objection {
     NothingToJump,
     StackProtected,
     FixedTriangle,
+    MustCapture,
+    NoRetreat,
 }
 
 impl Position {
-    /// What is wrong with a move that is not legal, written in lower case.
-    pub(crate) fn objection(&self, text: &str, rules: &Rules) -> Objection {
-        let (from, to) = text.split_at_checked(2).unwrap_or_default();
-        let Some(to) = Point::parse(to) else { return Objection::Unreadable };
+    /// What is wrong with a move that is not legal. A placement comes from nowhere.
+    pub(crate) fn objection(&self, from: Option<Point>, to: Point, rules: &Rules) -> Objection {
         let is_vacant = self.vacant() & to.bit() != 0;
-        let from = match (Point::parse(from), self.is_setting_up(rules)) {
-            (None, _) if from != "t@" => return Objection::Unreadable,
+        let from = match (from, self.is_setting_up(rules)) {
             (None, false) => return Objection::AllPlaced,
             (None, true) if !is_vacant => return Objection::Occupied,
             (None, true) if rules.placement_points() & to.bit() == 0 => {
@@ -50,11 +83,15 @@ impl Position {
                 Objection::NotYourPiece
             }
             None if !is_step => Objection::TooFar,
+            _ if !is_tiger && Direction::Down.shift(from & !rules.may_retreat()) == to.bit() => {
+                Objection::NoRetreat
+            }
             _ if !is_tiger && to.is_home() && self.children_at(to) > 0 => Objection::HomeFull,
             _ if !is_vacant => Objection::Occupied,
             Some(over) if over & self.children() == 0 => Objection::NothingToJump,
             Some(over) if over & self.prey(rules) == 0 => Objection::StackProtected,
-            _ => Objection::FixedTriangle,
+            _ if rules.forbids(self.tigers() ^ from | to.bit()) => Objection::FixedTriangle,
+            _ => Objection::MustCapture,
         }
     }
 }
@@ -63,6 +100,9 @@ impl fmt::Display for Objection {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
             Self::Unreadable => "write a step as b4b3, a jump as b3b1, and a placement as T@b4",
+            Self::GameOver => "the game is over",
+            Self::MustCapture => "under these rules a tiger who can eat must eat",
+            Self::NoRetreat => "under these rules a child may not step back there",
             Self::PlaceFirst => "the tigers must be placed first, as in T@b4",
             Self::AllPlaced => "all the tigers are placed",
             Self::PlacementPoint => {

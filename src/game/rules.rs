@@ -2,12 +2,11 @@
 
 use std::fmt;
 
-use super::Side;
-use super::board::{self, Points};
+use super::{Position, Side};
+use super::board::{self, Bitboard};
 use crate::Result;
-use crate::error::mistake;
-use crate::files::plain;
-use crate::settings::suggestion;
+use crate::error::bad_input;
+use crate::text::{plain, suggestion};
 
 pub const MAX_CHILDREN: u8 = 25;
 
@@ -16,7 +15,25 @@ pub const MAX_CHILDREN: u8 = 25;
 pub enum Placement {
     /// Wherever they like on ranks 3 to 5, as their first moves.
     Free,
-    Fixed(Points),
+    Fixed(Bitboard),
+}
+
+/// Where a child may step towards rank 1.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Retreat {
+    Anywhere,
+    /// Not from rank 2 into a home.
+    NotHome,
+    Never,
+}
+
+impl Retreat {
+    pub const NAMES: [(&str, Self); 3] =
+        [("anywhere", Self::Anywhere), ("not-home", Self::NotHome), ("never", Self::Never)];
+
+    pub const fn name(self) -> &'static str {
+        Self::NAMES[self as usize].0
+    }
 }
 
 /// A playable rule set. Start from a [preset](Self::preset), and change it [`with`](Self::with)
@@ -32,6 +49,12 @@ pub struct Rules {
     pub(crate) ban_fixed_triangle: bool,
     pub(crate) resign_below: u8,
     pub(crate) max_plies: u32,
+    pub(crate) must_capture: bool,
+    pub(crate) retreat: Retreat,
+    /// Set only where it is not a fifth of the children, so that equal rules compare equal.
+    pub(crate) home_capacity: Option<u8>,
+    /// Set only where the children do not start evenly in their homes.
+    pub(crate) layout: Option<Position>,
 }
 
 impl Rules {
@@ -45,6 +68,10 @@ impl Rules {
         ban_fixed_triangle: false,
         resign_below: 6,
         max_plies: 400,
+        must_capture: false,
+        retreat: Retreat::Anywhere,
+        home_capacity: None,
+        layout: None,
     };
 
     pub(crate) const THREE_TIGERS: Self = Self {
@@ -73,27 +100,37 @@ impl Rules {
         let found = Self::PRESETS.iter().find(|(known, _)| *known == name);
         found.map(|(_, rules)| *rules).ok_or_else(|| {
             let advice = suggestion(&name, Self::PRESETS.map(|(known, _)| known));
-            mistake!("there are no rules called `{name}`; {advice}")
+            bad_input!("there are no rules called `{name}`; {advice}")
         })
     }
 
     /// The most children that one home holds.
     pub(crate) const fn home_capacity(&self) -> u8 {
-        self.children.div_ceil(5)
+        match self.home_capacity {
+            Some(capacity) => capacity,
+            None => self.children.div_ceil(5),
+        }
     }
 
-    pub(crate) const fn forbids(&self, tigers: Points) -> bool {
+    /// The points from which a child may step towards rank 1.
+    #[inline]
+    pub(crate) const fn may_retreat(&self) -> Bitboard {
+        [board::ALL, board::TIGER_RANKS, 0][self.retreat as usize]
+    }
+
+    pub(crate) const fn forbids(&self, tigers: Bitboard) -> bool {
         self.ban_fixed_triangle && board::is_fixed_triangle(tigers)
     }
 
     /// Every set of points on which the tigers can start.
-    pub(crate) fn placements(&self) -> Vec<Points> {
-        let mut all = board::subsets(self.placement_points(), self.tigers);
+    pub(crate) fn placements(&self) -> Vec<Bitboard> {
+        let taken = self.layout.map_or(0, |layout| layout.children());
+        let mut all = board::subsets(self.placement_points() & !taken, self.tigers);
         all.retain(|&tigers| !self.forbids(tigers));
         all
     }
 
-    pub(crate) const fn placement_points(&self) -> Points {
+    pub(crate) const fn placement_points(&self) -> Bitboard {
         match self.placement {
             Placement::Free => board::TIGER_RANKS,
             Placement::Fixed(points) => points,
@@ -102,11 +139,11 @@ impl Rules {
 
     /// These rules without what only decides how a game starts or is cut short.
     pub(crate) const fn of_play(&self) -> Self {
-        Self { placement: Placement::Free, first: Side::Children, max_plies: 0, ..*self }
+        Self { placement: Placement::Free, first: Side::Children, max_plies: 0, layout: None, ..*self }
     }
 
-    /// Each option with its value, as `--set` spells it.
-    fn options(&self) -> [(&'static str, String); 9] {
+    /// Each option with its value, as [`Self::with`] takes it.
+    fn options(&self) -> [(&'static str, String); 13] {
         let placement = match self.placement {
             Placement::Free => "free".into(),
             Placement::Fixed(points) => board::names(points).join(" "),
@@ -121,6 +158,10 @@ impl Rules {
             ("ban_fixed_triangle", self.ban_fixed_triangle.to_string()),
             ("resign_below", self.resign_below.to_string()),
             ("max_plies", self.max_plies.to_string()),
+            ("must_capture", self.must_capture.to_string()),
+            ("retreat", self.retreat.name().into()),
+            ("home_capacity", self.home_capacity.map_or("even".into(), |most| most.to_string())),
+            ("layout", self.layout.map_or("homes".into(), |layout| layout.ranks())),
         ]
     }
 

@@ -15,6 +15,7 @@ pub enum Side {
 }
 
 impl Side {
+    pub(crate) const NAMES: [(&str, Self); 2] = [("children", Self::Children), ("tigers", Self::Tigers)];
     pub(crate) const BOTH: [Self; 2] = [Self::Tigers, Self::Children];
 
     /// The other side.
@@ -53,9 +54,9 @@ impl Value {
         }
     }
 
-    /// The value that `side` sees as `gain`.
-    pub const fn seen_by(side: Side, gain: f32) -> Self {
-        Self(gain * Self::win_for(side).0)
+    /// The value whose Q, for `side`, is `q`.
+    pub const fn seen_by(side: Side, q: f32) -> Self {
+        Self(q * Self::win_for(side).0)
     }
 
     /// How good this is for `side`: higher is better.

@@ -18,7 +18,7 @@ pub fn random_games(rules: Rules, count: u64) -> impl Iterator<Item = Game> {
         let mut random = stream(7, Purpose::Match, index);
         let mut game = Game::new(rules);
         while let Some(&chosen) = game.legal_moves().choose(&mut random) {
-            game.play(chosen);
+            game.play_unchecked(chosen);
         }
         game
     })

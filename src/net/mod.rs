@@ -1,20 +1,22 @@
-//! The policy/value network: its inputs, its weights, the ways to run it, and its files.
+//! The policy/value network: its inputs, its layers, the ways to run it, and its bytes.
 
-mod evaluation;
 mod evaluator;
-mod export;
 pub mod features;
-#[cfg(target_arch = "x86_64")]
+mod float;
+mod inference;
 mod int8;
 mod model;
-pub mod network;
+mod prediction;
+mod shape;
 mod shipped;
-#[cfg(test)]
+#[cfg(all(test, feature = "train"))]
 mod tests;
 mod weights;
 
-pub use evaluation::{Evaluation, OUTPUTS, exp};
-pub use evaluator::{Engine, Evaluator, Inference};
-pub use export::export;
-pub use model::{Model, Training};
-pub use weights::{Matrix, Shape, Weights};
+pub use evaluator::{Evaluator, Network};
+pub use features::Features;
+pub use inference::Inference;
+pub use model::{Model, ModelError, Training};
+pub use prediction::{OUTPUTS, Prediction, ValueHead, exp};
+pub use shape::{Role, Shape};
+pub use weights::{Layer, Matrix, Weights};

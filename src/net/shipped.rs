@@ -1,16 +1,22 @@
 //! The files of `models/`, built into the binary.
 
-use super::Model;
-use crate::Result;
+use super::{Model, ModelError};
 use crate::game::Rules;
 
 impl Model {
-    /// The shipped model with the same number of tigers and, for two, the same home rule.
-    pub fn shipped(rules: &Rules) -> Result<Self> {
-        Self::from_bytes(file(rules).1)
+    /// The built-in model with the same number of tigers and, for two, the same home rule.
+    ///
+    /// # Errors
+    /// Only if the crate was built from damaged files.
+    pub fn shipped(rules: &Rules) -> Result<Self, ModelError> {
+        Self::from_bytes(Self::shipped_bytes(rules))
     }
 
-    pub const fn shipped_name(rules: &Rules) -> &'static str {
+    pub(crate) const fn shipped_bytes(rules: &Rules) -> &'static [u8] {
+        file(rules).1
+    }
+
+    pub(crate) const fn shipped_name(rules: &Rules) -> &'static str {
         file(rules).0
     }
 }

@@ -32,9 +32,9 @@ fn errors(inference: Inference, weights: &Weights, rules: Rules) -> [[f32; 2]; 2
     let mut differences = [Vec::new(), Vec::new()];
     let pairs = exact.evaluate(&positions).iter().zip(fast.evaluate(&positions));
     for (position, (exact, fast)) in positions.iter().zip(pairs) {
-        let policy = |evaluation: &Evaluation| {
+        let policy = |prediction: &Prediction| {
             let weights: Vec<f32> =
-                position.moves(&rules).iter().map(|&m| evaluation.logit(m).exp()).collect();
+                position.moves(&rules).iter().map(|&m| prediction.logit(m).exp()).collect();
             weights.iter().map(|weight| weight / weights.iter().sum::<f32>()).collect::<Vec<_>>()
         };
         differences[0].push((exact.value().0 - fast.value().0).abs());
@@ -121,9 +121,9 @@ fn exp_is_close_to_the_true_one() {
 
 #[test]
 fn the_value_is_the_childrens_chance_less_the_tigers() {
-    let mut evaluation = Evaluation([0.0; OUTPUTS]);
-    evaluation.0[ACTIONS..].copy_from_slice(&[0.1_f32, 0.2, 0.7].map(f32::ln));
-    assert!((evaluation.value().0 - 0.6).abs() < 1e-4);
+    let mut prediction = Prediction([0.0; OUTPUTS]);
+    prediction.0[ACTIONS..].copy_from_slice(&[0.1_f32, 0.2, 0.7].map(f32::ln));
+    assert!((prediction.value().0 - 0.6).abs() < 1e-4);
 }
 
 #[test]

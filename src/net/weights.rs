@@ -1,63 +1,10 @@
-//! A network's shape, and its weights as plain numbers.
-
-use std::iter;
+//! A network's weights, as plain numbers.
 
 use rand::RngExt;
 use serde::{Deserialize, Serialize};
 
-use super::OUTPUTS;
-use super::features::FEATURES;
-use crate::Result;
-use crate::error::require;
+use super::{Features, Role, Shape, ValueHead};
 use crate::random::Random;
-use crate::settings::section;
-
-const MAX_WIDTH: usize = 2048;
-const MAX_BLOCKS: usize = 16;
-
-section! {
-    /// A residual MLP: an input layer, `blocks` of two layers each, and an output layer.
-    Shape in "network" {
-        width: usize = 128, 8..=MAX_WIDTH;
-        blocks: usize = 2, 0..=MAX_BLOCKS;
-    }
-}
-
-impl Shape {
-    /// Each layer's name, inputs and outputs.
-    pub fn layers(&self) -> impl Iterator<Item = (String, usize, usize)> + use<> {
-        let width = self.width;
-        let block = move |index| ["first", "second"].map(|half| format!("blocks.{index}.{half}"));
-        iter::once(("input".into(), FEATURES, width))
-            .chain((0..self.blocks).flat_map(block).map(move |name| (name, width, width)))
-            .chain([("output".into(), width, OUTPUTS)])
-    }
-
-    /// Each matrix's name, rows and columns: for each layer its weight, then its bias.
-    pub fn matrices(&self) -> impl Iterator<Item = (String, usize, usize)> + use<> {
-        self.layers().flat_map(|(name, inputs, outputs)| {
-            [(format!("{name}.weight"), inputs, outputs), (format!("{name}.bias"), 1, outputs)]
-        })
-    }
-
-    pub fn parameters(&self) -> usize {
-        self.matrices().map(|(_, rows, columns)| rows * columns).sum()
-    }
-
-    pub fn flops_per_position(&self) -> usize {
-        self.layers().map(|(_, inputs, outputs)| 2 * inputs * outputs).sum()
-    }
-
-    pub fn check(&self) -> Result<()> {
-        let Self { width, blocks } = *self;
-        require!(
-            (8..=MAX_WIDTH).contains(&width) && blocks <= MAX_BLOCKS,
-            "its network is {width} wide with {blocks} blocks; \
-             the limits are 8 to {MAX_WIDTH} wide and {MAX_BLOCKS} blocks"
-        );
-        Ok(())
-    }
-}
 
 /// Row-major numbers.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -75,13 +22,41 @@ impl Matrix {
     pub fn has_size(&self, rows: usize, columns: usize) -> bool {
         (self.rows, self.columns, self.values.len()) == (rows, columns, rows * columns)
     }
+
+    #[inline(always)]
+    pub fn row(&self, row: usize) -> &[f32] {
+        &self.values[row * self.columns..][..self.columns]
+    }
+
+    #[inline(always)]
+    pub fn row_mut(&mut self, row: usize) -> &mut [f32] {
+        &mut self.values[row * self.columns..][..self.columns]
+    }
+
+    pub fn transposed(&self) -> Self {
+        let mut transposed = Self::zeros(self.columns, self.rows);
+        for row in 0..self.rows {
+            for (column, &value) in self.row(row).iter().enumerate() {
+                transposed.values[column * self.rows + row] = value;
+            }
+        }
+        transposed
+    }
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Weights {
     pub shape: Shape,
+    pub head: ValueHead,
     /// In the order of [`Shape::matrices`].
     pub matrices: Vec<Matrix>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Layer<'a> {
+    pub role: Role,
+    pub weight: &'a Matrix,
+    pub bias: &'a Matrix,
 }
 
 impl Weights {
@@ -89,37 +64,46 @@ impl Weights {
     /// normalisation and the first searches meet no strong opinions.
     pub fn random(shape: &Shape, random: &mut Random) -> Self {
         const TYPICALLY_ACTIVE: f32 = 25.0;
-        let matrices = shape.matrices().map(|(name, rows, columns)| {
+        let board_only = Shape { features: Features::Board, ..*shape };
+        let matrices = board_only.layers().flat_map(|layer| {
+            let (rows, columns) = (layer.inputs, layer.outputs);
             let he_bound = (6.0 / rows as f32).sqrt();
-            let bound = match name.as_str() {
-                "input.weight" => (1.5 / TYPICALLY_ACTIVE).sqrt(),
-                first if first.ends_with("first.weight") => he_bound,
-                bias if bias.ends_with("bias") => 0.0,
-                _ => 0.05 * he_bound,
+            let bound = match layer.role {
+                Role::Input => (1.5 / TYPICALLY_ACTIVE).sqrt(),
+                Role::BlockFirst => he_bound,
+                Role::BlockSecond | Role::Output => 0.05 * he_bound,
             };
             let values = (0..rows * columns).map(|_| bound * random.random_range(-1.0..1.0));
-            Matrix { rows, columns, values: values.collect() }
+            [Matrix { rows, columns, values: values.collect() }, Matrix::zeros(1, columns)]
         });
-        Self { shape: shape.clone(), matrices: matrices.collect() }
+        let matrices = matrices.collect();
+        Self { shape: board_only, head: ValueHead::Tanh, matrices }.with_features(shape.features)
     }
 
-    /// Each layer's weight and bias.
-    pub fn layers(&self) -> &[[Matrix; 2]] {
-        self.matrices.as_chunks().0
+    /// The same function, taking at least these features. Those that are new get no weight.
+    pub fn with_features(mut self, features: Features) -> Self {
+        self.shape.features = self.shape.features.max(features);
+        let input = &mut self.matrices[0];
+        input.rows = self.shape.features.count();
+        input.values.resize(input.rows * input.columns, 0.0);
+        self
+    }
+
+    pub fn layers(&self) -> impl Iterator<Item = Layer<'_>> {
+        let pairs = self.shape.roles().zip(self.matrices.as_chunks().0);
+        pairs.map(|(role, [weight, bias])| Layer { role, weight, bias })
     }
 
     pub fn is_finite(&self) -> bool {
         self.matrices.iter().flat_map(|matrix| &matrix.values).all(|value| value.is_finite())
     }
 
-    /// Refuses stored weights that do not make a network.
-    pub fn check(&self) -> Result<()> {
-        self.shape.check()?;
-        let mut pairs = self.shape.matrices().zip(&self.matrices);
-        let fits = pairs.all(|((_, rows, columns), matrix)| matrix.has_size(rows, columns));
-        let complete = self.matrices.len() == self.shape.matrices().count();
-        require!(fits && complete, "its weights do not fit its network's shape");
-        require!(self.is_finite(), "some of its weights are not finite numbers");
-        Ok(())
+    /// Whether stored weights make a network.
+    pub fn is_sound(&self) -> bool {
+        let fits = |((_, rows, columns), matrix): (_, &Matrix)| matrix.has_size(rows, columns);
+        self.shape.is_within_limits()
+            && self.matrices.len() == self.shape.matrices().count()
+            && self.shape.matrices().zip(&self.matrices).all(fits)
+            && self.is_finite()
     }
 }

@@ -1,32 +1,30 @@
-//! Everything that can choose a move, behind one spelling.
+//! Everything that can choose a move, behind one spelling: the engine's agents, model files,
+//! other programs, and any of them held to solved tables.
 
-mod heuristic;
 mod model_source;
-mod network;
 mod outside;
 mod process;
-mod rollouts;
-mod seat;
-mod spec;
+mod session;
 #[cfg(test)]
 mod tests;
+mod timed;
 
 use std::fmt;
 use std::sync::Arc;
 
-pub(crate) use model_source::ModelSource;
-pub(crate) use outside::Terms;
+pub(crate) use model_source::LATEST_MODEL;
+pub(crate) use outside::UgiSettings;
 use rayon::prelude::*;
-pub(crate) use seat::{Choice, Decision, Seat, Turn};
-pub(crate) use spec::{Kind, Spec};
+pub(crate) use session::{Decision, Session, Turn};
+pub(crate) use timed::Budget;
 
+use crate::agent::{Agent, Effort, Kind, NetworkOptions, Spec};
+use crate::backend::Backend;
 use crate::game::{Game, Move, Rules};
-use crate::net::{Engine, Model};
-use crate::random::{Purpose, Random, stream};
+use crate::net::{Model, Network};
+use crate::search::Choice;
 use crate::solve::Tables;
 use crate::{Result, Stop};
-
-const BUILT_IN: [&str; 4] = ["random", "heuristic", "rollouts", "trained"];
 
 /// A player, ready to play under one rule set.
 #[derive(Clone)]
@@ -40,23 +38,8 @@ pub struct Player {
 
 #[derive(Clone)]
 enum Method {
-    Random,
-    Heuristic { depth: u32 },
-    Rollouts { simulations: u32 },
-    Network { engine: Engine, simulations: u32 },
+    Agent(Agent),
     Outside(outside::Program),
-}
-
-/// How hard a player thinks.
-#[derive(Debug, Clone, Copy)]
-pub(crate) enum Effort {
-    Fixed,
-    Depth(u32),
-    Simulations(u32),
-}
-
-impl Effort {
-    pub const MAX_DEPTH: u32 = 16;
 }
 
 impl Player {
@@ -66,33 +49,50 @@ impl Player {
     /// # Errors
     /// If the spelling is wrong, or a file that it names is unusable.
     pub fn load(spelling: &str, rules: &Rules) -> Result<Self> {
-        Self::from_spec(&spelling.parse()?, rules)
+        Self::from_spec(&spelling.parse()?, rules, &UgiSettings::default())
     }
 
-    pub(crate) fn from_spec(spec: &Spec, rules: &Rules) -> Result<Self> {
-        let of = |method| Self { name: spec.to_string(), method, tables: None, caveat: None };
-        let player = match &spec.kind {
-            Kind::Random => of(Method::Random),
-            &Kind::Heuristic { depth } => of(Method::Heuristic { depth }),
-            &Kind::Rollouts { simulations } => of(Method::Rollouts { simulations }),
-            Kind::Outside { command, terms } => {
-                of(Method::Outside(outside::Program::new(command, terms)))
-            }
-            Kind::Network { source, simulations } => {
+    pub(crate) fn from_spec(spec: &Spec, rules: &Rules, ugi: &UgiSettings) -> Result<Self> {
+        match &spec.kind {
+            Kind::Network { source, .. } => {
                 let model = source.load(rules)?;
                 let caveat = model.caveat(source, rules);
-                Self { caveat, ..Self::from_model(spec.to_string(), &model, *simulations) }
+                Ok(Self { caveat, ..Self::with_model(spec, rules, &model)? })
             }
-        };
-        let tables = spec.tables.as_ref().map(|folder| Tables::open(folder, rules)).transpose()?;
-        Ok(Self { tables: tables.map(Arc::new), ..player })
+            Kind::Outside { command } => {
+                Self::new(spec, rules, Method::Outside(outside::Program::new(command, ugi)))
+            }
+            _ => Self::new(spec, rules, Method::Agent(Agent::new_without_network(spec)?)),
+        }
     }
 
-    pub(crate) fn from_model(name: String, model: &Model, simulations: u32) -> Self {
-        // Without search the network's numbers are the answer, so they must be exact.
-        let prepare = if simulations == 0 { Engine::exact } else { Engine::fastest };
-        let method = Method::Network { engine: prepare(&model.weights), simulations };
-        Self { name, method, tables: None, caveat: None }
+    /// The player as spelt, with this model in place of any that it names.
+    pub(crate) fn with_model(spec: &Spec, rules: &Rules, model: &Model) -> Result<Self> {
+        Self::with_network(spec, rules, |options| {
+            if options.is_bare() {
+                Agent::network_for(model, options)
+            } else {
+                Backend::chosen().network(&model.weights)
+            }
+        })
+    }
+
+    pub(crate) fn with_network(
+        spec: &Spec,
+        rules: &Rules,
+        network: impl FnOnce(&NetworkOptions) -> Arc<dyn Network>,
+    ) -> Result<Self> {
+        Self::new(spec, rules, Method::Agent(Agent::from_spec(spec, |options| Ok(network(options)))?))
+    }
+
+    /// A model under its own rules, with the usual search.
+    pub(crate) fn from_model(model: &Model, simulations: u32) -> Result<Self> {
+        Self::with_model(&Spec::of_network(&format!("sims={simulations}"))?, &model.rules, model)
+    }
+
+    fn new(spec: &Spec, rules: &Rules, method: Method) -> Result<Self> {
+        let tables = spec.tables.as_ref().map(|folder| Tables::open(folder, rules)).transpose()?;
+        Ok(Self { name: spec.to_string(), method, tables: tables.map(Arc::new), caveat: None })
     }
 
     pub(crate) fn tables(&self) -> Option<&Tables> {
@@ -104,72 +104,45 @@ impl Player {
         self.caveat.as_deref()
     }
 
-    /// The player's move, or `None` once the game is over. The seed breaks ties.
+    /// The player's move, or `None` once the game is over. The seed makes its random choices.
     ///
     /// # Errors
     /// If an outside engine breaks down, or tables cannot be read or are for other rules.
     pub fn choose(&self, game: &Game, seed: u64) -> Result<Option<Move>> {
-        Ok(self.choice(game, seed, &Stop::default())?.map(|(chosen, _)| chosen))
+        Ok(self.choice(game, seed, &Stop::default())?.map(|choice| choice.chosen))
     }
 
     pub(crate) fn choice(&self, game: &Game, seed: u64, stop: &Stop) -> Result<Option<Choice>> {
-        Ok(self.analyse(std::slice::from_ref(game), seed, stop)?[0])
+        let choice = Session::new(self, false).choose(game, seed, stop)?;
+        stop.check().map(|()| choice)
     }
 
     pub(crate) const fn effort(&self) -> Effort {
-        match self.method {
-            Method::Random | Method::Outside(_) => Effort::Fixed,
-            Method::Heuristic { depth } => Effort::Depth(depth),
-            Method::Rollouts { simulations } | Method::Network { simulations, .. } => {
-                Effort::Simulations(simulations)
-            }
+        match &self.method {
+            Method::Agent(agent) => agent.effort(),
+            Method::Outside(_) => Effort::Fixed,
         }
-    }
-
-    /// The same player with another depth or number of simulations, if it has one.
-    pub(crate) fn with_effort(&self, amount: u32) -> Self {
-        let mut player = self.clone();
-        if let Method::Heuristic { depth: effort }
-        | Method::Rollouts { simulations: effort }
-        | Method::Network { simulations: effort, .. } = &mut player.method
-        {
-            *effort = amount;
-        }
-        player
     }
 
     /// The player's choice in each game that is not over, found on every core.
-    pub(crate) fn analyse(
-        &self,
-        games: &[Game],
-        seed: u64,
-        stop: &Stop,
-    ) -> Result<Vec<Option<Choice>>> {
-        let analyse_batch = |seat: &mut Seat<'_>, batch: &[Game]| {
-            seat.forget_earlier_games();
-            let open = || batch.iter().filter(|game| game.outcome().is_none());
-            let random = |game: &Game| stream(seed, Purpose::Analysis, game.position().key());
-            let mut randoms: Vec<Random> = open().map(random).collect();
-            let turns = open().zip(&mut randoms).map(|(game, random)| Turn { game, random });
-            let mut decisions = seat.decide(&mut turns.collect::<Vec<_>>(), stop)?.into_iter();
-            let next = |game: &Game| game.outcome().map_or_else(|| decisions.next(), |_| None);
-            batch
-                .iter()
-                .map(next)
-                .map(|decision| decision.map(Decision::played).transpose())
-                .collect()
+    pub(crate) fn analyse(&self, games: &[Game], seed: u64, stop: &Stop) -> Result<Vec<Option<Choice>>> {
+        let analyse_batch = |session: &mut Session<'_>, batch: &[Game]| {
+            // What a search kept of other games must not reach these, since threads share the
+            // games out as they come.
+            session.forget_earlier_games();
+            let choices = session.choose_each(batch, seed, stop)?;
+            stop.check().map(|()| choices)
         };
-        let batches =
-            games.par_chunks(self.batch_size()).map_init(|| Seat::new(self), analyse_batch);
+        let batches = games.par_chunks(self.batch_size());
+        let batches = batches.map_init(|| Session::new(self, false), analyse_batch);
         Ok(batches.collect::<Result<Vec<Vec<_>>>>()?.concat())
     }
 
-    /// How many games one seat should play at once.
-    pub(crate) fn batch_size(&self) -> usize {
-        match self.method {
-            Method::Network { simulations, .. } if simulations > 20_000 => 1,
+    /// How many games one session should play at once.
+    pub(crate) const fn batch_size(&self) -> usize {
+        match (&self.method, self.effort()) {
             // An engine may remember things within a game, so it plays one at a time.
-            Method::Outside(_) => 1,
+            (Method::Outside(_), _) | (_, Effort::Simulations(20_001..)) => 1,
             _ => 8,
         }
     }

@@ -1,38 +1,53 @@
-//! Where a model comes from.
+//! Reading the model that a player's spelling names.
 
-use std::fmt;
-use std::path::PathBuf;
+use std::borrow::Cow;
+use std::path::Path;
 
-use super::BUILT_IN;
-use crate::Result;
-use crate::error::mistake;
-use crate::files::plain;
+use crate::agent::{BUILT_IN, ModelSource};
+use crate::error::{bad_input, require};
 use crate::game::Rules;
 use crate::net::Model;
-use crate::settings::suggestion;
+use crate::text::{plain, suggestion};
+use crate::{Error, Result, files};
 
-#[derive(Debug, Clone, PartialEq)]
-pub enum ModelSource {
-    Trained,
-    /// A model file or a run's folder.
-    Path(PathBuf),
+/// The model that stands for a run's folder.
+pub const LATEST_MODEL: &str = "latest.safetensors";
+/// Above the largest network that a config allows.
+const MAX_BYTES: u64 = 600_000_000;
+
+impl Model {
+    /// Reads a model file, or the newest checkpoint of a run's folder.
+    pub(crate) fn load(path: &Path) -> Result<Self> {
+        Self::from_bytes(&read(path)?).map_err(|error| Error::from(error).at(path.display()))
+    }
+}
+
+fn read(path: &Path) -> Result<Vec<u8>> {
+    let file = if path.is_dir() { path.join(LATEST_MODEL) } else { path.to_owned() };
+    require!(
+        !path.is_dir() || file.exists(),
+        "{} holds no {LATEST_MODEL}; give a model file, or the folder of a run that has finished \
+         an iteration",
+        path.display()
+    );
+    files::read(&file, MAX_BYTES)
 }
 
 impl ModelSource {
-    pub fn new(text: &str) -> Self {
-        if plain(text) == "trained" { Self::Trained } else { Self::Path(text.into()) }
-    }
-
     /// `rules` picks among the shipped models.
-    pub fn load(&self, rules: &Rules) -> Result<Model> {
+    pub fn bytes(&self, rules: &Rules) -> Result<Cow<'static, [u8]>> {
         match self {
-            Self::Trained => Model::shipped(rules),
-            Self::Path(path) if path.exists() => Model::load(path),
+            Self::Trained => Ok(Model::shipped_bytes(rules).into()),
+            Self::Path(path) if path.exists() => Ok(read(path)?.into()),
             Self::Path(path) => {
                 let advice = suggestion(&plain(&path.to_string_lossy()), BUILT_IN);
-                Err(mistake!("`{self}` is no file, folder or built-in player; {advice}"))
+                Err(bad_input!("`{self}` is no file, folder or built-in player; {advice}"))
             }
         }
+    }
+
+    pub fn load(&self, rules: &Rules) -> Result<Model> {
+        Model::from_bytes(&self.bytes(rules)?).map_err(|error| Error::from(error).at(self))
     }
 
     /// The rules that the model brings along. `trained` takes whichever are asked for.
@@ -40,15 +55,6 @@ impl ModelSource {
         match self {
             Self::Trained => Ok(None),
             Self::Path(_) => Ok(Some(self.load(&Rules::default())?.rules)),
-        }
-    }
-}
-
-impl fmt::Display for ModelSource {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Trained => f.write_str("trained"),
-            Self::Path(path) => path.display().fmt(f),
         }
     }
 }

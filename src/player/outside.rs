@@ -9,30 +9,27 @@ use std::time::{Duration, Instant};
 use super::Decision;
 use super::process::Process;
 use crate::game::{Game, Move, Position};
+use crate::options::{AnyText, section};
+use crate::search::Choice;
 use crate::{Result, Stop};
 
 /// After this many time-outs, the engine's other games are forfeited without the wait.
 const MOST_HANGS: u32 = 3;
 
-/// How an outside engine is asked for moves.
-#[derive(Debug, Clone, PartialEq)]
-pub struct Terms {
-    /// What follows `go`.
-    pub go: String,
-    /// The longest wait for any answer.
-    pub timeout: Duration,
-}
-
-impl Default for Terms {
-    fn default() -> Self {
-        Self { go: "movetime 100".into(), timeout: Duration::from_secs(10) }
+section! {
+    /// How an outside engine is asked for moves.
+    UgiSettings in "ugi" {
+        /// What follows `go`.
+        go: String = "movetime 100".into(), AnyText;
+        /// The longest wait for any answer, in seconds.
+        timeout: u64 = 10, 1..=86_400;
     }
 }
 
 #[derive(Clone)]
 pub struct Program {
     command: String,
-    terms: Terms,
+    settings: UgiSettings,
     hangs: Arc<AtomicU32>,
 }
 
@@ -40,8 +37,8 @@ pub struct Program {
 type Fault = String;
 
 impl Program {
-    pub fn new(command: &str, terms: &Terms) -> Self {
-        Self { command: command.to_owned(), terms: terms.clone(), hangs: Arc::default() }
+    pub fn new(command: &str, settings: &UgiSettings) -> Self {
+        Self { command: command.to_owned(), settings: settings.clone(), hangs: Arc::default() }
     }
 
     /// `process` is started when it is first needed, and again after a fault.
@@ -65,18 +62,22 @@ impl Program {
                 *process = None;
                 Decision::Forfeit(format!("ugi:{} {fault}", self.command))
             },
-            |chosen| Decision::Play { chosen, value: None },
+            |chosen| Decision::Play(Choice::bare(chosen)),
         ))
     }
 
     fn greet(&self, process: &Process, game: &Game, stop: &Stop) -> Result<(), Fault> {
-        let mut takes_rules = false;
+        let mut rules_option = None;
         process.send("ugi".into());
         self.await_word(process, "ugiok", stop, |line| {
-            takes_rules |= line.starts_with("option name Rules ")
+            if let ["option", "name", name, ..] = line.split_whitespace().collect::<Vec<_>>()[..]
+                && name.eq_ignore_ascii_case("rules")
+            {
+                rules_option = Some(name.to_owned());
+            }
         })?;
-        if takes_rules {
-            process.send(format!("setoption name Rules value {}", game.rules()));
+        if let Some(name) = rules_option {
+            process.send(format!("setoption name {name} value {}", game.rules()));
         }
         process.send("isready".into());
         self.await_word(process, "readyok", stop, |_| {})?;
@@ -91,10 +92,12 @@ impl Program {
         } else {
             format!("position fen {first}")
         };
-        line.extend((!game.moves().is_empty()).then_some(" moves"));
+        if !game.moves().is_empty() {
+ line += " moves";
+}
         line.extend(game.moves().iter().map(|played| format!(" {played}")));
         process.send(line);
-        process.send(format!("go {}", self.terms.go));
+        process.send(format!("go {}", self.settings.go));
         let text = self.await_word(process, "bestmove", stop, |_| {})?;
         game.position()
             .parse_move(&text, game.rules())
@@ -109,7 +112,7 @@ impl Program {
         stop: &Stop,
         mut other: impl FnMut(&str),
     ) -> Result<String, Fault> {
-        let deadline = Instant::now() + self.terms.timeout;
+        let deadline = Instant::now() + Duration::from_secs(self.settings.timeout);
         while Instant::now() < deadline && stop.check().is_ok() {
             match process.answers.recv_timeout(Duration::from_millis(50)) {
                 Ok(line) if line.split_whitespace().next() == Some(word) => {
@@ -123,6 +126,6 @@ impl Program {
             }
         }
         self.hangs.fetch_add(1, Ordering::Relaxed);
-        Err(format!("sent no {word} within {:?}", self.terms.timeout))
+        Err(format!("sent no {word} within {}s", self.settings.timeout))
     }
 }

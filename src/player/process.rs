@@ -7,7 +7,7 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use crate::Result;
-use crate::error::mistake;
+use crate::error::bad_input;
 
 const LONGEST_LINE: u64 = 65_536;
 
@@ -24,14 +24,14 @@ impl Process {
             if cfg!(windows) { command.replace('\\', "\\\\") } else { command.to_owned() };
         let words = shlex::split(&escaped).filter(|words| !words.is_empty());
         let words = words
-            .ok_or_else(|| mistake!("ugi:{command} needs a command, with its quotes closed"))?;
+            .ok_or_else(|| bad_input!("ugi:{command} needs a command, with its quotes closed"))?;
         let started = Command::new(&words[0])
             .args(&words[1..])
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
             .spawn();
         let mut child =
-            started.map_err(|cause| mistake!("ugi:{command} cannot be started: {cause}"))?;
+            started.map_err(|cause| bad_input!("ugi:{command} cannot be started: {cause}"))?;
         let ((requests, outgoing), (incoming, answers)) =
             (mpsc::channel::<String>(), mpsc::sync_channel(64));
         if let (Some(mut input), Some(output)) = (child.stdin.take(), child.stdout.take()) {

@@ -6,7 +6,7 @@ use plotters::prelude::*;
 use super::{Canvas, Colour, Drawn, centred, paint_shares, svg};
 use crate::Result;
 use crate::game::Game;
-use crate::game::board::{Point, Points, points};
+use crate::game::board::{Point, Bitboard, points};
 
 /// A grid's spacing, in pixels.
 #[derive(Clone, Copy)]
@@ -39,7 +39,7 @@ pub fn results_board(shares: &[(Point, [f64; 2])]) -> Result<Markup> {
 }
 
 /// A small board with one placement, in the colour of its results.
-pub fn placement_board(tigers: Points, shares: [f64; 2]) -> Result<Markup> {
+pub fn placement_board(tigers: Bitboard, shares: [f64; 2]) -> Result<Markup> {
     let grid = Grid(20);
     svg((100, 100), |canvas| {
         grid.paint(canvas)?;

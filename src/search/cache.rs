@@ -5,21 +5,22 @@ use std::collections::hash_map::{Entry, HashMap};
 use foldhash::fast::FixedState;
 
 use crate::game::{Move, Position, Rules, Value};
-use crate::net::{Evaluation, Evaluator};
+use crate::net::{Prediction, Evaluator};
 
 /// Past this many positions, the next search starts afresh.
 pub(super) const CAPACITY: usize = 1 << 16;
 
-/// Stands for a position's evaluation, once [`Cache::evaluate`] has run.
+/// Stands for a position's prediction, once [`Cache::evaluate`] has run.
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Ticket(u32);
 
 /// A legal move with its logit.
 pub type Logit = (Move, f32);
 
-/// An evaluator that is asked about each position once. It serves one rule set.
+/// An evaluator that is asked about each position once.
 pub struct Cache {
     evaluator: Box<dyn Evaluator>,
+    rules: Rules,
     tickets: HashMap<u64, Ticket, FixedState>,
     values: Vec<Value>,
     /// Where each position's logits start, and last where the next one's will.
@@ -32,12 +33,14 @@ pub struct Cache {
 impl Cache {
     pub fn new(evaluator: Box<dyn Evaluator>) -> Self {
         let (tickets, values, logits, pending) = Default::default();
-        Self { evaluator, tickets, values, starts: vec![0], logits, pending }
+        Self { evaluator, rules: Rules::default(), tickets, values, starts: vec![0], logits, pending }
     }
 
-    /// May void every ticket, so it is called between searches.
-    pub fn make_room(&mut self) {
-        if self.values.len() > CAPACITY {
+    /// May void every ticket, so it is called between searches. Other rules have other legal
+    /// moves, so they start afresh too.
+    pub fn prepare(&mut self, rules: &Rules) {
+        if self.values.len() > CAPACITY || self.rules != *rules {
+            self.rules = *rules;
             self.tickets.clear();
             self.values.clear();
             self.starts.truncate(1);
@@ -57,13 +60,16 @@ impl Cache {
     }
 
     /// Runs the network on the new positions among those requested, and returns their number.
-    pub fn evaluate(&mut self, rules: &Rules) -> usize {
-        let evaluations = self.evaluator.evaluate(&self.pending);
+    pub fn evaluate(&mut self) -> usize {
+        if self.pending.is_empty() {
+            return 0;
+        }
+        let predictions = self.evaluator.evaluate(&self.pending);
         // In a loop of their own, the values do not wait on the move generator's branches.
-        self.values.extend(evaluations.iter().map(Evaluation::value));
-        for (position, evaluation) in self.pending.iter().zip(evaluations) {
+        self.values.extend(predictions.iter().map(Prediction::value));
+        for (position, prediction) in self.pending.iter().zip(predictions) {
             position
-                .for_each_move(rules, |legal| self.logits.push((legal, evaluation.logit(legal))));
+                .for_each_move(&self.rules, |legal| self.logits.push((legal, prediction.logit(legal))));
             self.starts.push(self.logits.len() as u32);
         }
         self.pending.drain(..).len()

@@ -1,4 +1,5 @@
-//! The formulas of "Policy improvement by planning with Gumbel". Values are the mover's.
+//! The formulas of "Policy improvement by planning with Gumbel". A Q is the value of a move,
+//! as the side that makes it sees it.
 
 use rand::RngExt;
 
@@ -38,11 +39,6 @@ pub fn visit_deficit(improved_policy: f32, visits: f32, all_visits: f32) -> f32 
 /// ways to blunder, and training on such values compounds that.
 #[inline]
 pub fn backup_weight(gap: f32, settings: &SearchSettings) -> f32 {
-    (1.0 + settings.backup_sharpness * gap).powi(-2)
-}
-
-/// Sequential halving gives each of its ⌈log₂ m⌉ phases an equal part of the simulations.
-pub fn visits_per_phase(simulations: u32, considered: usize, remaining: usize) -> u32 {
-    let phases = considered.next_power_of_two().ilog2().max(1);
-    (simulations / (phases * remaining as u32)).max(1)
+    let spread = 1.0 + settings.backup_sharpness * gap;
+    1.0 / (spread * spread)
 }

@@ -1,143 +1,71 @@
-//! Gumbel MCTS (Danihelka et al., 2022), for many games at once over "evaluate this batch".
+//! Gumbel MCTS (Danihelka et al., 2022), a step at a time.
+//!
+//! ```
+//! use laohu::game::{Game, Rules};
+//! use laohu::{Model, search::Search};
+//!
+//! let game = Game::new(Rules::preset("two-tigers-fixed")?);
+//! let mut search = Search::new(&Model::shipped(game.rules())?);
+//! search.begin(&game, 100);
+//! while search.step() {}
+//! let choice = search.choice().expect("the game is not over");
+//! assert_eq!(choice.line[0], choice.chosen);
+//! assert_eq!(choice.candidates.iter().map(|candidate| candidate.visits).sum::<u32>(), 100);
+//! # Ok::<(), laohu::Error>(())
+//! ```
 
+mod batch;
 mod cache;
+mod choice;
 mod formulas;
 mod halving;
+mod root;
+mod settings;
 #[cfg(test)]
 mod tests;
 mod tree;
 
-use cache::{Cache, Ticket};
-use halving::Halving;
-use tree::Tree;
+pub(crate) use batch::{BatchSearch, Turn};
+pub use choice::{Candidate, Choice};
+pub(crate) use formulas::gumbel;
+pub(crate) use root::SearchResult;
+pub(crate) use settings::{MAX_SIMULATIONS, SearchSettings};
 
-use crate::game::{Game, MAX_MOVES, Move, MoveList, Value};
-use crate::net::Evaluator;
-use crate::random::Random;
-use crate::settings::{Flag, section};
-use crate::{Result, Stop};
+use crate::game::Game;
+use crate::net::{Inference, Model};
 
-pub const MAX_SIMULATIONS: u32 = 1_000_000;
-/// A generous bound on what one simulation adds to a tree and to the cache.
-const BYTES_PER_SIMULATION: u64 = 512;
-
-section! {
-    /// How one move is searched.
-    SearchSettings in "search" {
-        simulations: u32 = 16, 1..=MAX_SIMULATIONS;
-        /// How many of the root's moves are tried.
-        considered: usize = 8, 2..=MAX_MOVES;
-        /// The paper's c_scale.
-        value_scale: f32 = 0.1, 0.001..=10.0;
-        /// The paper's c_visit.
-        visit_offset: f32 = 50.0, 0.0..=1000.0;
-        /// Keeps noise between nearly equal moves from being rescaled into a strong preference.
-        min_value_range: f32 = 0.05, 0.001..=2.0;
-        /// What a result is worth one ply earlier, so that a quick win beats a slow one.
-        discount: f32 = 0.99, 0.5..=1.0;
-        /// 0 backs up plain means; higher comes nearer to minimax.
-        backup_sharpness: f32 = 100.0, 0.0..=1000.0;
-        sees_repetition: bool = true, Flag;
-    }
-}
-
-impl SearchSettings {
-    /// For playing to win rather than to learn. Nothing compounds here, and plain means are faster.
-    pub fn for_play(simulations: u32) -> Self {
-        let considered = (simulations as usize / 8).clamp(4, MAX_MOVES);
-        Self { simulations, considered, backup_sharpness: 0.0, ..Self::default() }
-    }
-}
-
-/// A game to find a move in. It must not be over.
-pub struct Root<'a> {
-    pub game: &'a Game,
-    /// The moves to choose among: at least one, in the order that the rules give them.
-    pub moves: MoveList,
-    /// The source of Gumbel noise; without one the search is deterministic.
-    pub noise: Option<&'a mut Random>,
-}
-
-/// What a search found.
-#[derive(Debug, Clone)]
-pub struct Finding {
-    pub chosen: Move,
-    pub value: Value,
-    /// The network's value, before any search.
-    pub estimate: Value,
-    /// The improved policy, in the order of [`Root::moves`].
-    pub policy: [f32; MAX_MOVES],
-}
-
-/// One network's searches under one rule set. It remembers the network's answers, and its trees
-/// keep their memory from move to move.
+/// One model's search, which the caller drives. It keeps its tree from one move of a game to the
+/// next.
 pub struct Search {
-    cache: Cache,
-    trees: Vec<Tree>,
-    /// The trees whose newest leaf needs its value.
-    waiting: Vec<usize>,
-    pub simulations: u64,
-    /// The simulations that needed the network.
-    pub evaluations: u64,
+    batch: BatchSearch,
+    /// None while there is no move to find.
+    game: Option<Game>,
 }
 
 impl Search {
-    pub fn new(evaluator: Box<dyn Evaluator>) -> Self {
-        let (trees, waiting, simulations, evaluations) = Default::default();
-        Self { cache: Cache::new(evaluator), trees, waiting, simulations, evaluations }
+    /// A search that has not begun.
+    pub fn new(model: &Model) -> Self {
+        let evaluator = Inference::fastest().network(&model.weights).evaluator();
+        Self { batch: BatchSearch::new(evaluator), game: None }
     }
 
-    /// A generous estimate in bytes, for this many simulations over all the roots of one run.
-    pub const fn memory_needed(simulations: u64) -> u64 {
-        (simulations + cache::CAPACITY as u64) * BYTES_PER_SIMULATION
+    /// Begins to search a game's position. Sequential halving shares out its budget in advance, so
+    /// it needs the number of `simulations`, from 1 to a million.
+    pub fn begin(&mut self, game: &Game, simulations: u32) {
+        self.game = game.outcome().is_none().then(|| game.clone());
+        if let Some(game) = &self.game {
+            let settings = SearchSettings::for_play(simulations.clamp(1, MAX_SIMULATIONS));
+            self.batch.begin(&mut [Turn::plain(game)], &settings);
+        }
     }
 
-    /// Searches every root in step, with one call to the evaluator for each simulation.
-    pub fn run(
-        &mut self,
-        roots: &mut [Root<'_>],
-        settings: &SearchSettings,
-        stop: &Stop,
-    ) -> Result<Vec<Finding>> {
-        let Some(rules) = roots.first().map(|root| root.game.rules()) else {
-            return Ok(Vec::new());
-        };
-        self.cache.make_room();
-        let tickets: Vec<Ticket> =
-            roots.iter().map(|root| self.cache.request(root.game.position())).collect();
-        self.cache.evaluate(rules);
-        self.trees.resize_with(self.trees.len().max(roots.len()), Tree::default);
-        let mut plans = Vec::with_capacity(roots.len());
-        for ((root, tree), ticket) in roots.iter_mut().zip(&mut self.trees).zip(tickets) {
-            let (plan, order) = Halving::new(root, self.cache.logits(ticket), settings);
-            tree.reset(root.game.position(), self.cache.value(ticket), &order);
-            plans.push(plan);
-        }
-        for _ in 0..settings.simulations {
-            stop.check()?;
-            self.gather(roots, &mut plans, settings);
-            self.simulations += roots.len() as u64;
-            self.evaluations += self.cache.evaluate(rules) as u64;
-            for &tree in &self.waiting {
-                self.trees[tree].apply(&self.cache, settings);
-            }
-        }
-        Ok(plans
-            .iter_mut()
-            .zip(&self.trees)
-            .map(|(plan, tree)| plan.finding(tree, settings))
-            .collect())
+    /// Runs one simulation. Returns `false` once the budget is spent or the result is certain.
+    pub fn step(&mut self) -> bool {
+        self.game.as_ref().is_some_and(|game| self.batch.step(&[game]))
     }
 
-    /// Descends once in every tree.
-    fn gather(&mut self, roots: &[Root<'_>], plans: &mut [Halving], settings: &SearchSettings) {
-        self.waiting.clear();
-        for (index, ((root, plan), tree)) in
-            roots.iter().zip(plans).zip(&mut self.trees).enumerate()
-        {
-            if tree.descend(plan.next(tree, settings), root.game, &mut self.cache, settings) {
-                self.waiting.push(index);
-            }
-        }
+    /// The best move so far, with its reasons. There is none in a game that is over.
+    pub fn choice(&self) -> Option<Choice> {
+        self.game.as_ref().map(|_| self.batch.choice(0))
     }
 }

@@ -5,35 +5,35 @@ use super::formulas::*;
 use super::*;
 use crate::game::tests::{game_at, position, random_games};
 use crate::game::{ACTIONS, Position, Rules, Side};
-use crate::net::{Evaluation, OUTPUTS};
+use crate::net::{Prediction, OUTPUTS};
 use crate::random::{Purpose, stream};
 
 const OPENING: &str = "...../.T.T./...../...../33333 c";
 
 /// A network made of a function.
-struct Scripted<F>(F, Vec<Evaluation>);
+struct Scripted<F>(F, Vec<Prediction>);
 
-impl<F: FnMut(&Position) -> Evaluation + Send> Evaluator for Scripted<F> {
-    fn evaluate(&mut self, positions: &[Position]) -> &[Evaluation] {
+impl<F: FnMut(&Position) -> Prediction + Send> Evaluator for Scripted<F> {
+    fn evaluate(&mut self, positions: &[Position]) -> &[Prediction] {
         self.1 = positions.iter().map(&mut self.0).collect();
         &self.1
     }
 }
 
 /// An even policy, and this value.
-fn valued(value: f32) -> Evaluation {
-    let mut evaluation = Evaluation([0.0; OUTPUTS]);
+fn valued(value: f32) -> Prediction {
+    let mut prediction = Prediction([0.0; OUTPUTS]);
     let chances = [(1.0 - value) / 2.0, 0.0, (1.0 + value) / 2.0];
-    evaluation.0[ACTIONS..].copy_from_slice(&chances.map(f32::ln));
-    evaluation
+    prediction.0[ACTIONS..].copy_from_slice(&chances.map(f32::ln));
+    prediction
 }
 
 fn search_with(
     game: &Game,
     settings: &SearchSettings,
     noise: Option<&mut Random>,
-    network: impl FnMut(&Position) -> Evaluation + Send + 'static,
-) -> Finding {
+    network: impl FnMut(&Position) -> Prediction + Send + 'static,
+) -> SearchResult {
     let mut roots = [Root { game, moves: game.position().moves(game.rules()), noise }];
     let mut search = Search::new(Box::new(Scripted(network, Vec::new())));
     search.run(&mut roots, settings, &Stop::default()).unwrap().remove(0)
@@ -42,8 +42,8 @@ fn search_with(
 fn search(
     game: &Game,
     simulations: u32,
-    network: impl FnMut(&Position) -> Evaluation + Send + 'static,
-) -> Finding {
+    network: impl FnMut(&Position) -> Prediction + Send + 'static,
+) -> SearchResult {
     search_with(game, &SearchSettings::for_play(simulations), None, network)
 }
 
@@ -72,11 +72,11 @@ fn tigers_who_move_twice_in_a_row_keep_their_own_view() {
 fn a_game_that_cycles_cannot_make_a_descent_endless() {
     // This policy only ever shuffles, and the search is blind to repetition.
     let shuffling = |_: &Position| {
-        let mut evaluation = valued(0.0);
+        let mut prediction = valued(0.0);
         [2, 4 * 5 + 3, 4 * 16 + 2, 4 * 21 + 3]
             .iter()
-            .for_each(|&action| evaluation.0[action] = 50.0);
-        evaluation
+            .for_each(|&action| prediction.0[action] = 50.0);
+        prediction
     };
     let rules = Rules::TWO_TIGERS.with(&["max_plies=100000"]).unwrap();
     let settings = SearchSettings { sees_repetition: false, ..SearchSettings::for_play(6000) };
@@ -88,10 +88,10 @@ fn a_game_that_cycles_cannot_make_a_descent_endless() {
 #[test]
 fn a_broken_policy_still_gives_a_legal_move_and_finite_targets() {
     let game = game_at(OPENING);
-    let mut on_illegal_moves = Evaluation([f32::NEG_INFINITY; OUTPUTS]);
+    let mut on_illegal_moves = Prediction([f32::NEG_INFINITY; OUTPUTS]);
     on_illegal_moves.0[124] = 1e30;
     for broken in
-        [on_illegal_moves, Evaluation([f32::NAN; OUTPUTS]), Evaluation([f32::INFINITY; OUTPUTS])]
+        [on_illegal_moves, Prediction([f32::NAN; OUTPUTS]), Prediction([f32::INFINITY; OUTPUTS])]
     {
         let found = search(&game, 50, move |_| broken);
         assert!(game.legal_moves().contains(&found.chosen));
@@ -104,11 +104,11 @@ fn a_broken_policy_still_gives_a_legal_move_and_finite_targets() {
 fn gumbel_noise_is_fresh_and_samples_the_prior() {
     let game = game_at(OPENING);
     let (moves, shares) = (game.legal_moves(), [0.05, 0.5, 0.1, 0.3, 0.05_f32]);
-    let mut evaluation = valued(0.0);
-    moves.iter().zip(shares).for_each(|(legal, share)| evaluation.0[legal.action()] = share.ln());
+    let mut prediction = valued(0.0);
+    moves.iter().zip(shares).for_each(|(legal, share)| prediction.0[legal.action()] = share.ln());
     let (settings, mut random) = (SearchSettings::default(), stream(3, Purpose::SelfPlay, 0));
     let found: Vec<_> = (0..4000)
-        .map(|_| search_with(&game, &settings, Some(&mut random), move |_| evaluation))
+        .map(|_| search_with(&game, &settings, Some(&mut random), move |_| prediction))
         .collect();
     for (index, share) in shares.into_iter().enumerate() {
         let chosen = found.iter().filter(|found| found.chosen == moves[index]).count();
@@ -167,11 +167,11 @@ fn a_sharp_backup_does_not_hold_a_tried_blunder_against_its_side() {
 fn winning_children_avoid_a_position_that_the_game_has_seen() {
     let mut game = game_at(OPENING);
     ["a1a2", "b4b5", "a2a1", "b5b4"].iter().for_each(|text| game.try_play(text).unwrap());
-    let mut evaluation = valued(0.8);
-    evaluation.0[2] = 3.0;
+    let mut prediction = valued(0.8);
+    prediction.0[2] = 3.0;
     let chosen = |sees_repetition| {
         let settings = SearchSettings { sees_repetition, ..SearchSettings::for_play(8) };
-        search_with(&game, &settings, None, move |_| evaluation).chosen.to_string()
+        search_with(&game, &settings, None, move |_| prediction).chosen.to_string()
     };
     assert_eq!(chosen(false), "a1a2");
     assert_ne!(chosen(true), "a1a2");
@@ -199,7 +199,7 @@ fn each_simulation_is_counted_once_and_no_position_is_evaluated_twice() {
 #[test]
 fn what_the_cache_holds_or_has_dropped_never_changes_a_finding() {
     let network = |at: &Position| {
-        Evaluation(std::array::from_fn(|output| (at.key() % (1009 + output as u64)) as f32 / 400.0))
+        Prediction(std::array::from_fn(|output| (at.key() % (1009 + output as u64)) as f32 / 400.0))
     };
     let settings = SearchSettings::for_play(100);
     let mut search = Search::new(Box::new(Scripted(network, Vec::new())));
@@ -214,7 +214,7 @@ fn what_the_cache_holds_or_has_dropped_never_changes_a_finding() {
                 (found.chosen, found.value, found.policy),
                 (afresh.chosen, afresh.value, afresh.policy)
             );
-            game.play(next);
+            game.play_unchecked(next);
         }
     }
     assert!(search.evaluations > 2 * cache::CAPACITY as u64, "{}", search.evaluations);

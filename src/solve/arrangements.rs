@@ -8,7 +8,7 @@ use std::ops::Range;
 
 use super::homes::{Change, Fillings, Renumbering};
 use crate::game::Position;
-use crate::game::board::{self, ALL, Direction, HOMES, Point, Points, points};
+use crate::game::board::{self, ALL, Direction, HOMES, Point, Bitboard, points};
 
 const FIELDS: u32 = 1 << 20;
 const NO_GROUP: u32 = u32::MAX;
@@ -21,7 +21,7 @@ pub struct Layout {
 }
 
 pub struct Group {
-    pub field: Points,
+    pub field: Bitboard,
     pub rows: Range<usize>,
     at_home: usize,
 }
@@ -72,7 +72,7 @@ impl Layout {
     }
 
     /// A position's row, and its tigers as that row sees them.
-    pub fn locate(&self, position: &Position) -> Option<(usize, Points)> {
+    pub fn locate(&self, position: &Position) -> Option<(usize, Bitboard)> {
         let (group, mirrored) = self.find(position.children() & !HOMES)?;
         let (group, seen) =
             (&self.groups[group], if mirrored { position.mirrored() } else { *position });
@@ -81,7 +81,7 @@ impl Layout {
     }
 
     #[inline]
-    fn find(&self, field: Points) -> Option<(usize, bool)> {
+    fn find(&self, field: Bitboard) -> Option<(usize, bool)> {
         let code = self.group_of_field[field as usize >> 5];
         (code != NO_GROUP).then_some((code as usize / 2, code % 2 == 1))
     }

@@ -10,11 +10,11 @@ use std::sync::{PoisonError, RwLock};
 use rayon::prelude::*;
 
 use super::Verdict;
-use crate::game::board::{self, ALL, Direction, HOMES, Points, points};
+use crate::game::board::{self, ALL, Direction, HOMES, Bitboard, points};
 use crate::game::{Rules, Side};
 use crate::{Result, Stop};
 
-const FIELD: Points = ALL & !HOMES;
+const FIELD: Bitboard = ALL & !HOMES;
 const WORDS: usize = 1 << 14;
 pub const MEMORY_NEEDED: u64 = 200_000_000;
 
@@ -25,7 +25,7 @@ pub struct Proof {
     /// Those that hold out, with the children to move and the field otherwise empty.
     pub holding: usize,
     /// Each placement that the rules allow, and whether the tigers hold out from it.
-    pub placements: Vec<(Points, bool)>,
+    pub placements: Vec<(Bitboard, bool)>,
     /// The children can keep every home occupied, and shuffle between homes for ever.
     pub children_hold: bool,
 }
@@ -49,7 +49,7 @@ pub fn prove(rules: &Rules, stop: &Stop) -> Result<Proof> {
     let mut stale = formations.clone();
     while !stale.is_empty() {
         stop.check()?;
-        let changed: Vec<Points> =
+        let changed: Vec<Bitboard> =
             stale.into_par_iter().filter(|&tigers| game.update(tigers)).collect();
         // A move can be taken back as far as the tigers' points go.
         stale = changed
@@ -59,7 +59,7 @@ pub fn prove(rules: &Rules, stop: &Stop) -> Result<Proof> {
         stale.sort_unstable();
         stale.dedup();
     }
-    let holds = |tigers: Points, to_move: Side| match to_move {
+    let holds = |tigers: Bitboard, to_move: Side| match to_move {
         Side::Children => {
             game.wins[&tigers].read().unwrap_or_else(PoisonError::into_inner).0[0] & 1 == 0
         }
@@ -81,12 +81,12 @@ pub fn prove(rules: &Rules, stop: &Stop) -> Result<Proof> {
 
 struct Endless {
     /// For each formation, the fields that the children win when they are to move.
-    wins: HashMap<Points, RwLock<Fields>>,
+    wins: HashMap<Bitboard, RwLock<Fields>>,
 }
 
 impl Endless {
     /// Each move that a formation could have: the new formation, the point jumped, the landing.
-    fn moves(&self, tigers: Points) -> impl Iterator<Item = (Points, Points, Points)> {
+    fn moves(&self, tigers: Bitboard) -> impl Iterator<Item = (Bitboard, Bitboard, Bitboard)> {
         let moves = points(tigers).flat_map(move |from| {
             Direction::ALL.into_iter().flat_map(move |way| {
                 let next = way.shift(from.bit()) & FIELD & !tigers;
@@ -97,7 +97,7 @@ impl Endless {
         moves.filter(|(after, ..)| self.wins.contains_key(after))
     }
 
-    fn wins_with_tigers_to_move(&self, tigers: Points) -> Fields {
+    fn wins_with_tigers_to_move(&self, tigers: Bitboard) -> Fields {
         let mut escapes = Fields::none();
         for (after, over, to) in self.moves(tigers) {
             let wins = self.wins[&after].read().unwrap_or_else(PoisonError::into_inner);
@@ -109,7 +109,7 @@ impl Endless {
     }
 
     /// Returns whether the children now win more.
-    fn update(&self, tigers: Points) -> bool {
+    fn update(&self, tigers: Bitboard) -> bool {
         let after = self.wins_with_tigers_to_move(tigers);
         let mut wins = after.clone();
         for from in points(ALL & !tigers) {
@@ -136,12 +136,12 @@ impl Fields {
     fn add_before(
         &mut self,
         after: impl Fn(usize) -> u64,
-        left: Points,
-        entered: Points,
-        clear: Points,
+        left: Bitboard,
+        entered: Bitboard,
+        clear: Bitboard,
     ) {
         // A field's six lowest points pick a bit, and the other fourteen a word.
-        let split = |set: Points| ((set >> 5) as usize % 64, (set >> 11) as usize);
+        let split = |set: Bitboard| ((set >> 5) as usize % 64, (set >> 11) as usize);
         let ((left_bit, left_word), (entered_bit, entered_word)) = (split(left), split(entered));
         let (fixed_bits, fixed_words) = split(left | entered | clear);
         let mask = (0..64)

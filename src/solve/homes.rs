@@ -1,7 +1,7 @@
 //! The ways to fill the five homes, numbered among those with the same total.
 
 use super::pairs::Pairs;
-use crate::game::board::{ALL, Points};
+use crate::game::board::{ALL, Bitboard};
 
 /// With three to a home there are at most 155 fillings of one total.
 pub const MOST_FILLINGS: usize = 192;
@@ -15,9 +15,9 @@ pub type Renumbering = [u8; 256];
 
 pub struct Filling {
     stacks: [u8; 5],
-    pub occupied: Points,
+    pub occupied: Bitboard,
     /// The homes with two children or more.
-    pub stacked: Points,
+    pub stacked: Bitboard,
     /// The pairs that stand on no occupied home.
     pub pairs: Pairs,
 }

@@ -12,7 +12,7 @@ use super::Question;
 use super::arrangements::Layout;
 use super::blocks::{BLOCK_ROWS, Block, Index, Packed};
 use super::pairs::Pairs;
-use crate::error::{mistake, require};
+use crate::error::{bad_input, require};
 use crate::files::sealed::Format;
 use crate::game::Rules;
 use crate::{Error, Result, files};
@@ -70,11 +70,11 @@ impl LayerFile {
         let path = Self::path(folder, children);
         let mut file = File::open(&path).map_err(|cause| Error::reading(&path, &cause))?;
         let bytes = read_header(&mut file).map_err(|_| damaged(&path))?;
-        let header: Header =
-            FORMAT.open(&bytes).map_err(|error| match FORMAT.is_newer(&bytes) {
-                true => error.at(path.display()),
-                false => damaged(&path),
-            })?;
+        let header: Header = match FORMAT.unseal(&bytes) {
+            Ok((1, payload)) => FORMAT.decode(payload).map_err(|_| damaged(&path))?,
+            Err(error) if FORMAT.is_newer(&bytes) => return Err(error.at(path.display())),
+            _ => return Err(damaged(&path)),
+        };
         let mut starts = vec![4 + bytes.len() as u64];
         for &(length, _) in header.indices.iter().flat_map(|index| &index.blocks) {
             starts.push(starts[starts.len() - 1] + u64::from(length));
@@ -119,7 +119,7 @@ impl LayerFile {
         rows.par_chunks_mut(BLOCK_ROWS).enumerate().try_for_each(|(number, rows)| {
             let block = self.block(question, number)?;
             rows.iter_mut().enumerate().for_each(|(index, row)| *row = block.row(index));
-            Ok(())
+            Result::<()>::Ok(())
         })?;
         Ok(rows)
     }
@@ -133,7 +133,7 @@ fn read_header(file: &mut File) -> io::Result<Vec<u8>> {
 }
 
 fn damaged(path: &Path) -> Error {
-    mistake!(
+    bad_input!(
         "{} is cut off, altered or no laohu table; delete it and run `laohu solve` again",
         path.display()
     )

@@ -8,7 +8,7 @@ use std::ops::{BitAnd, BitOr, Not};
 
 use bytemuck::{Pod, Zeroable};
 
-use crate::game::board::{self, ALL, Direction, Points};
+use crate::game::board::{self, ALL, Direction, Bitboard};
 
 /// The stored offsets, as files to the right and ranks up.
 const OFFSETS: [(usize, usize); 12] = [
@@ -28,16 +28,16 @@ const OFFSETS: [(usize, usize); 12] = [
 
 #[derive(Debug, Clone, Copy, Default, Pod, Zeroable)]
 #[repr(C, align(16))]
-pub struct Pairs(pub [Points; 12]);
+pub struct Pairs(pub [Bitboard; 12]);
 
 /// Pairs in which it matters which tiger is which: for each offset, by rank and file, the points
 /// of the first tiger.
 #[derive(Clone, Copy, Default)]
-pub struct Ordered([[Points; 5]; 5]);
+pub struct Ordered([[Bitboard; 5]; 5]);
 
 /// The points from which an offset leads into `set`.
 #[inline(always)]
-const fn behind(set: Points, right: usize, up: usize) -> Points {
+const fn behind(set: Bitboard, right: usize, up: usize) -> Bitboard {
     let staying = board::FILE_A * (0b11111 >> right);
     let set = (set >> right) & staying | (set << (5 - right)) & !staying & ALL;
     (set >> (5 * up) | set << (25 - 5 * up)) & ALL
@@ -61,13 +61,13 @@ impl Pairs {
     pub const NONE: Self = Self([0; 12]);
 
     /// Both tigers on points of `set`.
-    pub fn within(set: Points) -> Self {
+    pub fn within(set: Bitboard) -> Self {
         let mut pairs = Self::NONE;
         for_each_offset!(|word, right, up| pairs.0[word] = set & behind(set, right, up));
         pairs
     }
 
-    pub fn contains(&self, tigers: Points) -> bool {
+    pub fn contains(&self, tigers: Bitboard) -> bool {
         *self & Self::within(tigers) != Self::NONE
     }
 
@@ -110,7 +110,7 @@ impl Ordered {
     /// Adds the pairs whose first tiger gets into `after` by going `distance` points in one
     /// direction, to a point among `landings`.
     #[inline(always)]
-    pub fn add_moves(&mut self, after: &Self, way: Direction, distance: usize, landings: Points) {
+    pub fn add_moves(&mut self, after: &Self, way: Direction, distance: usize, landings: Bitboard) {
         // The partner stays put, so its offset shrinks by the move.
         let (right, up) = match way {
             Direction::Right => (opposite(distance), 0),

@@ -90,7 +90,7 @@ impl Solver {
                 stop,
             )?;
             let counts = [found.positions, found.with_tigers_to_move, found.with_children_to_move];
-            Result::Ok((counts, Packed::new(found, &layout)?))
+            Result::<_>::Ok((counts, Packed::new(found, &layout)?))
         };
         let ([positions, children_win_tigers_to_move, children_win_children_to_move], wins) =
             ask(Question::CanWin)?;

@@ -9,8 +9,8 @@ use super::layer_file::LayerFile;
 use super::solver::MOST_CHILDREN;
 use super::{Question, Verdict};
 use crate::Result;
-use crate::error::{mistake, require};
-use crate::game::board::Points;
+use crate::error::{bad_input, require};
+use crate::game::board::Bitboard;
 use crate::game::{Move, MoveList, Position, Rules, Side};
 
 /// At 24 kB a block.
@@ -31,7 +31,7 @@ impl Tables {
     /// Whether every position has the same result under both. The number of children at the start
     /// matters only through what a home holds.
     pub fn serve(solved_for: &Rules, rules: &Rules) -> bool {
-        let essence = |rules: &Rules| Rules { children: rules.home_capacity(), ..rules.of_play() };
+        let essence = |rules: &Rules| Rules { children: 0, home_capacity: Some(rules.home_capacity()), ..rules.of_play() };
         essence(solved_for) == essence(rules)
     }
 
@@ -40,7 +40,7 @@ impl Tables {
         let highest =
             (1..=MOST_CHILDREN).rfind(|&children| LayerFile::path(folder, children).exists());
         let missing = || {
-            mistake!(
+            bad_input!(
                 "{0} holds no tables; make them with `laohu solve --out {0}`",
                 folder.display()
             )
@@ -107,7 +107,7 @@ impl Tables {
     }
 
     /// The result of each placement of the tigers.
-    pub fn placements(&self) -> Result<Vec<(Points, Verdict)>> {
+    pub fn placements(&self) -> Result<Vec<(Bitboard, Verdict)>> {
         let start = Position::start(&self.rules).with_to_move(self.rules.first);
         let placements = self.rules.placements().into_iter();
         placements.map(|tigers| Ok((tigers, self.verdict(&start.with_tigers(tigers))?))).collect()
@@ -116,7 +116,7 @@ impl Tables {
     fn look_up(&self, position: &Position, question: Question) -> Result<bool> {
         let (children, folder) = (position.child_count(), self.folder.display());
         let missing = || {
-            mistake!(
+            bad_input!(
                 "{folder} has no table for {children} children; run `laohu solve` there again, without --up-to"
             )
         };
@@ -124,7 +124,7 @@ impl Tables {
             self.layers.get(usize::from(children)).and_then(Option::as_ref).ok_or_else(missing)?;
         let layout = layout.get_or_init(|| Layout::new(children, self.rules.home_capacity()));
         let (row, tigers) =
-            layout.locate(position).ok_or_else(|| mistake!("{position} is in no table"))?;
+            layout.locate(position).ok_or_else(|| bad_input!("{position} is in no table"))?;
         let key = (children, question, row / BLOCK_ROWS);
         let slot = (2 * key.2 + question as usize + 613 * usize::from(children)) % CACHED_BLOCKS;
         let mut cached = self.cache[slot].lock().unwrap_or_else(PoisonError::into_inner);

@@ -2,14 +2,14 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Config, Metrics, State};
+use super::{Config, Metrics, State, checkpoint_v1};
 use crate::arena::Score;
 use crate::arena::interval::share;
-use crate::error::{mistake, require};
+use crate::error::{bad_input, require};
 use crate::files::sealed::Format;
-use crate::{Result, settings};
+use crate::{Result, config_file};
 
-pub const FORMAT: Format = Format { name: "checkpoint", magic: *b"LAOHUCKP", version: 1 };
+pub const FORMAT: Format = Format { name: "checkpoint", magic: *b"LAOHUCKP", version: 2 };
 
 pub struct Checkpoint {
     pub config: Config,
@@ -35,11 +35,17 @@ impl Checkpoint {
     }
 
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
-        let Stored::<State> { config, history, state } = FORMAT.open(bytes)?;
-        let config = Config::read(&settings::parse(&config, "its config")?)?;
+        let Stored { config, history, state } = match FORMAT.unseal(bytes)? {
+            (1, payload) => {
+                let Stored::<checkpoint_v1::State> { config, history, state } = FORMAT.decode(payload)?;
+                Stored { config, history, state: State::from(state) }
+            }
+            (_, payload) => FORMAT.decode(payload)?,
+        };
+        let config = Config::read(&config_file::parse_strictly(&config, "its config")?)?;
         let history =
             history.lines().map(serde_json::from_str).collect::<Result<Vec<Metrics>, _>>();
-        let history = history.map_err(|cause| mistake!("its metrics are damaged: {cause}"))?;
+        let history = history.map_err(|cause| bad_input!("its metrics are damaged: {cause}"))?;
         require!(history.len() == state.training.iterations as usize, "its metrics are incomplete");
         state.check(&config)?;
         Ok(Self { config, history, state })

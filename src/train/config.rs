@@ -1,46 +1,32 @@
 //! Everything that shapes a run, checked before any work starts.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use serde::Serialize;
 
-use super::learner::LearnerSettings;
 use super::replay::Sample;
-use super::selfplay::SelfPlaySettings;
+use super::settings::{EvaluationSettings, LearnerSettings, OpponentSettings, SelfPlaySettings, TrainSettings};
 use super::starts::StartSettings;
 use super::targets::TargetSettings;
-use crate::arena::Schedule;
-use crate::error::mistake;
+use crate::agent::Spec;
+use crate::error::bad_input;
 use crate::game::Rules;
 use crate::net::Shape;
-use crate::player::Spec;
-use crate::search::{MAX_SIMULATIONS, Search, SearchSettings};
-use crate::settings::{self, AnyText, MAX_SEED, Schema, Table, section};
-use crate::{Result, presets};
+use crate::options::{Schema, Table};
+use crate::player::UgiSettings;
+use crate::search::{BatchSearch, SearchSettings};
+use crate::{Result, config_file, presets};
 
-section! {
-    TrainSettings in "train" {
-        iterations: u32 = 64, 1..=1_000_000;
-        /// A time limit for each start of the trainer; 0 is none.
-        minutes: f32 = 0.0, 0.0..=1e6;
-        seed: u64 = 1, 0..=MAX_SEED;
-        /// A model whose weights the run begins with; empty for random ones.
-        start_from: String = String::new(), AnyText;
-    }
-}
-
-section! {
-    /// The matches that measure checkpoints.
-    EvaluationSettings in "evaluation" {
-        every: u32 = 8, 1..=1_000_000;
-        opponent: String = "heuristic".into(), AnyText;
-        games: usize = 8, 0..=Schedule::MAX_GAMES;
-        simulations: u32 = 32, 0..=MAX_SIMULATIONS;
-        /// The last checkpoint plays a longer match, for the figure that the run ends with.
-        final_games: usize = 100, 0..=Schedule::MAX_GAMES;
-        final_simulations: u32 = 200, 0..=MAX_SIMULATIONS;
-    }
-}
+/// The keys that the first release did not have.
+const LATER_KEYS: [Schema; 6] = [
+    ("train", &["keep_models"]),
+    ("network", &["features"]),
+    ("search", &["keeps_tree", "contempt"]),
+    ("learner", &["muon_every", "scepticism"]),
+    OpponentSettings::SCHEMA,
+    UgiSettings::SCHEMA,
+];
 
 /// The settings of a training run.
 #[derive(Debug, Clone, PartialEq, Serialize)]
@@ -50,27 +36,34 @@ pub struct Config {
     pub(crate) train: TrainSettings,
     pub(crate) network: Shape,
     pub(crate) selfplay: SelfPlaySettings,
+    pub(crate) opponents: OpponentSettings,
     pub(crate) search: SearchSettings,
     pub(crate) starts: StartSettings,
     pub(crate) targets: TargetSettings,
     pub(crate) learner: LearnerSettings,
     pub(crate) evaluation: EvaluationSettings,
+    pub(crate) ugi: UgiSettings,
 }
 
 impl Config {
-    pub(crate) const SCHEMAS: [Schema; 9] = [
+    pub(crate) const SCHEMAS: [Schema; 11] = [
         Rules::SCHEMA,
         TrainSettings::SCHEMA,
         Shape::SCHEMA,
         SelfPlaySettings::SCHEMA,
+        OpponentSettings::SCHEMA,
         SearchSettings::SCHEMA,
         StartSettings::SCHEMA,
         TargetSettings::SCHEMA,
         LearnerSettings::SCHEMA,
         EvaluationSettings::SCHEMA,
+        UgiSettings::SCHEMA,
     ];
     /// The keys that may differ when a run resumes: none changes what was learned so far.
-    const CHANGEABLE: [&str; 5] = [
+    const CHANGEABLE: [&str; 8] = [
+        "ugi.go",
+        "ugi.timeout",
+        "train.keep_models",
         "train.iterations",
         "train.minutes",
         "evaluation.every",
@@ -85,7 +78,9 @@ impl Config {
     /// If the file cannot be read, or a key or a value is not allowed.
     pub fn load(name: impl AsRef<Path>, overrides: &[&str]) -> Result<Self> {
         let mut table = presets::load(name.as_ref())?;
-        overrides.iter().try_for_each(|assignment| table.assign(assignment))?;
+        for assignment in overrides {
+ config_file::assign(&mut table, assignment, format!("`{assignment}`"))?;
+}
         Self::read(&table)
     }
 
@@ -97,16 +92,18 @@ impl Config {
     pub(crate) fn read(table: &Table) -> Result<Self> {
         table.require_known(&Self::SCHEMAS)?;
         let config = Self {
-            version: settings::VERSION,
+            version: config_file::VERSION,
             rules: Rules::read(&table.section("rules")?, None)?,
             train: TrainSettings::read(table)?,
             network: Shape::read(table)?,
             selfplay: SelfPlaySettings::read(table)?,
+            opponents: OpponentSettings::read(table)?,
             search: SearchSettings::read(table)?,
             starts: StartSettings::read(table)?,
             targets: TargetSettings::read(table)?,
             learner: LearnerSettings::read(table)?,
             evaluation: EvaluationSettings::read(table)?,
+            ugi: UgiSettings::read(table)?,
         };
         match config.flaw() {
             Some((section, key, complaint)) => Err(table.section(section)?.refuse(key, complaint)),
@@ -121,6 +118,10 @@ impl Config {
         let shares = self.starts.special_share();
         Some(if let Err(error) = self.evaluation.opponent.parse::<Spec>() {
             ("evaluation", "opponent", format!("is no player: {error}"))
+        } else if let Some(error) = self.opponents.players.iter().find_map(|text| text.parse::<Spec>().err()) {
+            ("opponents", "players", format!("has a wrong spelling: {error}"))
+        } else if self.opponents.share + self.opponents.earlier > 1.0001 {
+            ("opponents", "share", "and opponents.earlier add up to more than 1; lower one".into())
         } else if shares > 1.0001 {
             let others = "near_trap, archived and handicap";
             (
@@ -168,32 +169,58 @@ impl Config {
         // A checkpoint is a second copy of the window while it is written.
         bytes(samples, 2 * size_of::<Sample>())
             + bytes(self.starts.archive_size, 24)
-            + threads as u64 * Search::memory_needed(search)
+            + threads as u64 * BatchSearch::memory_needed(search)
             + bytes(self.network.parameters(), 4 * (12 + self.learner.shards()))
             + activations
     }
 
     /// Every key with its value.
     pub(crate) fn to_toml(&self) -> Result<String> {
-        settings::to_toml(self)
+        config_file::to_toml(self)
     }
 
     /// Refuses to continue the run that began with `original` if that would mix two experiments.
     pub(crate) fn require_resumable(&self, original: &Self) -> Result<()> {
-        let (now, then) = (self.keys_and_values()?, original.keys_and_values()?);
-        let changed = now.iter().zip(&then).filter(|(now, then)| now != then);
-        let refused: Vec<String> = changed
-            .filter(|((key, _), _)| !Self::CHANGEABLE.contains(&key.as_str()))
-            .map(|((key, now), (_, then))| format!("{key} was {then} and is now {now}"))
+        let changes = self.changes_from(original)?.into_iter();
+        let refused: Vec<String> = changes
+            .filter(|(key, ..)| !Self::CHANGEABLE.contains(&key.as_str()))
+            .map(|(key, then, now)| format!("{key} was {then} and is now {now}"))
             .collect();
         if refused.is_empty() {
             return Ok(());
         }
-        Err(mistake!(
+        Err(bad_input!(
             "this run cannot resume with other settings: {}. Change that back, or start a new run \
              in another folder, with train.start_from to keep the weights",
             refused.join("; ")
         ))
+    }
+
+    /// Each key that differs, with the value that it had and the one that it has.
+    pub(crate) fn changes_from(&self, original: &Self) -> Result<Vec<(String, String, String)>> {
+        let (now, then) = (self.keys_and_values()?, original.keys_and_values()?);
+        let value = |all: &[(String, String)], key: &str| {
+            let found = all.iter().find(|(known, _)| known == key);
+            found.map_or("left out".into(), |(_, value)| value.clone())
+        };
+        let keys: BTreeSet<&String> = now.iter().chain(&then).map(|(key, _)| key).collect();
+        let both = keys.into_iter().map(|key| (key.clone(), value(&then, key), value(&now, key)));
+        Ok(both.filter(|(_, then, now)| then != now).collect())
+    }
+
+    /// As TOML, without those of the keys added since the first release that have their default.
+    /// A unit of work is named after this text, so the units that are stored keep their names.
+    pub(crate) fn to_lasting_toml(&self) -> Result<String> {
+        let mut all: toml::Table = self.to_toml()?.parse().map_err(|cause| bad_input!("{cause}"))?;
+        let defaults: toml::Table =
+            Self::read(&Table::default())?.to_toml()?.parse().map_err(|cause| bad_input!("{cause}"))?;
+        for (name, keys) in LATER_KEYS {
+            if let Some(toml::Value::Table(section)) = all.get_mut(name) {
+                section.retain(|key, value| !keys.contains(&key) || *value != defaults[name][key]);
+            }
+        }
+        all.retain(|_, section| section.as_table().is_none_or(|keys| !keys.is_empty()));
+        config_file::to_toml(&all)
     }
 
     fn keys_and_values(&self) -> Result<Vec<(String, String)>> {

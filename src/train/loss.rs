@@ -1,15 +1,13 @@
-//! Cross-entropy for the policy and for the result.
-//!
-//! The gradient at the outputs is written out here, and burn carries it back from there: a
-//! position has a dozen legal moves among 125 logits, so a dense masked softmax would be waste.
+//! The losses of one example, and their gradient at the network's outputs.
 
 use std::ops::Add;
 
 use arrayvec::ArrayVec;
 
 use super::replay::Example;
+use super::settings::LearnerSettings;
 use crate::game::{ACTIONS, MAX_MOVES, Rules};
-use crate::net::{OUTPUTS, exp};
+use crate::net::{OUTPUTS, ValueHead, exp};
 
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub struct Losses {
@@ -25,45 +23,69 @@ impl Add for Losses {
     }
 }
 
-/// One example's losses. `gradient` gets the derivative of their sum, weighted by `weights`.
-pub fn losses(
-    example: &Example<'_>,
-    rules: &Rules,
-    outputs: &[f32; OUTPUTS],
-    [policy_weight, value_weight]: [f32; 2],
-    gradient: &mut [f32; OUTPUTS],
-) -> Losses {
-    let policy = example.policy(rules).map(|(legal, probability)| (legal.action(), probability));
-    let policy: ArrayVec<_, MAX_MOVES> = policy.collect();
-    // A value of 0.4 is taught as 40% a children's win and 60% a draw.
-    let value = example.sample.value.0;
-    let result = [
-        (ACTIONS, (-value).max(0.0)),
-        (ACTIONS + 1, 1.0 - value.abs()),
-        (ACTIONS + 2, value.max(0.0)),
-    ];
-    Losses {
-        policy: cross_entropy(outputs, &policy, policy_weight, gradient).into(),
-        value: cross_entropy(outputs, &result, value_weight, gradient).into(),
-    }
+/// What the network should say about one position.
+pub struct Target {
+    /// Each legal move's output, and its probability.
+    policy: ArrayVec<(usize, f32), MAX_MOVES>,
+    value: f32,
 }
 
-/// Between `targets`, each an output and its probability, and the softmax of those outputs.
-fn cross_entropy(
-    outputs: &[f32; OUTPUTS],
-    targets: &[(usize, f32)],
-    weight: f32,
-    gradient: &mut [f32; OUTPUTS],
-) -> f32 {
-    let highest = targets.iter().map(|&(output, _)| outputs[output]).fold(f32::MIN, f32::max);
-    let (mut total, mut expected_logit) = (0.0, 0.0);
-    for &(output, target) in targets {
-        gradient[output] = exp(outputs[output] - highest);
-        total += gradient[output];
-        expected_logit += target * (outputs[output] - highest);
+static EPS: std::sync::LazyLock<f32> = std::sync::LazyLock::new(|| std::env::var("EPS").map_or(0.1, |v| v.parse().unwrap()));
+
+impl Target {
+    pub fn of(example: &Example<'_>, rules: &Rules) -> Self {
+        let policy = example.policy(rules).map(|(legal, share)| (legal.action(), share));
+        Self { policy: policy.collect(), value: example.sample.value.0 }
     }
-    for &(output, target) in targets {
-        gradient[output] = weight * (gradient[output] / total - target);
+
+    /// The outputs that the losses depend on.
+    pub fn outputs(&self) -> ArrayVec<usize, { MAX_MOVES + 3 }> {
+        self.policy.iter().map(|&(output, _)| output).chain(ACTIONS..OUTPUTS).collect()
     }
-    libm::logf(total) - expected_logit
+
+    /// Sets `slopes`, at [`Self::outputs`], to the gradient that the learner follows.
+    pub fn losses(
+        &self,
+        outputs: &[f32; OUTPUTS],
+        head: ValueHead,
+        settings: &LearnerSettings,
+        slopes: &mut [f32; OUTPUTS],
+    ) -> Losses {
+        let (value, by_output) = head.value_and_slopes([0, 1, 2].map(|n| outputs[ACTIONS + n]));
+        // The cross-entropy between two coins that come up heads (1 + value) / 2 of the time.
+        let [heads, tails] = [1.0 + value, 1.0 - value].map(|twice| (twice / 2.0).max(1e-6));
+        let share = (1.0 + self.value) / 2.0;
+        let value_loss = -(share * libm::logf(heads) + (1.0 - share) * libm::logf(tails));
+        let slope = (value - self.value) / (4.0 * heads * tails);
+        let weight = settings.value_weight * self.emphasis(value, settings);
+        for (output, by_output) in (ACTIONS..).zip(by_output) {
+            slopes[output] = weight * slope * by_output;
+        }
+        // `value_and_slopes` makes any output finite, and a run that has diverged must not be missed.
+        let value_loss = if outputs[ACTIONS].is_finite() { value_loss } else { f32::NAN };
+        Losses { policy: self.policy_loss(outputs, slopes).into(), value: value_loss.into() }
+    }
+
+    /// How much this example's value counts. A distant win differs little from a draw, so errors
+    /// near 0 count more. With scepticism, so does claiming more than the target shows.
+    pub fn emphasis(&self, value: f32, settings: &LearnerSettings) -> f32 {
+        let overclaims = value * (value - self.value) > 0.0;
+        let scepticism = if overclaims { 1.0 + settings.scepticism } else { 1.0 };
+        scepticism * (0.5 + *EPS) / (*EPS + value.abs())
+    }
+
+    /// The cross-entropy with the softmax of the legal moves' outputs.
+    fn policy_loss(&self, outputs: &[f32; OUTPUTS], slopes: &mut [f32; OUTPUTS]) -> f32 {
+        let highest = self.policy.iter().map(|&(output, _)| outputs[output]).fold(f32::MIN, f32::max);
+        let (mut total, mut expected_logit) = (0.0, 0.0);
+        for &(output, target) in &self.policy {
+            slopes[output] = exp(outputs[output] - highest);
+            total += slopes[output];
+            expected_logit += target * (outputs[output] - highest);
+        }
+        for &(output, target) in &self.policy {
+            slopes[output] = slopes[output] / total - target;
+        }
+        libm::logf(total) - expected_logit
+    }
 }

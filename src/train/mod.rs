@@ -1,15 +1,20 @@
 //! The training loop, one file a stage: starts, self-play, targets, replay, learner, run folder.
 
+mod backprop;
+mod benchmark;
 pub(crate) mod checkpoint;
+mod checkpoint_v1;
 mod config;
 mod curves;
 mod learner;
 mod loss;
 mod metrics;
+mod opponents;
 mod optimiser;
 mod replay;
 mod run_folder;
 mod selfplay;
+mod settings;
 mod starts;
 mod state;
 mod targets;
@@ -17,6 +22,7 @@ mod targets;
 mod tests;
 mod trainer;
 
+pub(crate) use benchmark::Speeds;
 pub use config::Config;
 pub use metrics::Metrics;
 pub(crate) use run_folder::models;

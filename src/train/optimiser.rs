@@ -1,117 +1,113 @@
-//! burn's optimisers, one for each matrix, with state that a checkpoint can hold as plain numbers.
+//! AdamW and Muon, with one state for each matrix.
 
-use burn::optim::decay::WeightDecayConfig;
-use burn::optim::{
-    AdamWConfig, AdamWState, AdaptiveMomentumState, AdjustLrFn, MuonConfig, Optimizer,
-};
-use burn::tensor::Tensor;
+use multiversion::multiversion;
 use serde::{Deserialize, Serialize};
 
+use super::backprop::dot;
+use crate::burn_network::{matrix, tensor};
 use crate::net::Matrix;
-use crate::net::network::{matrix, tensor};
 
+const ADAM_BETAS: [f32; 2] = [0.9, 0.99];
+const ADAM_EPSILON: f32 = 1e-7;
 const MUON_MOMENTUM: f32 = 0.95;
+/// Jordan's coefficients for five Newton-Schulz steps.
+const NEWTON_SCHULZ: [f32; 3] = [3.4445, -4.775, 2.0315];
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Method {
-    AdamW,
-    /// Muon for the blocks' weights, and AdamW for the rest.
-    Muon,
+/// What the optimiser remembers about one matrix: AdamW's two moments, or Muon's one velocity.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Optimiser {
+    steps: u32,
+    moments: Vec<Matrix>,
 }
 
-/// What the optimiser remembers about one matrix.
-#[derive(Debug, Clone, Serialize, Deserialize)]
-#[serde(into = "Stored", try_from = "Stored")]
-#[expect(clippy::large_enum_variant, reason = "there is one for each matrix, so only a few")]
-pub enum Optimiser {
-    AdamW { steps: usize, moments: [Tensor<2>; 2] },
-    Muon { velocity: Tensor<2> },
+/// How far one step goes.
+#[derive(Clone, Copy)]
+pub struct Step {
+    pub rate: f32,
+    pub weight_decay: f32,
+    /// How many steps Muon's update stands for; 0 if it only gathers velocity this time.
+    pub muon_stride: u32,
 }
 
 impl Optimiser {
-    pub fn new(method: Method, name: &str, rows: usize, columns: usize) -> Self {
-        let zeros = || tensor(Matrix::zeros(rows, columns));
-        if method == Method::Muon && name.starts_with("blocks") && name.ends_with("weight") {
-            Self::Muon { velocity: zeros() }
-        } else {
-            Self::AdamW { steps: 0, moments: [zeros(), zeros()] }
-        }
+    pub fn adamw(weights: &Matrix) -> Self {
+        Self { steps: 0, moments: vec![Matrix::zeros(weights.rows, weights.columns); 2] }
     }
 
-    pub fn fits(&self, rows: usize, columns: usize) -> bool {
-        let tensors = match self {
-            Self::AdamW { moments, .. } => moments.as_slice(),
-            Self::Muon { velocity } => std::slice::from_ref(velocity),
-        };
-        tensors.iter().all(|tensor| tensor.dims() == [rows, columns])
+    /// For a square matrix.
+    pub fn muon(weights: &Matrix) -> Self {
+        Self { steps: 0, moments: vec![Matrix::zeros(weights.rows, weights.columns)] }
     }
 
-    /// Takes and returns the tensors, so that burn can update them in place.
-    pub fn step(
-        self,
-        parameter: Tensor<2>,
-        gradient: Tensor<2>,
-        rate: f64,
-        decay: f32,
-    ) -> (Tensor<2>, Self) {
-        match self {
-            Self::AdamW { steps, moments: [moment_1, moment_2] } => {
-                let adam = AdamWConfig::new()
-                    .with_beta_2(0.99)
-                    .with_epsilon(1e-7)
-                    .with_weight_decay(decay);
-                let momentum =
-                    AdaptiveMomentumState { time: steps, moment_1, moment_2, max_moment_2: None };
-                let (parameter, state) =
-                    adam.build().step(rate, parameter, gradient, Some(AdamWState { momentum }));
-                let AdaptiveMomentumState { time, moment_1, moment_2, .. } =
-                    state.expect("AdamW returns its state").momentum;
-                (parameter, Self::AdamW { steps: time, moments: [moment_1, moment_2] })
-            }
-            Self::Muon { velocity } => {
-                let muon = MuonConfig::new()
-                    .with_adjust_lr_fn(AdjustLrFn::MatchRmsAdamW)
-                    .with_weight_decay(Some(WeightDecayConfig::new(decay)));
-                // burn's own momentum cannot be read back for a checkpoint, so it is kept here.
-                let velocity = velocity * MUON_MOMENTUM + gradient.clone();
-                let ahead = velocity.clone() * MUON_MOMENTUM + gradient;
-                (muon.build().step(rate, parameter, ahead, None).0, Self::Muon { velocity })
-            }
+    pub fn fits(&self, weights: &Matrix) -> bool {
+        (1..=2).contains(&self.moments.len())
+            && self.moments.iter().all(|moment| moment.has_size(weights.rows, weights.columns))
+    }
+
+    pub fn step(&mut self, weights: &mut Matrix, gradient: Matrix, step: Step) {
+        self.steps = self.steps.saturating_add(1);
+        match &mut self.moments[..] {
+            [first, second] => adamw(weights, &gradient, [first, second], self.steps, step),
+            moments => muon(weights, gradient, &mut moments[0], step),
         }
     }
 }
 
-#[derive(Serialize, Deserialize)]
-struct Stored {
-    steps: u32,
-    matrices: Vec<Matrix>,
-}
-
-impl From<Optimiser> for Stored {
-    fn from(optimiser: Optimiser) -> Self {
-        match optimiser {
-            Optimiser::AdamW { steps, moments } => {
-                Self { steps: steps as u32, matrices: moments.map(matrix).into() }
-            }
-            Optimiser::Muon { velocity } => Self { steps: 0, matrices: vec![matrix(velocity)] },
-        }
+#[multiversion(targets("x86_64+avx2"))]
+fn adamw(weights: &mut Matrix, gradient: &Matrix, moments: [&mut Matrix; 2], steps: u32, step: Step) {
+    let [first, second] = moments;
+    let [first_fix, second_fix] = ADAM_BETAS.map(|beta| 1.0 / (1.0 - libm::powf(beta, steps as f32)));
+    let kept = 1.0 - step.rate * step.weight_decay;
+    let moments = first.values.iter_mut().zip(&mut second.values);
+    for ((weight, &slope), (first, second)) in weights.values.iter_mut().zip(&gradient.values).zip(moments) {
+        *first = flushed(ADAM_BETAS[0] * *first + (1.0 - ADAM_BETAS[0]) * slope);
+        *second = flushed(ADAM_BETAS[1] * *second + (1.0 - ADAM_BETAS[1]) * slope * slope);
+        let update = *first * first_fix / ((*second * second_fix).sqrt() + ADAM_EPSILON);
+        *weight = flushed(*weight * kept - step.rate * update);
     }
 }
 
-impl TryFrom<Stored> for Optimiser {
-    type Error = &'static str;
+/// What belongs to a feature or a unit that is never active decays for ever, and many processors
+/// are very slow on subnormal numbers.
+#[inline(always)]
+fn flushed(value: f32) -> f32 {
+    if value.abs() < 1e-24 { 0.0 } else { value }
+}
 
-    fn try_from(Stored { steps, mut matrices }: Stored) -> Result<Self, Self::Error> {
-        let is_whole = |m: &Matrix| {
-            !m.values.is_empty() && m.rows.checked_mul(m.columns) == Some(m.values.len())
-        };
-        match (matrices.iter().all(is_whole), matrices.pop(), matrices.pop()) {
-            (true, Some(velocity), None) => Ok(Self::Muon { velocity: tensor(velocity) }),
-            (true, Some(second), Some(first)) => {
-                Ok(Self::AdamW { steps: steps as usize, moments: [first, second].map(tensor) })
-            }
-            _ => Err("the optimiser's state is incomplete"),
-        }
+/// Making the velocity orthogonal costs more than the rest of a step, and the velocity changes
+/// slowly. So it is done only every few steps, and the update is that many times as long.
+fn muon(weights: &mut Matrix, mut gradient: Matrix, velocity: &mut Matrix, step: Step) {
+    for (velocity, slope) in velocity.values.iter_mut().zip(&mut gradient.values) {
+        *velocity = flushed(MUON_MOMENTUM * *velocity + *slope);
+        // Nesterov's look ahead.
+        *slope += MUON_MOMENTUM * *velocity;
     }
+    if step.muon_stride == 0 {
+        return;
+    }
+    let rate = step.rate * step.muon_stride as f32;
+    // This gives the update about the size of AdamW's, so that one rate serves both.
+    let (kept, scale) = (1.0 - rate * step.weight_decay, 0.2 * (weights.rows as f32).sqrt());
+    for (weight, update) in weights.values.iter_mut().zip(orthogonalised(gradient).values) {
+        *weight = flushed(*weight * kept - rate * scale * update);
+    }
+}
+
+/// Pushes every singular value towards 1.
+fn orthogonalised(mut x: Matrix) -> Matrix {
+    let [a, b, c] = NEWTON_SCHULZ;
+    let norm = dot(&x.values, &x.values).sqrt().max(1e-7);
+    x.values.iter_mut().for_each(|value| *value /= norm);
+    for _ in 0..5 {
+        // x ← (a + b × G + c × G²) × x, where G = x × xᵀ.
+        let current = tensor(&x);
+        let gram = current.clone().matmul(current.clone().transpose());
+        let mut factor = matrix(gram.clone().matmul(gram.clone()));
+        for (squared, gram) in factor.values.iter_mut().zip(matrix(gram).values) {
+            *squared = b * gram + c * *squared;
+        }
+        factor.values.iter_mut().step_by(x.rows + 1).for_each(|diagonal| *diagonal += a);
+        x = matrix(tensor(&factor).matmul(current));
+    }
+    x
 }

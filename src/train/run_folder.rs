@@ -99,7 +99,7 @@ impl RunFolder {
     }
 
     fn publish(&self, checkpoint: &Checkpoint, model: &[u8]) -> Result<()> {
-        self.0.write(Model::LATEST, model)?;
+        self.0.write(crate::player::LATEST_MODEL, model)?;
         // If the best checkpoint's own file has been removed, the copy made earlier stays.
         if let Ok(best) = Model::load(&self.0.path().join(name(checkpoint.best_iteration(), MODEL)))
         {

@@ -1,4 +1,4 @@
-//! The network against itself, in many games at once.
+//! The network against itself, or an opponent, in many games at once.
 
 use std::iter::Sum;
 
@@ -8,37 +8,25 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::Config;
+use super::opponents::Opponent;
 use super::replay::Sample;
 use super::starts::Archive;
-use super::targets::Ply;
-use crate::game::{Game, Outcome, Position, Side};
-use crate::net::Engine;
+use super::targets::{Origin, Ply};
+use crate::game::{Game, Move, Outcome, Position, Side};
+use crate::net::Network;
+use crate::player::{self, Player, Session};
 use crate::random::{Purpose, Random, stream};
-use crate::search::{Finding, Root, Search};
-use crate::settings::section;
+use crate::search::{BatchSearch, SearchResult, Turn};
 use crate::{Result, Stop};
-
-section! {
-    SelfPlaySettings in "selfplay" {
-        /// The games in flight. One that ends is replaced at once.
-        games: usize = 1024, 1..=1_000_000;
-        /// The moves that each of them makes in an iteration.
-        moves: usize = 64, 1..=100_000;
-        /// The games that share each call to the network.
-        batch: usize = 64, 1..=65_536;
-        /// The share of moves that are random, so that the network also meets the positions
-        /// that mistakes lead to.
-        random_moves: f32 = 0.02, 0.0..=1.0;
-    }
-}
 
 /// A place where one game after another is played, from a random stream of its own.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Slot {
     pub game: Game,
     pub plies: Vec<Ply>,
-    cut_off: usize,
-    random: Random,
+    pub cut_off: usize,
+    pub random: Random,
+    pub opponent: Option<Opponent>,
 }
 
 /// How self-play games ended.
@@ -53,7 +41,7 @@ pub struct Endings {
 
 /// What a stretch of self-play yields.
 #[derive(Debug, Default)]
-pub struct Harvest {
+pub struct SelfPlayOutput {
     pub samples: Vec<Sample>,
     pub surprises: Vec<Position>,
     endings: Vec<Option<Outcome>>,
@@ -65,10 +53,11 @@ pub struct Harvest {
 /// What all games share during one iteration.
 pub struct SelfPlay<'a> {
     pub config: &'a Config,
-    pub engine: &'a Engine,
+    pub network: &'a dyn Network,
+    pub opponents: &'a [Player],
     pub archive: &'a Archive,
-    /// The prior's present share of value targets.
-    pub prior: f32,
+    /// The shaping term's present share of value targets.
+    pub shaping: f32,
 }
 
 impl Slot {
@@ -80,67 +69,95 @@ impl Slot {
 
     fn new(config: &Config, archive: &Archive, mut random: Random) -> Self {
         let (position, cut_off) = config.starts.draw(&config.rules, archive, &mut random);
-        Self { game: Game::starting_at(config.rules, position), plies: Vec::new(), cut_off, random }
+        let (game, opponent) = (Game::starting_at(config.rules, position), config.opponents.draw(&mut random));
+        Self { game, plies: Vec::new(), cut_off, random, opponent }
     }
 }
 
 impl SelfPlay<'_> {
-    /// Advances every slot by `selfplay.moves`. Batches are fixed and their harvests are joined
+    /// Advances every slot by `selfplay.moves`. Batches are fixed and their outputs are joined
     /// in order, so the result is the same on any number of threads.
-    pub fn run(&self, slots: &mut [Slot], stop: &Stop) -> Result<Harvest> {
+    pub fn run(&self, slots: &mut [Slot], stop: &Stop) -> Result<SelfPlayOutput> {
         let batches = slots.par_chunks_mut(self.config.selfplay.batch).with_max_len(1);
-        let harvests: Vec<Harvest> =
+        let outputs: Vec<SelfPlayOutput> =
             batches.map(|batch| self.run_batch(batch, stop)).collect::<Result<_>>()?;
-        Ok(harvests.into_iter().sum())
+        Ok(outputs.into_iter().sum())
     }
 
-    fn run_batch(&self, slots: &mut [Slot], stop: &Stop) -> Result<Harvest> {
-        let mut search = Search::new(self.engine.evaluator());
-        let mut harvest = Harvest::default();
+    fn run_batch(&self, slots: &mut [Slot], stop: &Stop) -> Result<SelfPlayOutput> {
+        let mut search = BatchSearch::new(self.network.evaluator());
+        let mut sessions: Vec<_> = self.opponents.iter().map(|each| Session::new(each, true)).collect();
+        let mut output = SelfPlayOutput::default();
         for _ in 0..self.config.selfplay.moves {
-            let roots = slots.iter_mut().map(|Slot { game, random, .. }| Root {
-                moves: game.position().moves(game.rules()),
-                game,
-                noise: Some(random),
+            // The network searches its opponents' turns too, to learn what it would have played.
+            let turns = slots.iter_mut().enumerate().map(|(slot, Slot { game, random, .. })| Turn {
+                slot,
+                noise: Some((random, 1.0)),
+                sees_move_limit: false,
+                ..Turn::plain(game)
             });
-            let findings = search.run(&mut roots.collect::<Vec<_>>(), &self.config.search, stop)?;
-            for (slot, finding) in slots.iter_mut().zip(&findings) {
-                self.play(slot, finding);
+            search.run(&mut turns.collect::<Vec<_>>(), &self.config.search, stop);
+            let replies = opponents_moves(&mut sessions, slots, stop)?;
+            stop.check()?;
+            for (index, (slot, reply)) in slots.iter_mut().zip(replies).enumerate() {
+                self.play(slot, &search.result(index), reply);
                 let outcome = slot.game.outcome();
                 if outcome.is_some() || slot.plies.len() >= slot.cut_off {
-                    self.finish(slot, outcome, &mut harvest);
+                    self.finish(slot, outcome, &mut output);
                 }
             }
         }
-        Ok(Harvest { simulations: search.simulations, evaluations: search.evaluations, ..harvest })
+        Ok(SelfPlayOutput { simulations: search.simulations, evaluations: search.evaluations, ..output })
     }
 
-    fn play(&self, Slot { game, plies, random, .. }: &mut Slot, finding: &Finding) {
+    fn play(&self, Slot { game, plies, random, .. }: &mut Slot, found: &SearchResult, reply: Option<Move>) {
         let position = game.position();
-        let explores = random.random::<f32>() < self.config.selfplay.random_moves;
-        let detour =
-            explores.then(|| position.moves(game.rules()).choose(random).copied()).flatten();
-        let sample = Sample::new(position, finding.value, &finding.policy);
-        plies.push(Ply { sample, estimate: finding.estimate, explored: detour.is_some() });
-        game.play(detour.unwrap_or(finding.chosen));
+        let (played, origin) = if let Some(reply) = reply {
+            (reply, Origin::Opponent)
+        } else if random.random::<f32>() < self.config.selfplay.random_moves {
+            let moves = position.moves(game.rules());
+            (*moves.choose(random).unwrap_or(&found.chosen), Origin::Random)
+        } else {
+            (found.chosen, Origin::Search)
+        };
+        let sample = Sample::new(position, found.value, &found.policy);
+        plies.push(Ply { sample, estimate: found.estimate, origin });
+        game.play_unchecked(played);
     }
 
-    fn finish(&self, slot: &mut Slot, outcome: Option<Outcome>, harvest: &mut Harvest) {
+    fn finish(&self, slot: &mut Slot, outcome: Option<Outcome>, output: &mut SelfPlayOutput) {
         let Config { rules, targets, search, .. } = self.config;
-        targets.assign(&mut slot.plies, outcome, rules, search.discount, self.prior);
+        targets.assign(&mut slot.plies, outcome, rules, search.discount, self.shaping);
         for Ply { sample, estimate, .. } in &slot.plies {
             let surprise = (sample.value.0 - estimate.0).powi(2);
-            harvest
-                .surprises
-                .extend((slot.random.random::<f32>() < 4.0 * surprise).then_some(sample.position));
-            harvest.samples.push(*sample);
+            if slot.random.random::<f32>() < 4.0 * surprise {
+                output.surprises.push(sample.position);
+            }
+            output.samples.push(*sample);
         }
-        harvest.endings.push(outcome);
+        output.endings.push(outcome);
         *slot = Slot::new(self.config, self.archive, slot.random.clone());
     }
 }
 
-impl Harvest {
+/// For each slot, its opponent's move, if it has an opponent whose turn it is.
+fn opponents_moves(sessions: &mut [Session<'_>], slots: &mut [Slot], stop: &Stop) -> Result<Vec<Option<Move>>> {
+    let mut moves = vec![None; slots.len()];
+    for (index, session) in sessions.iter_mut().enumerate() {
+        let due = slots.iter_mut().enumerate().filter(|(_, slot)| {
+            slot.opponent == Some(Opponent { side: slot.game.position().to_move(), index })
+        });
+        let turns: Vec<_> =
+            due.map(|(slot, Slot { game, random, .. })| player::Turn { game, slot, random }).collect();
+        let numbers: Vec<usize> = turns.iter().map(|turn| turn.slot).collect();
+        for (number, decision) in numbers.into_iter().zip(session.decide(turns, stop)?) {
+            moves[number] = Some(decision.played()?.chosen);
+        }
+    }
+    Ok(moves)
+}
+
+impl SelfPlayOutput {
     pub fn endings(&self) -> Endings {
         let count = |ending| self.endings.iter().filter(|&&outcome| outcome == ending).count();
         Endings {
@@ -153,7 +170,7 @@ impl Harvest {
     }
 }
 
-impl Sum for Harvest {
+impl Sum for SelfPlayOutput {
     fn sum<I: Iterator<Item = Self>>(parts: I) -> Self {
         parts.fold(Self::default(), |mut all, part| {
             all.samples.extend(part.samples);

@@ -6,10 +6,10 @@ use rand::RngExt;
 use rand::seq::{IndexedRandom, IteratorRandom};
 use serde::{Deserialize, Serialize};
 
-use crate::game::board::{self, Direction, Point, Points};
+use crate::game::board::{self, Direction, Point, Bitboard};
 use crate::game::{Position, Rules, Side};
 use crate::random::Random;
-use crate::settings::section;
+use crate::options::section;
 
 /// Under odd rules a kind of start may hardly exist, and the real one is then used.
 const ATTEMPTS: usize = 200;
@@ -43,7 +43,7 @@ impl StartSettings {
                 (Position::start(rules), uncut)
             } else if roll < self.handicap {
                 let children = random.random_range(rules.resign_below..=rules.children);
-                (Position::start(&Rules { children, ..*rules }), uncut)
+                (Position::start(&Rules { children, layout: None, ..*rules }).checked(rules).ok()?, uncut)
             } else if roll < self.handicap + self.near_trap {
                 (near_trap(rules, random)?, self.plies)
             } else if roll < self.special_share() - self.scattered && !archive.0.is_empty() {
@@ -93,8 +93,8 @@ fn near_trap(rules: &Rules, random: &mut Random) -> Option<Position> {
     Some(undone.with_to_move(undone.to_move().opponent()))
 }
 
-fn random_tigers(rules: &Rules, random: &mut Random) -> Option<Points> {
-    let mut tigers: Points = 0;
+fn random_tigers(rules: &Rules, random: &mut Random) -> Option<Bitboard> {
+    let mut tigers: Bitboard = 0;
     while tigers.count_ones() < rules.tigers.into() {
         tigers |= Point(random.random_range(0..board::POINTS as u8)).bit();
     }

@@ -9,23 +9,27 @@ use super::learner::Learner;
 use super::loss::Losses;
 use super::metrics::{Metrics, Timing};
 use super::replay::Replay;
-use super::selfplay::{Harvest, SelfPlay, Slot};
+use super::selfplay::{SelfPlayOutput, SelfPlay, Slot};
 use super::starts::Archive;
 use crate::error::require;
-use crate::net::{Engine, Model, Training, Weights};
-use crate::player::ModelSource;
+use super::opponents::Earlier;
+use crate::agent::ModelSource;
+use crate::backend::Backend;
+use crate::net::{Model, Training, Weights};
+use crate::player::Player;
 use crate::random::{Purpose, stream};
 use crate::{Result, Stop};
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct State {
     /// The length that the schedules were laid out for. Extending a run does not change it.
-    planned_iterations: u32,
+    pub(super) planned_iterations: u32,
     pub training: Training,
     pub(super) learner: Learner,
     pub(super) replay: Replay,
     pub(super) archive: Archive,
     pub(super) slots: Vec<Slot>,
+    pub(super) earlier: Earlier,
 }
 
 impl State {
@@ -38,12 +42,12 @@ impl State {
             ),
             source => {
                 let model = ModelSource::new(source).load(&config.rules);
-                model.map_err(|error| error.at("train.start_from"))?.weights
+                model.map_err(|error| error.at("train.start_from"))?.weights.with_features(config.network.features)
             }
         };
         let (width, blocks) = (weights.shape.width, weights.shape.blocks);
         require!(
-            weights.shape == config.network,
+            (width, blocks) == (config.network.width, config.network.blocks),
             "train.start_from: that model has network.width = {width} and network.blocks = {blocks}; \
              set the same"
         );
@@ -58,24 +62,22 @@ impl State {
             replay: Replay::default(),
             archive: Archive::default(),
             slots: Slot::all(config),
+            earlier: Earlier::default(),
         }
     }
 
     pub fn model(&self, config: &Config) -> Model {
-        Model {
-            rules: config.rules,
-            training: self.training.clone(),
-            weights: self.learner.weights.clone(),
-        }
+        Model::new(config.rules, self.training.clone(), self.learner.weights.clone())
     }
 
     /// One iteration: self-play, then learning. After an error the state is not to be used again.
-    pub fn iterate(&mut self, config: &Config, stop: &Stop) -> Result<Metrics> {
-        let (began, prior) = (Instant::now(), self.prior(config));
-        let mut harvest = self.play(config, stop)?;
+    pub fn iterate(&mut self, config: &Config, opponents: &[Player], stop: &Stop) -> Result<Metrics> {
+        let (began, shaping) = (Instant::now(), self.shaping(config));
+        self.earlier.note(self.training.iterations, &self.learner.weights, &config.opponents);
+        let mut output = self.play(config, opponents, stop)?;
         // Samples come from finished games, so the first iteration may have to wait for some.
         while self.replay.len() == 0 {
-            harvest = [harvest, self.play(config, stop)?].into_iter().sum();
+            output = [output, self.play(config, opponents, stop)?].into_iter().sum();
         }
         let selfplay_seconds = began.elapsed().as_secs_f64();
         let losses = self.learn(config, stop)?;
@@ -90,32 +92,36 @@ impl State {
             steps: self.learner.steps,
             window: self.replay.len(),
             learning_rate: config.learner.rate_at(self.learner.steps, self.planned_steps(config)),
-            prior,
+            prior: shaping,
             policy_loss: losses.policy,
             value_loss: losses.value,
-            selfplay: harvest.endings(),
+            selfplay: output.endings(),
             evaluation: None,
             mistakes: None,
             timing: Timing {
                 seconds: began.elapsed().as_secs_f64(),
-                selfplay_simulations_per_second: harvest.simulations as f64
+                selfplay_simulations_per_second: output.simulations as f64
                     / selfplay_seconds.max(1e-9),
                 training_samples_per_second: examples as f64 / learning_seconds.max(1e-9),
             },
         })
     }
 
-    /// An iteration's self-play.
-    pub fn play(&mut self, config: &Config, stop: &Stop) -> Result<Harvest> {
-        let engine = Engine::fastest(&self.learner.weights);
-        let selfplay =
-            SelfPlay { config, engine: &engine, archive: &self.archive, prior: self.prior(config) };
-        let harvest = selfplay.run(&mut self.slots, stop)?;
-        self.replay.extend(&harvest.samples, config.learner.window);
-        self.archive.extend(harvest.surprises.iter().copied(), config.starts.archive_size);
-        self.training.samples += harvest.samples.len() as u64;
-        self.training.simulations += harvest.simulations;
-        Ok(harvest)
+    /// An iteration's self-play. `opponents` are the config's `opponents.players`.
+    pub fn play(&mut self, config: &Config, opponents: &[Player], stop: &Stop) -> Result<SelfPlayOutput> {
+        let selfplay = SelfPlay {
+            config,
+            network: &*Backend::chosen().network(&self.learner.weights),
+            opponents: &self.earlier.line_up(opponents, config)?,
+            archive: &self.archive,
+            shaping: self.shaping(config),
+        };
+        let output = selfplay.run(&mut self.slots, stop)?;
+        self.replay.extend(&output.samples, config.learner.window);
+        self.archive.extend(output.surprises.iter().copied(), config.starts.archive_size);
+        self.training.samples += output.samples.len() as u64;
+        self.training.simulations += output.simulations;
+        Ok(output)
     }
 
     /// An iteration's learning. Some game must have finished.
@@ -124,8 +130,8 @@ impl State {
         self.learner.learn(&self.replay, config, planned_steps, stop)
     }
 
-    fn prior(&self, config: &Config) -> f32 {
-        config.targets.prior_at(self.training.iterations as f32 / self.planned_iterations as f32)
+    fn shaping(&self, config: &Config) -> f32 {
+        config.targets.shaping_at(self.training.iterations as f32 / self.planned_iterations as f32)
     }
 
     fn planned_steps(&self, config: &Config) -> u64 {
@@ -135,11 +141,12 @@ impl State {
     /// Refuses a stored state that no run of this config could have reached.
     pub fn check(&self, config: &Config) -> Result<()> {
         let rules = &config.rules;
-        self.learner.weights.check()?;
+        let shape = &self.learner.weights.shape;
         let can_go_on = |slot: &Slot| slot.game.rules() == rules && slot.game.outcome().is_none();
         require!(
-            self.learner.is_whole()
-                && self.learner.weights.shape == config.network
+            self.learner.is_sound()
+                && self.earlier.is_sound()
+                && (shape.width, shape.blocks) == (config.network.width, config.network.blocks)
                 && self.slots.len() == config.selfplay.games
                 && self.slots.iter().all(can_go_on)
                 && self.replay.len() <= config.learner.window,

@@ -4,15 +4,16 @@ use serde::{Deserialize, Serialize};
 
 use super::replay::Sample;
 use crate::game::{Outcome, Position, Rules, Value};
-use crate::settings::section;
+use crate::options::section;
 
 section! {
     TargetSettings in "targets" {
         /// How much of a value target is that ply's own search; the rest is what followed.
         search_weight: f32 = 0.25, 0.0..=1.0;
-        /// The hand-made prior's share of each value target at first. 0 switches it off.
+        /// How far the shaping term pulls each value target at first. 0 switches it off. The pull
+        /// also reaches earlier plies, through what followed them.
         prior: f32 = 0.1, 0.0..=1.0;
-        /// The share of the run by which the prior is gone.
+        /// The share of the run by which the pull is gone.
         prior_fades_by: f32 = 0.4, 0.001..=1.0;
     }
 }
@@ -24,13 +25,22 @@ pub struct Ply {
     pub sample: Sample,
     /// The network's value, before any search.
     pub estimate: Value,
-    /// A random move was played, so what followed says nothing about this position.
-    pub explored: bool,
+    pub origin: Origin,
+}
+
+/// Who chose a ply's move. Version 1 checkpoints hold a flag here, which reads as the first two.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Origin {
+    Search,
+    /// What followed a random move says nothing about the position.
+    Random,
+    /// Only what followed says how this opponent plays.
+    Opponent,
 }
 
 impl TargetSettings {
-    /// The prior's share when `progress` of the run, from 0 to 1, is done.
-    pub fn prior_at(&self, progress: f32) -> f32 {
+    /// The shaping term's share when `progress` of the run, from 0 to 1, is done.
+    pub fn shaping_at(&self, progress: f32) -> f32 {
         self.prior * (1.0 - progress / self.prior_fades_by).max(0.0)
     }
 
@@ -42,18 +52,22 @@ impl TargetSettings {
         outcome: Option<Outcome>,
         rules: &Rules,
         discount: f32,
-        prior: f32,
+        shaping: f32,
     ) {
         let mut later = match outcome {
             Some(Outcome::Win(side)) => Some(Value::win_for(side).0),
             _ => None,
         };
-        for Ply { sample, explored, .. } in plies.iter_mut().rev() {
+        for Ply { sample, origin, .. } in plies.iter_mut().rev() {
             let searched = sample.value.0;
-            let followed = later.filter(|_| !*explored).map_or(searched, |value| discount * value);
-            let mut target = self.search_weight * searched + (1.0 - self.search_weight) * followed;
-            if prior > 0.0 {
-                target += prior * (prior_value(&sample.position, rules) - target);
+            let followed = later.map_or(searched, |value| discount * value);
+            let mut target = match origin {
+                Origin::Search => self.search_weight * searched + (1.0 - self.search_weight) * followed,
+                Origin::Random => searched,
+                Origin::Opponent => followed,
+            };
+            if shaping > 0.0 {
+                target += shaping * (shaping_term(&sample.position, rules) - target);
             }
             sample.value = Value(target);
             later = Some(target);
@@ -63,7 +77,7 @@ impl TargetSettings {
 
 /// The baseline's terms: more children, less room for the tigers, and children further up.
 /// Without this nudge, self-play settles on sitting at home.
-fn prior_value(position: &Position, rules: &Rules) -> f32 {
+fn shaping_term(position: &Position, rules: &Rules) -> f32 {
     let surplus = f32::from(position.child_count()) - 0.8 * f32::from(rules.children);
     let room = position.tiger_room().count_ones() as f32;
     libm::tanhf(0.25 * surplus - 0.1 * room + 0.02 * position.advance() as f32 - 0.3)

@@ -5,7 +5,7 @@ use std::time::Instant;
 
 use super::checkpoint::Checkpoint;
 use super::run_folder::RunFolder;
-use super::{Config, Metrics, State};
+use super::{Config, Metrics, State, opponents};
 use crate::arena::SolvedPositions;
 use crate::arena::{Evaluation, Schedule};
 use crate::net::Model;
@@ -28,6 +28,7 @@ pub struct Trainer {
     folder: RunFolder,
     run: Checkpoint,
     opponent: Player,
+    training_opponents: Vec<Player>,
     /// Only under the rules that they were solved for. They measure, and never train.
     solved: Option<SolvedPositions>,
     warnings: Vec<String>,
@@ -46,8 +47,9 @@ impl Trainer {
         let advice =
             "lower learner.window, selfplay.games, search.simulations or the network's size";
         machine::require_memory(config.memory_needed(rayon::current_num_threads()), advice)?;
-        let opponent = Player::load(&config.evaluation.opponent, &config.rules);
+        let opponent = Player::from_spec(&config.evaluation.opponent.parse()?, &config.rules, &config.ugi);
         let opponent = opponent.map_err(|error| error.at("evaluation.opponent"))?;
+        let training_opponents = opponents::load(&config)?;
         // Whatever can be refused is refused before a folder is made.
         let fresh = (!RunFolder::has_checkpoints(path)).then(|| State::new(&config)).transpose()?;
         let folder = RunFolder::claim(path)?;
@@ -66,7 +68,7 @@ impl Trainer {
         };
         folder.restore(&run)?;
         let solved = SolvedPositions::shipped(&run.config.rules).ok();
-        Ok(Self { folder, run, opponent, solved, warnings, broken: false })
+        Ok(Self { folder, run, opponent, training_opponents, solved, warnings, broken: false })
     }
 
     /// Runs one iteration and saves it. Returns `None` once `train.iterations` are done.
@@ -83,7 +85,7 @@ impl Trainer {
         }
         self.broken = true;
         let began = Instant::now();
-        let mut metrics = self.run.state.iterate(&self.run.config, stop)?;
+        let mut metrics = self.run.state.iterate(&self.run.config, &self.training_opponents, stop)?;
         let model = self.run.state.model(&self.run.config);
         self.measure(&model, &mut metrics, stop)?;
         metrics.timing.seconds = began.elapsed().as_secs_f64();
@@ -118,14 +120,14 @@ impl Trainer {
         {
             return Ok(());
         }
-        let player = |simulations| Player::from_model("checkpoint".into(), model, simulations);
+        let (player, judged) = (Player::from_model(model, simulations)?, Player::from_model(model, evaluation.simulations)?);
         let schedule = Schedule::new(*rules, games, train.seed);
         let (played, mistakes) = rayon::join(
-            || schedule.both_sides(&player(simulations), &self.opponent, stop),
+            || schedule.both_sides(&player, &self.opponent, stop),
             || {
                 self.solved
                     .as_ref()
-                    .map(|solved| solved.score(&player(evaluation.simulations), train.seed, stop))
+                    .map(|solved| solved.score(&judged, train.seed, stop))
             },
         );
         metrics.evaluation = Some(Evaluation::of(&played?));

@@ -3,25 +3,24 @@
 mod api;
 mod http;
 
-use std::net::{IpAddr, TcpListener, TcpStream};
-use std::thread;
+use std::net::{IpAddr, TcpListener};
 
-use api::Api;
+use api::{Api, Query};
 use http::{Refusal, Request, Response};
+use hyper::header::{self, HeaderValue};
+use hyper::{Method, StatusCode};
 use serde_json::json;
 
 use super::{Globals, output};
-use crate::player::ModelSource;
+use crate::agent::ModelSource;
 use crate::{Error, Result, Stop};
 
-/// Each takes one connection at a time, which also bounds the searches that run at once.
-const WORKERS: usize = 16;
 const FILES: [(&str, &str, &str); 5] = [
-    ("/", "text/html", include_str!("page/index.html")),
-    ("/style.css", "text/css", include_str!("page/style.css")),
-    ("/app.js", "text/javascript", include_str!("page/app.js")),
-    ("/board.js", "text/javascript", include_str!("page/board.js")),
-    ("/words.js", "text/javascript", include_str!("page/words.js")),
+    ("/", "text/html; charset=utf-8", include_str!("../../page/index.html")),
+    ("/style.css", "text/css; charset=utf-8", include_str!("../../page/style.css")),
+    ("/app.js", "text/javascript; charset=utf-8", include_str!("../../page/app.js")),
+    ("/board.js", "text/javascript; charset=utf-8", include_str!("../../page/board.js")),
+    ("/words.js", "text/javascript; charset=utf-8", include_str!("../../page/words.js")),
 ];
 
 /// Play in a browser
@@ -63,40 +62,55 @@ impl Args {
             &json!({"url": format!("http://{address}/")}),
             format_args!("Play at http://{address}/ (Ctrl-C ends it)"),
         )?;
-        thread::scope(|scope| {
-            for _ in 0..WORKERS {
-                scope.spawn(|| {
-                    listener.incoming().flatten().for_each(|stream| answer(stream, &api, stop))
-                });
-            }
-        });
-        Ok(())
+        let stop = stop.clone();
+        let Err(cause) = http::serve(listener, move |request| route(request, &api, &stop));
+        Err(Error::Failure(format!("cannot serve: {cause}")))
     }
-}
-
-fn answer(mut stream: TcpStream, api: &Api, stop: &Stop) {
-    let response = Request::read(&mut stream).and_then(|request| route(&request, api, stop));
-    response.unwrap_or_else(Response::from).send(stream);
 }
 
 fn route(request: &Request, api: &Api, stop: &Stop) -> Result<Response, Refusal> {
     require_own_page(request)?;
-    let file = FILES.iter().find(|(path, ..)| *path == request.path);
-    match (request.method.as_str(), request.path.as_str(), file) {
-        ("GET", _, Some((_, kind, text))) => Ok(Response::new(200, kind, (*text).to_owned())),
-        ("GET", "/api/setup", _) => Ok(Response::json(&api.setup())),
-        ("POST", "/api/game", _) => api::game(&request.json()?).map(|state| Response::json(&state)),
-        ("POST", "/api/move", _) => {
-            api.think(&request.json()?, stop).map(|choice| Response::json(&choice))
-        }
-        _ => Err(Refusal::new(404, "there is nothing here")),
+    let path = request.uri().path();
+    let get = |answer: &dyn Fn() -> Response| match *request.method() {
+        Method::GET | Method::HEAD => Ok(answer()),
+        _ => Ok(wrong_method("GET, HEAD")),
+    };
+    let post = |answer: &dyn Fn(&Query) -> Result<serde_json::Value>| match *request.method() {
+        Method::POST => Ok(http::json(&answer(&query(request)?)?)),
+        _ => Ok(wrong_method("POST")),
+    };
+    match (path, FILES.iter().find(|(known, ..)| *known == path)) {
+        (_, Some(&(_, content_type, text))) => get(&|| http::response(content_type, text)),
+        ("/api/setup", _) => get(&|| http::json(&api.setup())),
+        ("/api/game", _) => post(&|query| api.game(query)),
+        ("/api/move", _) => post(&|query| api.think(query, stop)),
+        _ => Err(Refusal::new(StatusCode::NOT_FOUND, "there is nothing here")),
     }
+}
+
+fn wrong_method(allowed: &'static str) -> Response {
+    let mut response = Response::from(Refusal::new(StatusCode::METHOD_NOT_ALLOWED, format!("use {allowed}")));
+    response.headers_mut().insert(header::ALLOW, HeaderValue::from_static(allowed));
+    response
+}
+
+/// Another site's form cannot claim this content type, so it is required.
+fn query(request: &Request) -> Result<Query, Refusal> {
+    if !header(request, "content-type").is_some_and(|kind| kind.starts_with("application/json")) {
+        return Err(Refusal::new(StatusCode::UNSUPPORTED_MEDIA_TYPE, "send application/json"));
+    }
+    serde_json::from_slice(request.body()).map_err(|cause| Refusal::new(StatusCode::BAD_REQUEST, cause))
+}
+
+/// In lower case.
+fn header(request: &Request, name: &str) -> Option<String> {
+    request.headers().get(name).map(|value| String::from_utf8_lossy(value.as_bytes()).to_lowercase())
 }
 
 /// Another site can reach this server by a name of its own that resolves here, or by a request
 /// from its pages. The first shows in `Host`, and the second in `Origin` or `Sec-Fetch-Site`.
 fn require_own_page(request: &Request) -> Result<(), Refusal> {
-    let host = request.header("host").unwrap_or_default();
+    let host = &*header(request, "host").unwrap_or_default();
     let name = host
         .rsplit_once(':')
         .filter(|(_, port)| port.parse::<u16>().is_ok())
@@ -104,15 +118,13 @@ fn require_own_page(request: &Request) -> Result<(), Refusal> {
     let is_our_name =
         name == "localhost" || name.trim_matches(['[', ']']).parse::<IpAddr>().is_ok();
     let is_our_origin =
-        request.header("origin").is_none_or(|origin| origin.strip_prefix("http://") == Some(host));
+        header(request, "origin").is_none_or(|origin| origin.strip_prefix("http://") == Some(host));
     // A link to a game may be followed from anywhere.
-    let is_ours = request.path == "/"
-        || request
-            .header("sec-fetch-site")
-            .is_none_or(|site| ["same-origin", "none"].contains(&site));
+    let is_ours = request.uri().path() == "/"
+        || header(request, "sec-fetch-site").is_none_or(|site| site == "same-origin" || site == "none");
     if is_our_name && is_our_origin && is_ours {
         Ok(())
     } else {
-        Err(Refusal::new(403, "only this server's own page may ask, by localhost or an IP address"))
+        Err(Refusal::new(StatusCode::FORBIDDEN, "only this server's own page may ask, by localhost or an IP address"))
     }
 }

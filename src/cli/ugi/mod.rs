@@ -8,9 +8,10 @@ use thinking::{Limit, Thinking};
 
 use super::{Globals, output};
 use crate::Result;
-use crate::error::mistake;
+use crate::error::bad_input;
 use crate::game::{Game, Outcome, Position, Rules, Side};
-use crate::player::{Player, Spec};
+use crate::agent::Spec;
+use crate::player::{Player, UgiSettings};
 
 /// Be an engine for the Universal Game Interface, on standard input and output
 #[derive(clap::Args)]
@@ -23,8 +24,10 @@ pub struct Args {
     player: Spec,
 }
 
-struct Session {
+struct Engine {
     spec: Spec,
+    ugi: UgiSettings,
+    /// Each game has its own, or a random player would replay itself.
     seed: u64,
     rules: Rules,
     player: Player,
@@ -37,9 +40,10 @@ impl Args {
     pub fn run(self, globals: &Globals) -> Result<()> {
         let (rules, player) = globals.player(&self.player, None)?;
         let game = Some(Game::new(rules));
-        let mut session = Session {
+        let mut engine = Engine {
             spec: self.player,
-            seed: globals.seed(),
+            ugi: globals.ugi(),
+ seed: globals.seed(),
             rules,
             player,
             game,
@@ -49,18 +53,18 @@ impl Args {
             let line = String::from_utf8_lossy(&line);
             let words: Vec<&str> = line.trim_start_matches('\u{feff}').split_whitespace().collect();
             if words.first() == Some(&"quit") {
-                session.obey(&["stop"])?;
+                engine.obey(&["stop"])?;
                 break;
             }
-            session
+            engine
                 .obey(&words)
                 .or_else(|error| output::line(format_args!("info string {error}")))?;
         }
-        session.thinking.map_or(Ok(()), Thinking::finish)
+        engine.thinking.map_or(Ok(()), Thinking::finish)
     }
 }
 
-impl Session {
+impl Engine {
     /// As the protocol asks, what is not understood is ignored.
     fn obey(&mut self, words: &[&str]) -> Result<()> {
         match words {
@@ -74,10 +78,12 @@ impl Session {
                 if name.eq_ignore_ascii_case("rules") =>
             {
                 let rules = value.join(" ").parse()?;
-                self.player = Player::from_spec(&self.spec, &rules)?;
+                self.player = Player::from_spec(&self.spec, &rules, &self.ugi)?;
                 (self.rules, self.game) = (rules, Some(Game::new(rules)));
             }
-            ["uginewgame", ..] => self.game = Some(Game::new(self.rules)),
+            ["uginewgame", ..] => {
+ (self.game, self.seed) = (Some(Game::new(self.rules)), self.seed.wrapping_add(1));
+}
             ["position", rest @ ..] => {
                 self.game = None;
                 self.game = Some(read_game(rest, self.rules)?);
@@ -113,7 +119,8 @@ impl Session {
                 .as_ref()
                 .is_some_and(|game| game.position().to_move() == Side::Tigers)
                 .to_string(),
-            ("gameover", _) => outcome.is_some().to_string(),
+            // A refused position has no move, and a caller who heard "false" would ask for ever.
+            ("gameover", _) => (outcome.is_some() || self.game.is_none()).to_string(),
             ("result", Some(Outcome::Win(Side::Tigers))) => "p1win".into(),
             ("result", Some(Outcome::Win(Side::Children))) => "p2win".into(),
             ("result", Some(_)) => "draw".into(),
@@ -131,7 +138,7 @@ fn read_game(words: &[&str], rules: Rules) -> Result<Game> {
             Game::starting_at(rules, Position::parse(&position.join(" "), &rules)?)
         }
         _ => {
-            return Err(mistake!(
+            return Err(bad_input!(
                 "write `position startpos` or `position fen POSITION`, then any moves"
             ));
         }

@@ -1,7 +1,4 @@
 //! One `go`, on a thread of its own.
-//!
-//! Sequential halving must know its budget in advance, so a search by the clock is a series of
-//! ever larger ones, and the last to finish gives the move.
 
 use std::sync::mpsc::{self, Sender};
 use std::thread::{self, JoinHandle};
@@ -9,16 +6,18 @@ use std::time::{Duration, Instant};
 
 use crate::cli::output;
 use crate::game::{Game, Side};
-use crate::player::{Choice, Effort, Player};
-use crate::{Error, Result, Stop};
+use crate::agent::Effort;
+use crate::game::Value;
+use crate::player::{Budget, Player, Session};
+use crate::search::{Choice, MAX_SIMULATIONS};
+use crate::{Result, Stop};
 
 /// A side expects to make this many more moves with the time on its clock.
 const MOVES_TO_GO: u64 = 30;
 
 #[derive(Debug, Default, Clone, Copy)]
 pub struct Limit {
-    nodes: Option<u64>,
-    depth: Option<u64>,
+    budget: Budget,
     time: Option<Duration>,
     infinite: bool,
 }
@@ -37,34 +36,10 @@ impl Limit {
             clock.map(|clock| (clock / MOVES_TO_GO + increment.unwrap_or(0) / 2).min(clock / 2));
         let time =
             number("movetime").map(|time| time - time / 20).or(share).map(Duration::from_millis);
-        Self {
-            nodes: number("nodes"),
-            depth: number("depth"),
-            time,
-            infinite: words.contains(&"infinite"),
-        }
-    }
-
-    /// The efforts to try in turn. The first is tiny, so that there is always a move.
-    fn efforts(self, own: Effort, own_is_most: bool) -> Vec<u32> {
-        let (own, asked, growing): (u32, _, Vec<u32>) = match own {
-            Effort::Fixed => return vec![0],
-            Effort::Depth(own) => (own, self.depth, (1..=Effort::MAX_DEPTH).collect()),
-            Effort::Simulations(own) => {
-                (own, self.nodes, (1..=18).map(|doublings| 1 << doublings).collect())
-            }
-        };
-        let is_timed = self.time.is_some() || self.infinite;
-        let most = if own_is_most { own } else { growing[growing.len() - 1] };
-        let last = asked.map_or(if is_timed { most } else { own }, |asked| {
-            asked.max(1).min(most.into()) as u32
-        });
-        let earlier = growing.into_iter().filter(|&effort| effort < last).take(if is_timed {
-            usize::MAX
-        } else {
-            1
-        });
-        earlier.chain([last]).collect()
+        let infinite = words.contains(&"infinite");
+        let until_stopped = infinite || time.is_some();
+        let budget = Budget { simulations: number("nodes"), depth: number("depth"), until_stopped };
+        Self { budget, time, infinite }
     }
 }
 
@@ -86,13 +61,12 @@ impl Thinking {
             alarm.request();
         });
         let thread = thread::spawn(move || {
-            let found =
-                deepen(&player, &limit.efforts(player.effort(), own_is_most), &game, seed, &stop);
+            let found = think(&player, limit.budget, own_is_most, &game, seed, &stop);
             if limit.infinite {
                 let _ = timer.join();
             }
             match found {
-                Ok(Some((chosen, _))) => output::line(format_args!("bestmove {chosen}")),
+                Ok(Some(Choice { chosen, .. })) => output::line(format_args!("bestmove {chosen}")),
                 Ok(None) => output::line("bestmove 0000"),
                 Err(error) => output::line(format_args!("info string {error}\nbestmove 0000")),
             }
@@ -112,33 +86,23 @@ impl Thinking {
     }
 }
 
-fn deepen(
-    player: &Player,
-    efforts: &[u32],
-    game: &Game,
-    seed: u64,
-    stop: &Stop,
-) -> Result<Option<Choice>> {
-    let (began, never, mut best) = (Instant::now(), Stop::default(), None);
-    for &effort in efforts {
-        let player = player.with_effort(effort);
-        best = match player.choice(game, seed, if best.is_some() { stop } else { &never }) {
-            Err(Error::Interrupted) => break,
-            found => found?,
-        };
-        let Some((chosen, value)) = best else { break };
+/// Prints an `info` line for each search that ends.
+fn think(player: &Player, budget: Budget, own_is_most: bool, game: &Game, seed: u64, stop: &Stop) -> Result<Option<Choice>> {
+    if budget.simulations.is_some_and(|asked| asked > MAX_SIMULATIONS.into()) {
+        output::line(format_args!("info string nodes are limited to {MAX_SIMULATIONS}"))?;
+    }
+    let began = Instant::now();
+    let report = |Choice { value, line, effort, .. }: &Choice| {
         let spent = match player.effort() {
             Effort::Fixed => String::new(),
-            Effort::Depth(depth) => format!(" depth {depth}"),
-            Effort::Simulations(nodes) => format!(" nodes {nodes}"),
+            Effort::Depth(_) => format!(" depth {effort}"),
+            Effort::Simulations(_) => format!(" nodes {effort}"),
         };
-        let gain =
-            value.map(|value| (100.0 * value.for_side(game.position().to_move())).round() as i32);
-        let score = gain.map(|gain| format!(" score cp {gain}")).unwrap_or_default();
-        output::line(format_args!(
-            "info{spent}{score} time {} pv {chosen}",
-            began.elapsed().as_millis()
-        ))?;
-    }
-    Ok(best)
+        let q = value.map(|value| Value(value).for_side(game.position().to_move()));
+        let score = q.map(|q| format!(" score cp {}", (100.0 * q).round() as i32)).unwrap_or_default();
+        let line: String = line.iter().map(|expected| format!(" {expected}")).collect();
+        output::line(format_args!("info{spent}{score} time {} pv{line}", began.elapsed().as_millis()))
+    };
+    let efforts = budget.efforts(player.effort(), own_is_most);
+    Session::new(player, false).deepen(game, &efforts, seed, stop, report)
 }

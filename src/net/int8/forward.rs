@@ -4,9 +4,9 @@
 use bytemuck::{Zeroable, zeroed_vec};
 
 use super::packing::{Dense, InputLayer, Layers};
-use super::{Bytes, CHUNK, Floats, PANEL, Quads, Sums};
+use super::panels::{Bytes, CHUNK, Floats, PANEL, Quads, Sums};
 use crate::game::Position;
-use crate::net::features::{FEATURES, for_each_active};
+use crate::net::Role;
 
 /// Up to [`CHUNK`] positions to evaluate.
 pub struct Pass<'a> {
@@ -52,14 +52,14 @@ impl Pass<'_> {
         for (position, row) in self.positions.iter().zip(trunk.chunks_exact_mut(inputs.panels)) {
             embed(&self.layers.input, position, row);
         }
-        for [first, second] in &self.layers.blocks {
-            inputs.quantise(trunk);
-            inputs.apply(first, multiply, hidden, |sum, _| relu(sum));
-            inputs.quantise(hidden);
-            inputs.apply(second, multiply, trunk, |sum, skip| relu(sum + skip));
+        for layer in &self.layers.dense {
+            inputs.quantise(if layer.role == Role::BlockSecond { hidden } else { trunk });
+            match layer.role {
+                Role::Input | Role::BlockFirst => inputs.apply(layer, multiply, hidden, |sum, _| relu(sum)),
+                Role::BlockSecond => inputs.apply(layer, multiply, trunk, |sum, skip| relu(sum + skip)),
+                Role::Output => inputs.apply(layer, multiply, self.outputs, |sum, _| sum),
+            }
         }
-        inputs.quantise(trunk);
-        inputs.apply(&self.layers.output, multiply, self.outputs, |sum, _| sum);
     }
 }
 
@@ -73,14 +73,10 @@ fn relu(x: f32) -> f32 {
 
 #[inline(always)]
 fn embed(layer: &InputLayer, position: &Position, row: &mut [Floats]) {
-    let (mut active, mut count) = ([0_u8; 128], 0);
-    for_each_active(position, |feature| {
-        active[count % 128] = feature as u8;
-        count += 1;
-    });
-    for (weights, floats) in layer.rows.iter().zip(row) {
-        let mut sums = weights[FEATURES].0;
-        for &feature in &active[..count] {
+    let active = layer.features.active(position);
+    for (weights, floats) in layer.rows.chunks_exact(layer.features.count() + 1).zip(row) {
+        let mut sums = weights[layer.features.count()].0;
+        for &feature in &active {
             let added = &weights[usize::from(feature)].0;
             sums = std::array::from_fn(|unit| sums[unit].wrapping_add(added[unit]));
         }
@@ -107,7 +103,7 @@ impl Inputs {
         {
             let factor = step.recip();
             for (floats, bytes) in row.iter().zip(bytes) {
-                *bytes = Bytes(floats.0.map(|x| x.mul_add(factor, ROUNDER).to_bits() as u8));
+                *bytes = Bytes(floats.0.map(|x| (x * factor + ROUNDER).to_bits() as u8));
             }
         }
     }
@@ -129,7 +125,7 @@ impl Inputs {
             for ((row, sums), step) in rows.zip(&self.sums).zip(&self.steps) {
                 let old = row[panel].0;
                 row[panel].0 = std::array::from_fn(|unit| {
-                    let sum = (sums.0[unit] as f32 * step).mul_add(scales[unit], biases[unit]);
+                    let sum = sums.0[unit] as f32 * step * scales[unit] + biases[unit];
                     finish(sum, old[unit])
                 });
             }

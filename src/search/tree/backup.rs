@@ -1,60 +1,80 @@
 //! Carrying a leaf's value, or a proof, back up the tree.
 
-use super::{Node, Tree, larger};
+use super::{Node, NodeIndex, Proof, Tree, larger};
 use crate::game::Value;
 use crate::search::SearchSettings;
 use crate::search::formulas::backup_weight;
 
 impl Tree {
     #[inline]
-    pub(super) fn back_up(&mut self, leaf: usize, settings: &SearchSettings) {
-        let (mut value, mut proven) = (self.nodes[leaf].value, self.nodes[leaf].proven);
-        for step in (1..self.path.len()).rev() {
+    pub(super) fn back_up(&mut self, leaf: NodeIndex, settings: &SearchSettings) {
+        let mut may_be_proven = self.node(leaf).proof.is_some();
+        for step in (0..self.path.len()).rev() {
             let index = self.path[step] as usize;
-            let proof = if proven { self.proof(index, settings) } else { None };
-            proven = proof.is_some();
-            value = proof.unwrap_or(Value(value.0 * settings.discount));
             self.nodes[index].visits += 1;
-            let node = &self.nodes[index];
-            let updated = if proven {
-                value
-            } else if settings.backup_sharpness == 0.0 {
-                Value(node.value.0 + (value.0 - node.value.0) / node.visits as f32)
-            } else {
-                self.soft_best(node, settings)
-            };
-            (self.nodes[index].value, self.nodes[index].proven) = (updated, proven);
+            self.update(index, may_be_proven, settings);
+            may_be_proven = self.nodes[index].proof.is_some();
         }
     }
 
-    /// A mean over the children that leans towards the best. The node's own estimate stands for
-    /// the moves not yet tried.
+    /// Works out a node's value from its successors, of which it must have one.
+    #[inline]
+    pub(super) fn update(&mut self, index: usize, may_be_proven: bool, settings: &SearchSettings) {
+        let node = &self.nodes[index];
+        let proven = if may_be_proven { self.prove(node, settings) } else { None };
+        let (value, proof) = match proven {
+            Some((value, proof)) => (value, Some(proof)),
+            None if settings.backup_sharpness == 0.0 => (self.mean(node, settings), None),
+            None => (self.soft_best(node, settings), None),
+        };
+        (self.nodes[index].value, self.nodes[index].proof) = (value, proof);
+    }
+
+    /// The mean over the node's visits, of which the first gave its own estimate.
+    #[inline]
+    fn mean(&self, node: &Node, settings: &SearchSettings) -> Value {
+        let (mut sum, mut visits) = (node.estimate.0, 1.0);
+        for (_, successor) in self.successors(node) {
+            sum += successor.visits as f32 * settings.discount * successor.value.0;
+            visits += successor.visits as f32;
+        }
+        Value(sum / visits)
+    }
+
+    /// A mean that leans towards the best move. The node's own estimate stands for the moves not
+    /// yet tried, and counts for as much of the policy as they hold.
     #[inline]
     fn soft_best(&self, node: &Node, settings: &SearchSettings) -> Value {
         let mover = node.position.to_move();
         let estimate = node.estimate.for_side(mover);
-        let (best, tried_prior) =
-            self.children(node).fold((estimate, 0.0), |(best, mass), (prior, child)| {
-                (larger(best, child.gain(mover, settings)), mass + prior)
-            });
-        let mut total = larger(1.0 - tried_prior, 0.0) * backup_weight(best - estimate, settings);
+        let (mut best, mut untried_prior) = (f32::MIN, 1.0);
+        for (prior, successor) in self.successors(node) {
+            (best, untried_prior) = (larger(best, successor.q(mover, settings)), untried_prior - prior);
+        }
+        let mut total =
+            larger(untried_prior, 0.0) * backup_weight(larger(best - estimate, 0.0), settings);
         let mut sum = total * estimate;
-        for (_, child) in self.children(node) {
-            let gain = child.gain(mover, settings);
-            let weight = child.visits as f32 * backup_weight(best - gain, settings);
-            (sum, total) = (sum + weight * gain, total + weight);
+        for (_, successor) in self.successors(node) {
+            let q = successor.q(mover, settings);
+            let weight = successor.visits as f32 * backup_weight(best - q, settings);
+            (sum, total) = (sum + weight * q, total + weight);
         }
         Value::seen_by(mover, sum / total)
     }
 
     /// A node's exact value, if one move is a proven win or every move is proven.
-    fn proof(&self, index: usize, settings: &SearchSettings) -> Option<Value> {
-        let node = &self.nodes[index];
+    fn prove(&self, node: &Node, settings: &SearchSettings) -> Option<(Value, Proof)> {
         let mover = node.position.to_move();
-        let proven = self.children(node).filter(|(_, child)| child.proven);
-        let (count, best) = proven.fold((0, f32::MIN), |(count, best), (_, child)| {
-            (count + 1, child.gain(mover, settings).max(best))
-        });
-        (best > 0.0 || count == node.edge_count).then(|| Value::seen_by(mover, best))
+        let proven = || {
+            let successors = self.successors(node);
+            successors.filter_map(|(_, successor)| Some((successor.q(mover, settings), successor.proof?)))
+        };
+        let by_q = |a: &(f32, Proof), b: &(f32, Proof)| a.0.total_cmp(&b.0);
+        let (q, proof) = match proven().filter(|&(_, proof)| proof == Proof::Win(mover)).max_by(by_q) {
+            Some(quickest_win) => quickest_win,
+            None if proven().count() == node.edges().len() => proven().max_by(by_q)?,
+            None => return None,
+        };
+        Some((Value::seen_by(mover, q), proof))
     }
 }

@@ -1,35 +1,48 @@
-//! One game's search tree, in two flat arrays. A simulation adds at most one node, so a game
-//! that cycles cannot make a descent endless.
+//! One game's search tree below the root, in two flat arrays. A simulation adds at most one node,
+//! so a game that cycles cannot make a descent endless.
 
 mod backup;
-mod root;
+mod reuse;
 mod select;
+
+pub use select::CompletedQ;
 
 use super::SearchSettings;
 use super::cache::{Cache, Logit, Ticket};
 use crate::game::{Game, Move, Position, Side, Value};
 use crate::net::exp;
 
-struct Node {
+pub type NodeIndex = u32;
+
+/// A result that no further search can change.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Proof {
+    Win(Side),
+    /// By repetition or the move limit, so it holds only for this game's history.
+    Draw,
+}
+
+#[derive(Clone, Copy)]
+pub struct Node {
     position: Position,
     ticket: Ticket,
     /// The network's value.
     estimate: Value,
     /// What the search has made of it so far, or the proven value.
     value: Value,
-    visits: u32,
+    pub visits: u32,
     /// A node has no edges until the search goes on through it, which most never see.
     first_edge: u32,
     edge_count: u8,
-    /// The first `tried` edges have a child.
+    /// The first `tried` edges have a successor.
     tried: u8,
-    proven: bool,
+    pub proof: Option<Proof>,
 }
 
 #[derive(Clone, Copy)]
 struct Edge {
     prior: f32,
-    child: u32,
+    successor: NodeIndex,
     legal: Move,
 }
 
@@ -37,8 +50,13 @@ struct Edge {
 pub struct Tree {
     nodes: Vec<Node>,
     edges: Vec<Edge>,
-    /// The nodes above the current leaf, root first.
-    path: Vec<u32>,
+    /// The nodes between the root and the current leaf.
+    path: Vec<NodeIndex>,
+    /// The game's positions up to the root, where the tree is to be kept.
+    history: Vec<Position>,
+    /// How many plies deep the move limit draws the game.
+    horizon: usize,
+    seen: std::collections::HashMap<u64, u32, foldhash::fast::FixedState>,
 }
 
 impl Node {
@@ -48,11 +66,11 @@ impl Node {
 
     /// What moving here is worth to `mover`.
     #[inline]
-    fn gain(&self, mover: Side, settings: &SearchSettings) -> f32 {
+    pub fn q(&self, mover: Side, settings: &SearchSettings) -> f32 {
         settings.discount * self.value.for_side(mover)
     }
 
-    const fn leaf(position: Position, ticket: Ticket, value: Value, proven: bool) -> Self {
+    const fn leaf(position: Position, ticket: Ticket, value: Value, proof: Option<Proof>) -> Self {
         Self {
             position,
             ticket,
@@ -62,40 +80,51 @@ impl Node {
             first_edge: 0,
             edge_count: 0,
             tried: 0,
-            proven,
+            proof,
         }
+    }
+
+    fn won(position: Position, winner: Side) -> Self {
+        Self::leaf(position, Ticket::default(), Value::win_for(winner), Some(Proof::Win(winner)))
     }
 }
 
 impl Tree {
-    pub fn reset(&mut self, position: Position, value: Value, logits: &[Logit]) {
-        self.nodes.clear();
-        self.edges.clear();
-        self.nodes.push(Node::leaf(position, Ticket::default(), value, false));
-        self.open(0, logits);
+    #[inline]
+    pub fn node(&self, index: NodeIndex) -> &Node {
+        &self.nodes[index as usize]
     }
 
-    /// Goes down from the root by `first_edge`. Returns whether it asked the cache about a leaf,
-    /// and [`Self::apply`] must then follow.
+    fn add(&mut self, node: Node) -> NodeIndex {
+        self.nodes.push(node);
+        self.nodes.len() as NodeIndex - 1
+    }
+
+    /// Adds a position in which the side that has just moved has won.
+    pub fn add_win(&mut self, position: Position) -> NodeIndex {
+        self.add(Node::won(position, position.to_move().opponent()))
+    }
+
+    /// Goes down from the root by `first_move`, which leads to `first_node` if it has been tried
+    /// and must not be proven. Returns whether it asked the cache about a leaf, and
+    /// [`Self::apply`] must then follow.
     #[inline]
     pub fn descend(
         &mut self,
-        first_edge: usize,
+        first_move: Move,
+        first_node: &mut Option<NodeIndex>,
         game: &Game,
         cache: &mut Cache,
         settings: &SearchSettings,
     ) -> bool {
         self.path.clear();
-        let (mut index, mut edge) = (0, first_edge);
+        let Some(mut index) = *first_node else {
+            *first_node = Some(self.nodes.len() as NodeIndex);
+            return self.expand(game.position(), first_move, game, cache, settings);
+        };
         loop {
-            self.path.push(index as u32);
-            let node = &self.nodes[index];
-            if edge == usize::from(node.tried) {
-                return self.expand(index, game, cache, settings);
-            }
-            index = self.edges[node.first_edge as usize + edge].child as usize;
-            let node = &mut self.nodes[index];
-            if node.proven {
+            let node = &mut self.nodes[index as usize];
+            if node.proof.is_some() {
                 node.visits += 1;
                 self.back_up(index, settings);
                 return false;
@@ -103,7 +132,16 @@ impl Tree {
                 let logits = cache.logits(node.ticket);
                 self.open(index, logits);
             }
-            edge = self.select(index, settings);
+            self.path.push(index);
+            let (place, new_index) = (self.select(index, settings), self.nodes.len() as NodeIndex);
+            let node = &mut self.nodes[index as usize];
+            let edge = &mut self.edges[node.first_edge as usize + place];
+            if place == usize::from(node.tried) {
+                (edge.successor, node.tried) = (new_index, node.tried + 1);
+                let (parent, legal) = (node.position, edge.legal);
+                return self.expand(parent, legal, game, cache, settings);
+            }
+            index = edge.successor;
         }
     }
 
@@ -111,61 +149,103 @@ impl Tree {
     #[inline]
     pub fn apply(&mut self, cache: &Cache, settings: &SearchSettings) {
         let index = self.nodes.len() - 1;
+        let mut shared = None;
+        if settings.transpositions {
+            let first = *self.seen.entry(self.nodes[index].position.key()).or_insert(index as u32);
+            if first != index as u32 && !self.path.contains(&first) { shared = Some(self.node(first).value); }
+        }
         let leaf = &mut self.nodes[index];
-        leaf.estimate = cache.value(leaf.ticket);
+        leaf.estimate = shared.unwrap_or(cache.value(leaf.ticket));
         leaf.value = leaf.estimate;
-        self.back_up(index, settings);
+        self.back_up(index as NodeIndex, settings);
+    }
+
+    /// The moves that the search expects from a node on: proven wins, else the most visited.
+    pub fn expected_line(&self, mut index: NodeIndex, settings: &SearchSettings) -> Vec<Move> {
+        let mut line = Vec::new();
+        loop {
+            let node = self.node(index);
+            let merit = |edge: &&Edge| {
+                let successor = self.node(edge.successor);
+                let visits = if node.proof.is_some() { 0.0 } else { successor.visits as f32 };
+                2.0 * visits + successor.q(node.position.to_move(), settings)
+            };
+            let best = self.tried_edges(node).iter().max_by(|a, b| merit(a).total_cmp(&merit(b)));
+            let Some(best) = best else { return line };
+            line.push(best.legal);
+            index = best.successor;
+        }
     }
 
     /// Gives a node its edges, with the softmax of their logits.
     #[inline]
-    fn open(&mut self, index: usize, logits: &[Logit]) {
+    fn open(&mut self, index: NodeIndex, logits: &[Logit]) {
         let first = self.edges.len();
-        let node = &mut self.nodes[index];
+        let node = &mut self.nodes[index as usize];
         (node.first_edge, node.edge_count) = (first as u32, logits.len() as u8);
         let highest = logits.iter().map(|&(_, logit)| logit).fold(f32::MIN, larger);
-        let edge = |&(legal, logit): &Logit| Edge { prior: exp(logit - highest), child: 0, legal };
+        let edge = |&(legal, logit): &Logit| Edge { prior: exp(logit - highest), successor: 0, legal };
         self.edges.extend(logits.iter().map(edge));
         let edges = &mut self.edges[first..];
         let share = edges.iter().map(|edge| edge.prior).sum::<f32>().recip();
         edges.iter_mut().for_each(|edge| edge.prior *= share);
     }
 
-    /// Gives a node's next untried edge its child. Returns whether that needs an evaluation.
+    /// Adds the node that a move leads to. Returns whether that needs an evaluation.
     #[inline]
     fn expand(
         &mut self,
-        parent: usize,
+        parent: Position,
+        legal: Move,
         game: &Game,
         cache: &mut Cache,
         settings: &SearchSettings,
     ) -> bool {
-        let (child, rules) = (self.nodes.len(), game.rules());
-        let parent = &mut self.nodes[parent];
-        let edge = &mut self.edges[parent.first_edge as usize + usize::from(parent.tried)];
-        (edge.child, parent.tried) = (child as u32, parent.tried + 1);
-        let (mover, position) =
-            (parent.position.to_move(), parent.position.after(edge.legal, rules));
-        let result = position.winner(rules).map(Value::win_for).or_else(|| {
-            // Children who come back to a position have made no progress, so once is enough.
-            let tolerated = usize::from(mover == Side::Tigers);
-            let repeats = settings.sees_repetition && game.times_seen(&position) > tolerated;
-            (repeats || self.path.len() >= game.plies_left()).then_some(Value::DRAW)
-        });
-        if let Some(result) = result {
-            self.nodes.push(Node::leaf(position, Ticket::default(), result, true));
-            self.back_up(child, settings);
-        } else {
-            self.nodes.push(Node::leaf(position, cache.request(position), Value::DRAW, false));
+        let position = parent.after(legal, game.rules());
+        let ended = position
+            .winner(game.rules())
+            .map(|winner| Node::won(position, winner))
+            .or_else(|| self.drawn(position, self.path.len() + 1, game, settings))
+            .or_else(|| (settings.sees_cycles && parent.to_move() == Side::Children && self.path.iter().any(|&i| self.node(i).position == position)).then(|| Node::leaf(position, Ticket::default(), Value::DRAW, Some(Proof::Draw))));
+        let unknown = || Node::leaf(position, cache.request(position), Value::DRAW, None);
+        let index = self.add(ended.unwrap_or_else(unknown));
+        if ended.is_some() {
+            self.back_up(index, settings);
         }
-        result.is_none()
+        ended.is_none()
     }
 
-    /// Each tried edge's prior and child.
+    /// The node of a position `depth` plies below the root, if the game's history draws it.
     #[inline]
-    fn children(&self, node: &Node) -> impl Iterator<Item = (f32, &Node)> {
-        let tried = &self.edges[node.first_edge as usize..][..node.tried.into()];
-        tried.iter().map(|edge| (edge.prior, &self.nodes[edge.child as usize]))
+    fn drawn(
+        &self,
+        position: Position,
+        depth: usize,
+        game: &Game,
+        settings: &SearchSettings,
+    ) -> Option<Node> {
+        // Children who come back to a position have made no progress, so once is enough.
+        let tolerated = usize::from(position.to_move() == Side::Children);
+        let value = if settings.sees_repetition && game.times_seen(&position) > tolerated {
+            let is_tigers_search = game.position().to_move() == Side::Tigers;
+            if is_tigers_search { Value(settings.contempt) } else { Value::DRAW }
+        } else if depth >= self.horizon {
+            Value::DRAW
+        } else {
+            return None;
+        };
+        Some(Node::leaf(position, Ticket::default(), value, Some(Proof::Draw)))
+    }
+
+    #[inline]
+    fn tried_edges(&self, node: &Node) -> &[Edge] {
+        &self.edges[node.first_edge as usize..][..node.tried.into()]
+    }
+
+    /// Each tried edge's prior, and the node that it leads to.
+    #[inline]
+    fn successors(&self, node: &Node) -> impl Iterator<Item = (f32, &Node)> {
+        self.tried_edges(node).iter().map(|edge| (edge.prior, self.node(edge.successor)))
     }
 }
 

@@ -1,0 +1,249 @@
+//! The network as an ONNX graph, which derives the features from the raw board itself.
+
+use std::ops::Range;
+
+use super::onnx::{self, Graph, Node, OperatorSet, Property, Tensor, ValueInfo};
+use crate::game::ACTIONS;
+use crate::game::board::{self, Bitboard, Direction, POINTS};
+use crate::net::{Features, Layer, Model, OUTPUTS, Role, ValueHead, Weights, features};
+
+/// Old enough for every runtime in use.
+const IR_VERSION: i64 = 7;
+pub const OPSET: i64 = 13;
+
+pub fn build(model: &Model) -> onnx::Model {
+    let mut builder = Builder(Graph {
+        name: "laohu".into(),
+        input: vec![ValueInfo::batch("board", POINTS), ValueInfo::batch("tigers_to_move", 1)],
+        output: vec![ValueInfo::batch("policy", ACTIONS), ValueInfo::batch("value", 1)],
+        ..Graph::default()
+    });
+    builder.network(&model.weights);
+    let properties = [
+        ("rules", model.rules.to_string()),
+        ("rules_json", serde_json::json!(model.rules).to_string()),
+        ("trained_for", model.trained_for.to_string()),
+    ];
+    onnx::Model {
+        ir_version: IR_VERSION,
+        producer_name: "laohu".into(),
+        producer_version: env!("CARGO_PKG_VERSION").into(),
+        graph: builder.0,
+        opset_import: vec![OperatorSet { version: OPSET }],
+        metadata_props: properties.map(|(key, value)| Property { key: key.into(), value }).into(),
+    }
+}
+
+/// A tensor of features, and the numbers that they have in [`features`].
+type Group = (String, Range<usize>);
+
+/// Each method adds to the graph, and returns the name of what it made.
+struct Builder(Graph);
+
+impl Builder {
+    fn features(&mut self, set: Features) -> Vec<Group> {
+        let one = self.scalar(1.0);
+        let negated = self.op("Neg", &["board"]);
+        let (tigers, children) = (self.clipped(&negated), self.clipped("board"));
+        let occupied = self.op("Add", &[&tigers, &children]);
+        let vacant = self.op("Sub", &[&one, &occupied]);
+
+        let mut exposed = self.scalar(0.0);
+        for way in Direction::ALL {
+            let tiger_behind = self.moved(&tigers, |set| way.shift(set));
+            let room_ahead = self.moved(&vacant, |set| way.opposite().shift(set));
+            let both = self.op("Mul", &[&tiger_behind, &room_ahead]);
+            exposed = self.op("Add", &[&exposed, &both]);
+        }
+        let threatened = self.among(&exposed, &children);
+        let near_a_tiger = self.moved(&tigers, board::neighbours);
+        let tiger_room = self.among(&near_a_tiger, &vacant);
+
+        // Column 5 × level + file asks whether that home holds more than level + 1.
+        let surplus = self.affine(
+            "board",
+            POINTS,
+            0..20,
+            |point, column| f32::from(point == column % 5),
+            |column| -1.0 - (column / 5) as f32,
+        );
+        let stacks = self.clipped(&surplus);
+
+        let counts = self.op("Relu", &["board"]);
+        let child_count = self.one_hot_sum(&counts, |_| true, features::COUNTS);
+
+        let mut groups = vec![
+            (tigers.clone(), features::TIGERS..features::CHILDREN),
+            (children.clone(), features::CHILDREN..features::THREATENED),
+            (threatened, features::THREATENED..features::TIGER_ROOM),
+            (tiger_room, features::TIGER_ROOM..features::STACKS),
+            (stacks, features::STACKS..features::TIGERS_TO_MOVE),
+            ("tigers_to_move".into(), features::TIGERS_TO_MOVE..features::CHILD_COUNT),
+            (child_count.clone(), features::CHILD_COUNT..features::ODD_CHILD_COUNT),
+        ];
+        if set == Features::Pairs {
+            groups.extend(self.pair_features(&tigers, &children, &child_count));
+        }
+        groups
+    }
+
+    fn pair_features(&mut self, tigers: &str, children: &str, child_count: &str) -> [Group; 3] {
+        const PAIRS: usize = POINTS * POINTS;
+        // A tiger is −1 on the board, which is as odd as 1. Dark points have odd numbers.
+        let pieces = self.op("Abs", &["board"]);
+        let sums = features::COUNTS + 3;
+        let on_dark = self.one_hot_sum(&pieces, |point| point % 2 == 1, sums);
+        let is_odd = self.affine(&on_dark, sums, 0..1, |sum, _| (sum % 2) as f32, |_| 0.0);
+        let difference = self.op("Sub", &[&is_odd, "tigers_to_move"]);
+        let is_odd = self.op("Abs", &[&difference]);
+        let mut spread = |count| self.affine(&is_odd, 1, 0..count, |_, _| 1.0, |_| 0.0);
+        let (odd_by_count, odd_by_pair) = (spread(features::COUNTS), spread(PAIRS));
+
+        let of_tiger = |point, pair| f32::from(pair / POINTS == point);
+        let of_child = |point, pair| f32::from(pair % POINTS == point);
+        let tigers = self.affine(tigers, POINTS, 0..PAIRS, of_tiger, |_| 0.0);
+        let children = self.affine(children, POINTS, 0..PAIRS, of_child, |_| 0.0);
+        let pairs = self.op("Mul", &[&tigers, &children]);
+        let odd_pairs = self.op("Mul", &[&pairs, &odd_by_pair]);
+        let first_odd = features::PAIRS + PAIRS;
+        [
+            (self.op("Mul", &[child_count, &odd_by_count]), features::ODD_CHILD_COUNT..features::PAIRS),
+            (self.op("Sub", &[&pairs, &odd_pairs]), features::PAIRS..first_odd),
+            (odd_pairs, first_odd..first_odd + PAIRS),
+        ]
+    }
+
+    /// A 1 at the sum of the counted points, among `size` numbers from 0.
+    fn one_hot_sum(&mut self, cells: &str, counts: impl Fn(usize) -> bool, size: usize) -> String {
+        let excess = self.affine(cells, POINTS, 0..size, |point, _| f32::from(counts(point)), |sum| -(sum as f32));
+        let (one, distance) = (self.scalar(1.0), self.op("Abs", &[&excess]));
+        let nearness = self.op("Sub", &[&one, &distance]);
+        self.op("Relu", &[&nearness])
+    }
+
+    fn network(&mut self, weights: &Weights) {
+        let (mut trunk, mut hidden) = (String::new(), String::new());
+        for layer in weights.layers() {
+            let all = 0..layer.weight.columns;
+            match layer.role {
+                Role::Input => {
+                    let sums = self.input_layer(layer, weights.shape.features);
+                    trunk = self.op("Relu", &[&sums]);
+                }
+                Role::BlockFirst => {
+                    let sums = self.layer(&trunk, layer, all);
+                    hidden = self.op("Relu", &[&sums]);
+                }
+                Role::BlockSecond => {
+                    let change = self.layer(&hidden, layer, all);
+                    let sums = self.op("Add", &[&change, &trunk]);
+                    trunk = self.op("Relu", &[&sums]);
+                }
+                Role::Output => self.outputs(&trunk, layer, weights.head),
+            }
+        }
+    }
+
+    /// A product for each group of features, summed. OpenCV cannot join groups of a free size.
+    fn input_layer(&mut self, Layer { weight, bias, .. }: Layer<'_>, set: Features) -> String {
+        let mut sums = String::new();
+        for (group, rows) in self.features(set) {
+            let entry = |row: usize, column: usize| weight.row(rows.start + row)[column];
+            let bias = |column: usize| if rows.start == 0 { bias.values[column] } else { 0.0 };
+            let part = self.affine(&group, rows.len(), 0..weight.columns, entry, bias);
+            sums = if rows.start == 0 { part } else { self.op("Add", &[&sums, &part]) };
+        }
+        sums
+    }
+
+    fn outputs(&mut self, trunk: &str, layer: Layer<'_>, head: ValueHead) {
+        let policy = self.layer(trunk, layer, 0..ACTIONS);
+        self.node("Identity", &[&policy], "policy".into());
+        let value = match head {
+            ValueHead::Tanh => {
+                let output = self.layer(trunk, layer, ACTIONS..ACTIONS + 1);
+                self.op("Tanh", &[&output])
+            }
+            ValueHead::SoftmaxDifference => {
+                let outputs = self.layer(trunk, layer, ACTIONS..OUTPUTS);
+                let shares = self.op("Softmax", &[&outputs]);
+                self.affine(&shares, 3, 0..1, |share, _| share as f32 - 1.0, |_| 0.0)
+            }
+        };
+        self.node("Identity", &[&value], "value".into());
+    }
+
+    /// Some of a layer's outputs.
+    fn layer(&mut self, input: &str, Layer { weight, bias, .. }: Layer<'_>, columns: Range<usize>) -> String {
+        let entry = |row: usize, column: usize| weight.row(row)[column];
+        self.affine(input, weight.rows, columns, entry, |column| bias.values[column])
+    }
+
+    /// For each point, how many points of `set` are sent to it by `shift`.
+    fn moved(&mut self, set: &str, shift: impl Fn(Bitboard) -> Bitboard) -> String {
+        self.affine(set, POINTS, 0..POINTS, |from, to| (shift(1 << from) >> to & 1) as f32, |_| 0.0)
+    }
+
+    /// The points of `set` whose count is above zero.
+    fn among(&mut self, counts: &str, set: &str) -> String {
+        let any = self.clipped(counts);
+        self.op("Mul", &[&any, set])
+    }
+
+    fn affine(
+        &mut self,
+        input: &str,
+        rows: usize,
+        columns: Range<usize>,
+        weight: impl Fn(usize, usize) -> f32,
+        bias: impl Fn(usize) -> f32,
+    ) -> String {
+        let entries = (0..rows).flat_map(|row| columns.clone().map(move |column| (row, column)));
+        let weight = self.constant(
+            &[rows, columns.len()],
+            entries.map(|(row, column)| weight(row, column)).collect(),
+        );
+        let bias = self.constant(&[columns.len()], columns.map(bias).collect());
+        self.op("Gemm", &[input, &weight, &bias])
+    }
+
+    fn clipped(&mut self, input: &str) -> String {
+        let (zero, one) = (self.scalar(0.0), self.scalar(1.0));
+        self.op("Clip", &[input, &zero, &one])
+    }
+
+    fn scalar(&mut self, value: f32) -> String {
+        self.constant(&[], vec![value])
+    }
+
+    fn constant(&mut self, shape: &[usize], float_data: Vec<f32>) -> String {
+        let name = format!("constant_{}", self.0.initializer.len());
+        let dims = shape.iter().map(|&size| size as i64).collect();
+        self.0.initializer.push(Tensor {
+            dims,
+            data_type: onnx::FLOAT,
+            float_data,
+            name: name.clone(),
+        });
+        name
+    }
+
+    fn op(&mut self, operator: &str, inputs: &[&str]) -> String {
+        self.node(operator, inputs, format!("{operator}_{}", self.0.node.len()))
+    }
+
+    fn node(
+        &mut self,
+        operator: &str,
+        inputs: &[&str],
+        output: String,
+    ) -> String {
+        let input = inputs.iter().map(|&name| name.to_owned()).collect();
+        self.0.node.push(Node {
+            input,
+            output: vec![output.clone()],
+            op_type: operator.into(),
+        });
+        output
+    }
+}

@@ -1,0 +1,57 @@
+//! A game as a page shows it.
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+
+use super::board::{POINTS, Point};
+use super::reasons::Ending;
+use super::{Game, Move, Objection, Position, Side};
+
+#[derive(Serialize)]
+pub struct View {
+    position: Position,
+    cells: [i8; POINTS],
+    to_move: Side,
+    placing: bool,
+    children: u8,
+    resign_below: u8,
+    moves: Vec<Move>,
+    movers: Vec<Side>,
+    legal: Vec<Move>,
+    /// Why each move that a person might try is not allowed, but for the obvious reasons.
+    objections: BTreeMap<String, Objection>,
+    ending: Option<Ending>,
+    /// The legal moves that would draw the game by repetition.
+    repeating: Vec<Move>,
+}
+
+impl Game {
+    pub(crate) fn view(&self) -> View {
+        let (position, rules, legal) = (self.position(), self.rules(), self.legal_moves());
+        let placing = position.is_setting_up(rules);
+        let origins = if placing { vec![None] } else { Point::all().map(Some).collect() };
+        let tries = origins.into_iter().flat_map(|from| Point::all().map(move |to| (from, to)));
+        let refused = tries.filter(|&tried| legal.iter().all(|each| (each.from(), each.to()) != tried));
+        let objections = refused.map(|(from, to)| {
+            let origin = from.map_or("T@".into(), |from| from.to_string());
+            (format!("{origin}{to}"), position.objection(from, to, rules))
+        });
+        let obvious = [Objection::NotYourPiece, Objection::TooFar];
+        let repeats = |each: &Move| self.times_seen(&position.after(*each, rules)) >= 2;
+        View {
+            position,
+            cells: position.cells(),
+            to_move: position.to_move(),
+            placing,
+            children: position.child_count(),
+            resign_below: rules.resign_below,
+            moves: self.moves().to_vec(),
+            movers: self.positions()[..self.moves().len()].iter().map(Position::to_move).collect(),
+            objections: objections.filter(|(_, objection)| !obvious.contains(objection)).collect(),
+            ending: self.ending(),
+            repeating: legal.iter().copied().filter(repeats).collect(),
+            legal,
+        }
+    }
+}

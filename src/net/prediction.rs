@@ -1,0 +1,114 @@
+//! What the network says about a position.
+
+use bytemuck::{Pod, Zeroable};
+
+use serde::{Deserialize, Serialize};
+
+use crate::game::{ACTIONS, Move, Value};
+
+/// A logit for each action, then three outputs for the [`ValueHead`].
+pub const OUTPUTS: usize = ACTIONS + 3;
+/// Far beyond any logit of a sane network.
+const LOGIT_LIMIT: f32 = 1e4;
+
+/// How the last three outputs make the one number that is the value.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum ValueHead {
+    /// The third share of their softmax, less the first. Version 1 models name none, and have this.
+    #[default]
+    SoftmaxDifference,
+    /// The tanh of the first. The other two are padding.
+    Tanh,
+}
+
+impl ValueHead {
+    /// The value, and its derivative by each of the three outputs.
+    #[inline]
+    pub fn value_and_slopes(self, outputs: [f32; 3]) -> (f32, [f32; 3]) {
+        let [first, second, third] = outputs.map(finite);
+        match self {
+            Self::Tanh => {
+                let small = exp(-2.0 * first.abs());
+                let value = ((1.0 - small) / (1.0 + small)).copysign(first);
+                (value, [1.0 - value * value, 0.0, 0.0])
+            }
+            Self::SoftmaxDifference => {
+                let highest = first.max(second).max(third);
+                let weights = [first, second, third].map(|output| exp(output - highest));
+                let total = weights[0] + weights[1] + weights[2];
+                let [low, middle, high] = weights.map(|weight| weight / total);
+                let value = high - low;
+                (value, [low * (-1.0 - value), -middle * value, high * (1.0 - value)])
+            }
+        }
+    }
+}
+
+/// A logit for each action, then the value. It is as large as the outputs, so that a pass can
+/// write them here and [`Self::finish`] them in place.
+#[derive(Debug, Clone, Copy, Pod, Zeroable)]
+#[repr(C, align(64))]
+pub struct Prediction(pub [f32; OUTPUTS]);
+
+impl Prediction {
+    /// There must be a logit for each action.
+    pub fn new(logits: &[f32], value: f32) -> Self {
+        let mut prediction = Self::zeroed();
+        prediction.0[..ACTIONS].copy_from_slice(logits);
+        prediction.0[ACTIONS] = finite(value).clamp(-1.0, 1.0);
+        prediction
+    }
+
+    pub fn from_outputs(outputs: &[f32], head: ValueHead) -> Self {
+        let mut prediction = Self::zeroed();
+        prediction.0.copy_from_slice(outputs);
+        prediction.finish(head);
+        prediction
+    }
+
+    /// Replaces the value head's outputs with the value.
+    #[inline]
+    pub fn finish(&mut self, head: ValueHead) {
+        self.0[ACTIONS] = head.value_and_slopes([0, 1, 2].map(|n| self.0[ACTIONS + n])).0;
+    }
+
+    /// Always finite, whatever the network gave.
+    #[inline]
+    pub fn logit(&self, legal: Move) -> f32 {
+        finite(self.0[legal.action()])
+    }
+
+    /// The first of the moves with the highest logit. There must be one.
+    pub fn likeliest(&self, moves: &[Move]) -> Move {
+        moves
+            .iter()
+            .copied()
+            .fold(moves[0], |a, b| if self.logit(b) > self.logit(a) { b } else { a })
+    }
+
+    #[inline]
+    pub const fn value(&self) -> Value {
+        Value(self.0[ACTIONS])
+    }
+}
+
+#[inline]
+fn finite(logit: f32) -> f32 {
+    // NaN fails the comparison.
+    if logit > -LOGIT_LIMIT { logit.min(LOGIT_LIMIT) } else { -LOGIT_LIMIT }
+}
+
+/// eˣ for a softmax, where x ≤ 0. It is never below e⁻⁴⁰, so that products of two stay normal
+/// numbers; it inlines; and unlike the system's, it gives the same bits on every machine.
+#[inline]
+pub fn exp(x: f32) -> f32 {
+    // Adding this leaves the nearest integer in the low bits.
+    const ROUNDER: f32 = 12_582_912.0;
+    let x = if x > -40.0 { x } else { -40.0 };
+    let shifted = x * std::f32::consts::LOG2_E + ROUNDER;
+    let r = x - (shifted - ROUNDER) * std::f32::consts::LN_2;
+    let square = r * r;
+    let series = (1.0 + r) + square * ((0.5 + r / 6.0) + square * (1.0 / 24.0 + r * (1.0 / 120.0)));
+    f32::from_bits(series.to_bits().wrapping_add(shifted.to_bits() << 23))
+}

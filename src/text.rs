@@ -1,0 +1,38 @@
+//! Words as people type them.
+
+use unicode_normalization::UnicodeNormalization;
+
+/// The ASCII that a full-width or typographic character stands for.
+pub fn ascii_form(character: char) -> impl Iterator<Item = char> {
+    let replacement = match character {
+        '。' | '｡' => Some('.'),
+        '【' => Some('['),
+        '】' => Some(']'),
+        '“' | '”' => Some('"'),
+        '‘' | '’' => Some('\''),
+        '−' | '–' => Some('-'),
+        '\u{feff}' | '\u{200b}' => None,
+        other => Some(other),
+    };
+    replacement.into_iter().nfkc()
+}
+
+/// A word or number in its plain form: ASCII where it has one, lower case, trimmed.
+pub fn plain(text: &str) -> String {
+    text.chars().flat_map(ascii_form).collect::<String>().trim().to_lowercase()
+}
+
+/// Advice for a word that is none of the `choices`.
+pub fn suggestion<'a>(word: &str, choices: impl IntoIterator<Item = &'a str>) -> String {
+    let choices: Vec<&str> = choices.into_iter().collect();
+    let nearness = |choice: &str| strsim::jaro_winkler(word, choice);
+    match choices.iter().max_by(|a, b| nearness(a).total_cmp(&nearness(b))) {
+        Some(nearest) if nearness(nearest) > 0.8 => format!("did you mean {nearest}?"),
+        _ => format!("the choices are {}", choices.join(", ")),
+    }
+}
+
+/// The start of a user's text, made safe to quote in a one-line message.
+pub fn excerpt(text: &str, characters: usize) -> String {
+    text.trim().chars().take(characters).flat_map(char::escape_debug).collect()
+}

@@ -1,0 +1,215 @@
+//! The network's forward and backward pass over a shard of a batch.
+//!
+//! burn multiplies the blocks' matrices, which is nearly all of the arithmetic. The first and last
+//! layers are sparse, since few features are 1 and few moves are legal, so they add up rows
+//! instead. What lies between two products is done in one loop.
+
+use burn::tensor::Tensor;
+use multiversion::multiversion;
+
+use super::Config;
+use super::loss::{Losses, Target};
+use super::replay::Example;
+use crate::burn_network::{matrix, tensor};
+use crate::net::features::Active;
+use crate::net::{Layer, Matrix, OUTPUTS, Role, Weights};
+
+/// The weights of one step, in the forms that its shards read.
+pub struct Prepared<'a> {
+    weights: &'a Weights,
+    input: Layer<'a>,
+    blocks: Vec<(Layer<'a>, Tensor<2>)>,
+    /// A row for each output.
+    output_rows: Matrix,
+    output_bias: &'a Matrix,
+}
+
+/// A shard's part of the batch's gradient.
+pub struct ShardGradient {
+    /// In the order of the weights' matrices. In place of the input layer's large and mostly zero
+    /// matrix stands the gradient of that layer's sums, a row for each example.
+    matrices: Vec<Matrix>,
+    /// For each example, the features that were 1.
+    active: Vec<Active>,
+    pub losses: Losses,
+}
+
+impl<'a> Prepared<'a> {
+    pub fn new(weights: &'a Weights) -> Self {
+        let layers: Vec<Layer<'a>> = weights.layers().collect();
+        let (input, output) = (layers[0], layers[layers.len() - 1]);
+        let blocks = layers[1..layers.len() - 1].iter().map(|&layer| (layer, tensor(layer.weight)));
+        let (output_rows, output_bias) = (output.weight.transposed(), output.bias);
+        Self { weights, input, blocks: blocks.collect(), output_rows, output_bias }
+    }
+
+    pub fn gradient(&self, shard: &[Example<'_>], config: &Config) -> ShardGradient {
+        let features = self.weights.shape.features;
+        let active: Vec<Active> = shard.iter().map(|each| features.active(&each.position())).collect();
+
+        // Each layer's activations, which the backward pass needs again.
+        let mut activations = vec![embed(self.input, &active)];
+        let mut inputs = Vec::new();
+        for (index, (layer, weight)) in self.blocks.iter().enumerate() {
+            inputs.push(tensor(&activations[index]));
+            let mut sums = matrix(inputs[index].clone().matmul(weight.clone()));
+            let skip = (layer.role == Role::BlockSecond).then(|| &activations[index - 1]);
+            activate(&mut sums, layer.bias, skip);
+            activations.push(sums);
+        }
+
+        // `slopes` is always the gradient of a layer's activations, from the last layer down.
+        let trunk = &activations[self.blocks.len()];
+        let (mut slopes, [output_rows, output_bias], losses) = through_outputs(self, shard, trunk, config);
+        let mut matrices = vec![output_bias, output_rows.transposed()];
+        let (mut skipping, mut skipped) = (None, None);
+        for (index, (layer, weight)) in self.blocks.iter().enumerate().rev() {
+            matrices.push(through_relu(&mut slopes, skipped.take().as_ref(), &activations[index + 1]));
+            let of_sums = tensor(&slopes);
+            matrices.push(matrix(inputs[index].clone().transpose().matmul(of_sums.clone())));
+            let below = matrix(of_sums.matmul(weight.clone().transpose()));
+            let of_sums = std::mem::replace(&mut slopes, below);
+            // The skip connection joins again below the block's first layer.
+            match layer.role {
+                Role::BlockSecond => skipping = Some(of_sums),
+                _ => skipped = skipping.take(),
+            }
+        }
+        matrices.push(through_relu(&mut slopes, skipped.as_ref(), &activations[0]));
+        matrices.push(slopes);
+        matrices.reverse();
+        ShardGradient { matrices, active, losses }
+    }
+}
+
+/// The whole batch's gradient of one matrix, whose weights are given for their size.
+#[multiversion(targets("x86_64+avx2"))]
+pub fn total(shards: &[ShardGradient], index: usize, weights: &Matrix) -> Matrix {
+    let mut total = Matrix::zeros(weights.rows, weights.columns);
+    for ShardGradient { matrices, active, .. } in shards {
+        if index > 0 {
+            add(&mut total.values, &matrices[index].values);
+            continue;
+        }
+        for (example, features) in active.iter().enumerate() {
+            for &feature in features {
+                add(total.row_mut(feature.into()), matrices[0].row(example));
+            }
+        }
+    }
+    total
+}
+
+#[multiversion(targets("x86_64+avx2"))]
+fn embed(layer: Layer<'_>, active: &[Active]) -> Matrix {
+    /// This many sums stay in registers while the rows are added.
+    const STRIP: usize = 64;
+    let mut trunk = Matrix::zeros(active.len(), layer.weight.columns);
+    for (example, features) in active.iter().enumerate() {
+        let rows = || features.iter().map(|&feature| layer.weight.row(feature.into()));
+        let (strips, rest) = trunk.row_mut(example).as_chunks_mut::<STRIP>();
+        let done = strips.len();
+        for (index, strip) in strips.iter_mut().enumerate() {
+            let mut sums = [0.0; STRIP];
+            for row in rows() {
+                add(&mut sums, &row.as_chunks::<STRIP>().0[index]);
+            }
+            *strip = sums;
+        }
+        if !rest.is_empty() {
+            rows().for_each(|row| add(rest, &row[done * STRIP..]));
+        }
+    }
+    activate(&mut trunk, layer.bias, None);
+    trunk
+}
+
+/// Turns a layer's products into its activations.
+#[multiversion(targets("x86_64+avx2"))]
+fn activate(sums: &mut Matrix, bias: &Matrix, skip: Option<&Matrix>) {
+    for example in 0..sums.rows {
+        let row = sums.row_mut(example);
+        if let Some(skip) = skip {
+            add(row, skip.row(example));
+        }
+        for (sum, bias) in row.iter_mut().zip(&bias.values) {
+            *sum = if *sum + bias > 0.0 { *sum + bias } else { 0.0 };
+        }
+    }
+}
+
+/// Runs the output layer both ways, for the outputs that have a target. Returns the gradient of
+/// the trunk, those of the layer's rows and bias, and the losses.
+#[multiversion(targets("x86_64+avx2"))]
+fn through_outputs(
+    network: &Prepared<'_>,
+    shard: &[Example<'_>],
+    trunk: &Matrix,
+    config: &Config,
+) -> (Matrix, [Matrix; 2], Losses) {
+    let mut of_trunk = Matrix::zeros(trunk.rows, trunk.columns);
+    let (mut of_rows, mut of_bias) = (Matrix::zeros(OUTPUTS, trunk.columns), Matrix::zeros(1, OUTPUTS));
+    let (mut outputs, mut slopes, mut losses) = ([0.0; OUTPUTS], [0.0; OUTPUTS], Losses::default());
+    for (index, example) in shard.iter().enumerate() {
+        let (target, activations) = (Target::of(example, &config.rules), trunk.row(index));
+        let wanted = target.outputs();
+        for &output in &wanted {
+            let bias = network.output_bias.values[output];
+            outputs[output] = dot(activations, network.output_rows.row(output)) + bias;
+        }
+        losses = losses + target.losses(&outputs, network.weights.head, &config.learner, &mut slopes);
+        for &output in &wanted {
+            let slope = slopes[output] / config.learner.batch as f32;
+            add_scaled(of_trunk.row_mut(index), network.output_rows.row(output), slope);
+            add_scaled(of_rows.row_mut(output), activations, slope);
+            of_bias.values[output] += slope;
+        }
+    }
+    (of_trunk, [of_rows, of_bias], losses)
+}
+
+/// Turns the gradient of a layer's activations, with any that skipped the block above, into that
+/// of its sums. Returns the gradient of its bias.
+#[multiversion(targets("x86_64+avx2"))]
+fn through_relu(slopes: &mut Matrix, skipped: Option<&Matrix>, activations: &Matrix) -> Matrix {
+    let mut of_bias = Matrix::zeros(1, slopes.columns);
+    for example in 0..slopes.rows {
+        let row = slopes.row_mut(example);
+        if let Some(skipped) = skipped {
+            add(row, skipped.row(example));
+        }
+        for (slope, &activation) in row.iter_mut().zip(activations.row(example)) {
+            *slope = if activation > 0.0 { *slope } else { 0.0 };
+        }
+        add(&mut of_bias.values, row);
+    }
+    of_bias
+}
+
+#[inline(always)]
+fn add(sums: &mut [f32], terms: &[f32]) {
+    for (sum, term) in sums.iter_mut().zip(terms) {
+        *sum += term;
+    }
+}
+
+#[inline(always)]
+fn add_scaled(sums: &mut [f32], terms: &[f32], scale: f32) {
+    for (sum, term) in sums.iter_mut().zip(terms) {
+        *sum += scale * term;
+    }
+}
+
+/// Separate sums let the compiler vectorise without changing the order of any.
+#[inline(always)]
+pub fn dot(a: &[f32], b: &[f32]) -> f32 {
+    let ((a_strips, a_rest), (b_strips, b_rest)) = (a.as_chunks::<32>(), b.as_chunks::<32>());
+    let mut sums = [0.0; 32];
+    for (a, b) in a_strips.iter().zip(b_strips) {
+        for lane in 0..32 {
+            sums[lane] += a[lane] * b[lane];
+        }
+    }
+    let eight: [f32; 8] = std::array::from_fn(|n| (sums[n] + sums[n + 8]) + (sums[n + 16] + sums[n + 24]));
+    eight.iter().sum::<f32>() + a_rest.iter().zip(b_rest).map(|(a, b)| a * b).sum::<f32>()
+}

@@ -1,0 +1,79 @@
+//! The opponents that the network meets beside itself: fixed players, and its own earlier selves.
+
+use std::collections::VecDeque;
+
+use rand::RngExt;
+use rand::seq::IndexedRandom;
+use serde::{Deserialize, Serialize};
+
+use super::Config;
+use super::settings::OpponentSettings;
+use crate::Result;
+use crate::game::Side;
+use crate::net::{Model, Training, Weights};
+use crate::player::Player;
+use crate::random::Random;
+
+/// The earlier networks that are kept, and the iterations between two of them.
+const EARLIER_KEPT: usize = 4;
+const EARLIER_EVERY: u32 = 8;
+
+/// Who plays one side of a game in place of the network.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct Opponent {
+    pub side: Side,
+    /// Its place in the list of `opponents.players`, followed by the earlier networks.
+    pub index: usize,
+}
+
+impl OpponentSettings {
+    /// The opponent of a new game, if it is to have one.
+    pub fn draw(&self, random: &mut Random) -> Option<Opponent> {
+        if self.share + self.earlier == 0.0 {
+            return None;
+        }
+        let index = match random.random::<f32>() {
+            roll if roll < self.share => random.random_range(0..self.players.len()),
+            roll if roll < self.share + self.earlier => {
+                self.players.len() + random.random_range(0..EARLIER_KEPT)
+            }
+            _ => return None,
+        };
+        Some(Opponent { side: self.side.choices().choose(random)?.opponent(), index })
+    }
+}
+
+/// The run's own networks from some iterations ago, oldest first.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub struct Earlier(VecDeque<Weights>);
+
+impl Earlier {
+    /// To be told the weights with which each iteration begins, counted from 0.
+    pub fn note(&mut self, iteration: u32, weights: &Weights, settings: &OpponentSettings) {
+        if settings.earlier > 0.0 && iteration.is_multiple_of(EARLIER_EVERY) {
+            self.0.push_back(weights.clone());
+            self.0.drain(..self.0.len().saturating_sub(EARLIER_KEPT));
+        }
+    }
+
+    pub fn is_sound(&self) -> bool {
+        self.0.iter().all(Weights::is_sound)
+    }
+
+    /// `fixed`, then the earlier networks, which search as the present one does.
+    pub fn line_up(&self, fixed: &[Player], config: &Config) -> Result<Vec<Player>> {
+        let earlier = self.0.iter().cycle().take(EARLIER_KEPT).map(|weights| {
+            let model = Model::new(config.rules, Training::default(), weights.clone());
+            Player::from_model(&model, config.search.simulations)
+        });
+        fixed.iter().cloned().map(Ok).chain(earlier).collect()
+    }
+}
+
+/// Loads `opponents.players`, if the run meets anyone but itself.
+pub fn load(config: &Config) -> Result<Vec<Player>> {
+    let OpponentSettings { share, earlier, players, .. } = &config.opponents;
+    let wanted = players.iter().filter(|_| share + earlier > 0.0);
+    let loaded = wanted.map(|text| Player::from_spec(&text.parse()?, &config.rules, &config.ugi));
+    loaded.collect::<Result<_>>().map_err(|error| error.at("opponents.players"))
+}

@@ -1,0 +1,130 @@
+//! The sections of a config that several stages of training read.
+
+use serde::{Deserialize, Serialize};
+
+use crate::arena::Schedule;
+use crate::game::Side;
+use crate::options::{AnyText, Flag, ListOf, MAX_SEED, OneOf, section};
+use crate::search::MAX_SIMULATIONS;
+
+section! {
+    TrainSettings in "train" {
+        iterations: u32 = 64, 1..=1_000_000;
+        /// A time limit for each start of the trainer; 0 is none.
+        minutes: f32 = 0.0, 0.0..=1e6;
+        seed: u64 = 1, 0..=MAX_SEED;
+        /// A model whose weights the run begins with; empty for random ones.
+        start_from: String = String::new(), AnyText;
+        /// About how many checkpoints' models stay on disk; 0 keeps all.
+        keep_models: u32 = 0, 0..=1_000_000;
+    }
+}
+
+section! {
+    /// The matches that measure checkpoints.
+    EvaluationSettings in "evaluation" {
+        every: u32 = 8, 1..=1_000_000;
+        opponent: String = "heuristic".into(), AnyText;
+        games: usize = 8, 0..=Schedule::MAX_GAMES;
+        simulations: u32 = 32, 0..=MAX_SIMULATIONS;
+        /// The last checkpoint plays a longer match, for the figure that the run ends with.
+        final_games: usize = 100, 0..=Schedule::MAX_GAMES;
+        final_simulations: u32 = 200, 0..=MAX_SIMULATIONS;
+    }
+}
+
+section! {
+    SelfPlaySettings in "selfplay" {
+        /// The games in flight. One that ends is replaced at once.
+        games: usize = 1024, 1..=1_000_000;
+        /// The moves that each of them makes in an iteration.
+        moves: usize = 64, 1..=100_000;
+        /// The games that share each call to the network.
+        batch: usize = 64, 1..=65_536;
+        /// The share of moves that are random, so that the network also meets the positions
+        /// that mistakes lead to.
+        random_moves: f32 = 0.02, 0.0..=1.0;
+    }
+}
+
+/// The side that the learner takes against other opponents.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum LearnersSide {
+    Both,
+    Tigers,
+    Children,
+}
+
+impl LearnersSide {
+    const NAMES: [(&str, Self); 3] =
+        [("both", Self::Both), ("tigers", Self::Tigers), ("children", Self::Children)];
+
+    pub const fn choices(self) -> &'static [Side] {
+        match self {
+            Self::Both => &Side::BOTH,
+            Self::Tigers => &[Side::Tigers],
+            Self::Children => &[Side::Children],
+        }
+    }
+}
+
+section! {
+    /// The games in which the network does not meet itself.
+    OpponentSettings in "opponents" {
+        /// The share of games against one of `players`.
+        share: f32 = 0.0, 0.0..=1.0;
+        players: Vec<String> = vec!["heuristic:depth=2".into()], ListOf(AnyText);
+        /// The share of games against one of the run's own earlier networks.
+        earlier: f32 = 0.0, 0.0..=1.0;
+        side: LearnersSide = LearnersSide::Both, OneOf(&LearnersSide::NAMES);
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Method {
+    AdamW,
+    /// Muon for the blocks' weights, and AdamW for the rest.
+    Muon,
+}
+
+/// A batch is split into shards of this size, whatever the number of threads, and their gradients
+/// are added in order: the sum has the same bits on any machine of one kind.
+pub const SHARD: usize = 256;
+
+section! {
+    LearnerSettings in "learner" {
+        batch: usize = 1024, 1..=65_536;
+        /// How often each position is trained on, on average.
+        reuse: f32 = 1.5, 0.001..=1000.0;
+        window: usize = 200_000, 1..=1_000_000_000;
+        mirror: bool = true, Flag;
+        optimiser: Method = Method::Muon, OneOf(&[("adamw", Method::AdamW), ("muon", Method::Muon)]);
+        /// The steps between two of Muon's updates to a matrix.
+        muon_every: u32 = 4, 1..=64;
+        learning_rate: f32 = 0.006, 1e-9..=1e9;
+        final_learning_rate: f32 = 0.0001, 0.0..=1e9;
+        warmup_steps: u64 = 100, 0..=1_000_000_000;
+        weight_decay: f32 = 0.05, 0.0..=10.0;
+        /// The value loss's weight beside the policy's.
+        value_weight: f32 = 4.0, 0.0..=1000.0;
+        /// How much more a value counts when it is further from a draw than its target.
+        scepticism: f32 = 0.0, 0.0..=100.0;
+    }
+}
+
+impl LearnerSettings {
+    pub const fn shards(&self) -> usize {
+        self.batch.div_ceil(SHARD)
+    }
+
+    /// A straight line down to the final rate at step `planned`, scaled down while warming up.
+    pub fn rate_at(&self, step: u64, planned: u64) -> f64 {
+        let progress = (step as f64 / planned.max(1) as f64).min(1.0);
+        let (first, last) = (f64::from(self.learning_rate), f64::from(self.final_learning_rate));
+        let warmup = ((step + 1) as f64 / self.warmup_steps.max(1) as f64).min(1.0);
+        warmup * (first + progress * (last - first))
+    }
+}
+
