@@ -60,6 +60,8 @@ def legal_moves(
         return
     if rules["home_win"] and max(tigers) < 5:
         return
+    jumps, steps = [], []
+    may_retreat_from = {"anywhere": 0, "not-home": 10, "never": 25}[rules.get("retreat", "anywhere")]
     for action in range(100):
         origin, direction = divmod(action, 4)
         target = neighbour(origin, direction, 1)
@@ -69,11 +71,13 @@ def legal_moves(
             if board[target] == 1 or (board[target] > 1 and rules["jump_stacks"]):
                 target = neighbour(origin, direction, 2)
             if target is not None and board[target] == 0 and allowed(tigers ^ {origin, target}):
-                yield name(origin) + name(target), action
+                found = jumps if abs(target - origin) in (2, 10) else steps
+                found.append((name(origin) + name(target), action))
         elif not tigers_to_move and board[origin] > 0:
             room = manifest["home_capacity"] if target < 5 else 1
-            if 0 <= board[target] < room:
-                yield name(origin) + name(target), action
+            if 0 <= board[target] < room and (target != origin - 5 or origin >= may_retreat_from):
+                steps.append((name(origin) + name(target), action))
+    yield from jumps if jumps and rules.get("must_capture") else jumps + steps
 
 
 def main() -> None:

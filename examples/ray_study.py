@@ -1,4 +1,4 @@
-"""Runs a laohu study on a Ray cluster.
+"""Runs a laohu study or sweep on a Ray cluster.
 
 python examples/ray_study.py variants --address HEAD:6379 --out studies/variants
 
@@ -30,6 +30,7 @@ class Unit(TypedDict):
     inputs: list[str]
     outputs: list[str]
     threads: int
+    memory: int
     finished: bool
 
 
@@ -93,7 +94,7 @@ def run_all(units: list[Unit], folder: Path, task: Any, program: str, version: s
                 if name not in stored:
                     stored[name] = ray.put((folder / name).read_bytes())
             inputs = [stored[name] for name in unit["inputs"]]
-            reserved = task.options(num_cpus=unit["threads"], name=unit["id"])
+            reserved = task.options(num_cpus=unit["threads"], memory=unit["memory"], name=unit["id"])
             running[reserved.remote(program, version, unit, *inputs)] = unit
         [result], _ = ray.wait(list(running))
         unit = running.pop(result)
@@ -114,10 +115,10 @@ def run_all(units: list[Unit], folder: Path, task: Any, program: str, version: s
 def main() -> None:
     parser = argparse.ArgumentParser(
         description="Run a laohu study on Ray; the same command again resumes.",
-        epilog="Other flags, such as --set and --tables, go to `laohu balance`.",
+        epilog="Other flags, such as --set and --vary, go to `laohu balance`.",
         allow_abbrev=False,
     )
-    parser.add_argument("study", help="a built-in study, or a config file")
+    parser.add_argument("study", help="a built-in study or sweep, or a config file")
     parser.add_argument("--address", required=True, help="the cluster's head, as HOST:PORT")
     parser.add_argument("--out", required=True, type=Path, help="the study's folder")
     parser.add_argument("--laohu", default="laohu", help="the program, here and on the workers")

@@ -4,7 +4,9 @@ use burn::tensor::activation::relu;
 use burn::tensor::{Device, Tensor, TensorData};
 
 use crate::game::Position;
-use crate::net::{Evaluator, Features, Matrix, Network, OUTPUTS, Prediction, Role, ValueHead, Weights};
+use crate::net::{
+    Evaluator, Features, Matrix, Network, OUTPUTS, Prediction, Role, ValueHead, Weights,
+};
 
 #[derive(Clone)]
 pub struct BurnNetwork {
@@ -17,7 +19,8 @@ pub struct BurnNetwork {
 
 impl BurnNetwork {
     pub fn new(weights: &Weights) -> Self {
-        let layers = weights.layers().map(|layer| (layer.role, tensor(layer.weight), tensor(layer.bias)));
+        let layers =
+            weights.layers().map(|layer| (layer.role, tensor(layer.weight), tensor(layer.bias)));
         let (features, head) = (weights.shape.features, weights.head);
         Self { features, head, layers: layers.collect(), predictions: Vec::new() }
     }

@@ -1,9 +1,9 @@
 //! The targets of `fuzz/run`. Each takes any bytes, and panics only on a fault of ours.
 
+use crate::agent::Spec;
 use crate::files::sealed::Format;
 use crate::game::{Game, Position, Rules};
 use crate::net::{Inference, Model};
-use crate::agent::Spec;
 use crate::train::checkpoint::{Checkpoint, FORMAT};
 use crate::{Config, config_file};
 
@@ -56,7 +56,10 @@ fn config(bytes: &[u8]) {
 
 fn model(bytes: &[u8]) {
     if let Ok(model) = Model::from_bytes(bytes) {
-        Inference::fastest().network(&model.weights).evaluator().evaluate(&[Position::start(&model.rules)]);
+        Inference::fastest()
+            .network(&model.weights)
+            .evaluator()
+            .evaluate(&[Position::start(&model.rules)]);
     }
 }
 

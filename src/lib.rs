@@ -27,6 +27,11 @@ mod net;
 pub mod search;
 
 mod agent;
+mod query;
+mod review;
+
+#[doc(hidden)]
+pub mod bindings;
 
 pub use agent::Agent;
 pub use error::{Error, Result};
@@ -44,11 +49,17 @@ mod burn_network;
 #[cfg(feature = "train")]
 mod config_file;
 #[cfg(feature = "train")]
+mod environments;
+#[cfg(feature = "train")]
 mod export;
 #[cfg(feature = "train")]
 mod files;
 #[cfg(feature = "train")]
+mod ladder;
+#[cfg(feature = "train")]
 mod machine;
+#[cfg(feature = "train")]
+mod page;
 #[cfg(feature = "train")]
 mod player;
 #[cfg(feature = "train")]
@@ -62,7 +73,11 @@ mod rule_choice;
 #[cfg(feature = "train")]
 mod solve;
 #[cfg(feature = "train")]
+mod sweep;
+#[cfg(feature = "train")]
 mod train;
+#[cfg(feature = "train")]
+mod units;
 
 #[cfg(feature = "train")]
 pub use {

@@ -2,14 +2,36 @@
 
 use std::path::Path;
 
+use crate::Result;
+use crate::error::require;
+use crate::files::read_text;
 use crate::game::{Position, Rules};
 use crate::text::{ascii_form, plain};
-use crate::Result;
-use crate::files::read_text;
 
 pub const MAX_BYTES: u64 = 256_000_000;
 
 pub fn read(path: &Path, rules: &Rules) -> Result<Vec<Position>> {
+    read_checked(path, rules, |_| Ok(()))
+}
+
+/// Positions to begin games from: at least one, and none that is over.
+pub fn read_starts(path: &Path, rules: &Rules) -> Result<Vec<Position>> {
+    let starts = read_checked(path, rules, |start| {
+        require!(
+            start.winner(rules).is_none(),
+            "the game is already over in {start}; remove the line"
+        );
+        Ok(())
+    })?;
+    require!(!starts.is_empty(), "{}: it holds no positions; write one a line", path.display());
+    Ok(starts)
+}
+
+fn read_checked(
+    path: &Path,
+    rules: &Rules,
+    check: impl Fn(&Position) -> Result<()>,
+) -> Result<Vec<Position>> {
     let text = read_text(path, MAX_BYTES)?;
     let parse = |(number, cells): (usize, Vec<String>)| {
         // A tab may also stand between the board and the side to move.
@@ -20,6 +42,7 @@ pub fn read(path: &Path, rules: &Rules) -> Result<Vec<Position>> {
             _ => cells[0].clone(),
         };
         Position::parse(&text, rules)
+            .and_then(|position| check(&position).map(|()| position))
             .map_err(|error| error.at(format!("{}:{number}", path.display())))
     };
     rows(&text).map(parse).collect()

@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use crate::Result;
-use crate::error::{bad_input, require};
 use crate::config_file;
+use crate::error::{bad_input, require};
 use crate::options::Table;
 use crate::text::{plain, suggestion};
 
@@ -18,10 +18,12 @@ macro_rules! presets {
 pub const TRAINING: &[(&str, &str)] =
     presets!["smoke", "quick", "two-tigers", "two-tigers-home", "three-tigers"];
 
-pub const STUDIES: &[(&str, &str)] = presets!["balance", "handicap", "variants"];
+pub const STUDIES: &[(&str, &str)] = presets!["balance", "handicap", "variants", "fair", "guesses"];
+
+pub const SWEEPS: &[(&str, &str)] = presets!["recipe"];
 
 pub fn all() -> impl Iterator<Item = (&'static str, &'static str)> {
-    TRAINING.iter().chain(STUDIES).copied()
+    TRAINING.iter().chain(STUDIES).chain(SWEEPS).copied()
 }
 
 pub fn text(name: &str) -> Result<&'static str> {

@@ -1,8 +1,8 @@
 //! The baseline: alpha-beta over a fixed score. It is the yardstick, so it never changes.
 
+use crate::Stop;
 use crate::game::board::HOMES;
 use crate::game::{ACTIONS, Game, Move, MoveList, Position, Rules, Side, Value};
-use crate::Stop;
 
 const WIN: i32 = 10_000;
 const BEYOND_ANY_SCORE: i32 = 1_000_000;
@@ -75,8 +75,7 @@ impl AlphaBeta<'_> {
         if self.game.times_seen(&position) >= 2 {
             return sign * if rules.tigers == 3 { 1700 } else { 1000 };
         }
-        if depth <= 0 && !tigers_can_eat(&position, rules)
-            || depth > 4 && self.stop.is_requested()
+        if depth <= 0 && !tigers_can_eat(&position, rules) || depth > 4 && self.stop.is_requested()
         {
             return sign * score(&position, rules);
         }

@@ -83,13 +83,7 @@ impl Agent {
 
     /// The agent's move, or `None` once the game is over. The seed makes its random choices.
     pub fn choose(&self, game: &Game, seed: u64) -> Option<Choice> {
-        if game.outcome().is_some() {
-            return None;
-        }
-        let mut random = Self::random_for(game, seed);
-        let moves = game.position().moves(game.rules());
-        let prompt = Prompt { game, slot: 0, moves, random: &mut random };
-        AgentSession::new(self, false).choose(&mut [prompt], &Stop::default()).pop()
+        AgentSession::new(self, false).choose_in(game, seed, &Stop::default())
     }
 
     /// The stream for one move. It changes with the ply, or an agent would make the same random

@@ -52,14 +52,19 @@ impl NetworkSession {
     }
 
     fn by_policy(&mut self, prompts: &mut [Prompt<'_>], temperature: f32) -> Vec<Choice> {
-        let positions: Vec<Position> = prompts.iter().map(|prompt| prompt.game.position()).collect();
+        let positions: Vec<Position> =
+            prompts.iter().map(|prompt| prompt.game.position()).collect();
         let choose = |(prompt, prediction): (&mut Prompt<'_>, &Prediction)| {
-            let logits: Vec<f32> = prompt.moves.iter().map(|&legal| prediction.logit(legal)).collect();
+            let logits: Vec<f32> =
+                prompt.moves.iter().map(|&legal| prediction.logit(legal)).collect();
             let chosen = prompt.moves[draw(&logits, temperature, prompt.random)];
             let highest = prediction.logit(prediction.likeliest(&prompt.moves));
             let total: f32 = logits.iter().map(|logit| exp(logit - highest)).sum();
-            let candidate = |(&legal, logit): (_, &f32)| {
-                Candidate { legal, visits: 0, prior: exp(logit - highest) / total, value: None }
+            let candidate = |(&legal, logit): (_, &f32)| Candidate {
+                legal,
+                visits: 0,
+                prior: exp(logit - highest) / total,
+                value: None,
             };
             let mut candidates: Vec<_> = prompt.moves.iter().zip(&logits).map(candidate).collect();
             candidates.sort_by(|a, b| b.prior.total_cmp(&a.prior));

@@ -3,9 +3,9 @@
 use rand::seq::{IndexedRandom, SliceRandom};
 
 use super::Prompt;
+use crate::Stop;
 use crate::game::{Game, Move, MoveList, Position, Value};
 use crate::random::Random;
-use crate::Stop;
 use crate::search::Choice;
 
 const EXPLORATION: f32 = 1.0;
@@ -79,7 +79,8 @@ fn select(nodes: &[Node], index: usize) -> Option<usize> {
         successor.mean().for_side(node.position.to_move())
             + EXPLORATION * (spread / successor.visits).sqrt()
     };
-    let bounds = node.successors.iter().map(|&(_, successor)| (successor, bound(&nodes[successor])));
+    let bounds =
+        node.successors.iter().map(|&(_, successor)| (successor, bound(&nodes[successor])));
     bounds.max_by(|a, b| a.1.total_cmp(&b.1)).map(|(successor, _)| successor)
 }
 

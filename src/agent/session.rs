@@ -37,14 +37,27 @@ impl AgentSession {
         self.network = None;
     }
 
+    /// The choice in one game, unless it is over.
+    pub fn choose_in(&mut self, game: &Game, seed: u64, stop: &Stop) -> Option<Choice> {
+        if game.outcome().is_some() {
+            return None;
+        }
+        let (moves, random) =
+            (game.position().moves(game.rules()), &mut Agent::random_for(game, seed));
+        self.choose(&mut [Prompt { game, slot: 0, moves, random }], stop).pop()
+    }
+
     /// A choice for each prompt. Once `stop` is requested, each is the best found so far.
     pub fn choose(&mut self, prompts: &mut [Prompt<'_>], stop: &Stop) -> Vec<Choice> {
         let each = prompts.iter_mut();
         let mut choices: Vec<Choice> = match &self.agent.method {
-            Method::Random => each.map(|prompt| Choice::bare(any(&prompt.moves, prompt.random))).collect(),
+            Method::Random => {
+                each.map(|prompt| Choice::bare(any(&prompt.moves, prompt.random))).collect()
+            }
             &Method::Heuristic { depth } => each
                 .map(|prompt| {
-                    let (best, effort) = heuristic::best_moves(prompt.game, &prompt.moves, depth, stop);
+                    let (best, effort) =
+                        heuristic::best_moves(prompt.game, &prompt.moves, depth, stop);
                     Choice { effort, ..Choice::bare(any(&best, prompt.random)) }
                 })
                 .collect(),

@@ -174,19 +174,27 @@ impl FromStr for Spec {
         };
         let (kind, own_keys) = match plain(name).as_str() {
             "random" => (Kind::Random, vec![]),
-            "heuristic" => (Kind::Heuristic { depth: number("depth", 6, MAX_DEPTH)? }, vec!["depth"]),
+            "heuristic" => {
+                (Kind::Heuristic { depth: number("depth", 6, MAX_DEPTH)? }, vec!["depth"])
+            }
             "rollouts" => {
                 let simulations = number("sims", 1000, MAX_SIMULATIONS)?;
                 (Kind::Rollouts { simulations }, vec!["sims"])
             }
             _ => {
                 let (source, options) = (ModelSource::new(name), NetworkOptions::read(&options)?);
-                (Kind::Network { source, options }, [&NETWORK_KEYS, SearchSettings::SCHEMA.1].concat())
+                (
+                    Kind::Network { source, options },
+                    [&NETWORK_KEYS, SearchSettings::SCHEMA.1].concat(),
+                )
             }
         };
         let known = [own_keys, COMMON_KEYS.into()].concat();
         if let Some(key) = options.keys().find(|key| !known.contains(key)) {
-            return Err(bad_input!("player `{text}` has no option {key}; {}", suggestion(key, known)));
+            return Err(bad_input!(
+                "player `{text}` has no option {key}; {}",
+                suggestion(key, known)
+            ));
         }
         options.read("blunder", &mut spec.blunder, 0.0..=1.0)?;
         if let Some(RawValue::Scalar(folder)) = options.get("tables") {
@@ -229,7 +237,9 @@ fn parse_options(text: &str, spelling: &str) -> Result<Table> {
     for part in text.split_inclusive(COMMAS) {
         match (pairs.last_mut(), part.split_once(EQUALS)) {
             // A folder's name may hold a comma.
-            (Some((key, path)), _) if key == "tables" && !starts_with_key(part) => path.push_str(part),
+            (Some((key, path)), _) if key == "tables" && !starts_with_key(part) => {
+                path.push_str(part)
+            }
             (_, Some((key, value))) => pairs.push((plain(key), value.to_owned())),
             _ => return Err(bad_input!("player `{spelling}`: write each option as key=value")),
         }

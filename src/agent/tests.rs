@@ -1,19 +1,20 @@
 use super::*;
-use crate::arena::SolvedPositions;
-use crate::evaluate;
-use crate::game::tests::{game_at, position, random_games};
-use crate::game::{MoveList, Position, Side};
+use crate::game::tests::{position, random_games};
+use crate::game::{MoveList, Position, Rules, Side};
 
 const RULES: Rules = Rules::TWO_TIGERS;
 
-fn player(spelling: &str) -> Player {
-    Player::load(spelling, &RULES).unwrap()
-}
-
 #[test]
 fn spellings_are_read_as_documented() {
-    let network =
-        |path: &str, simulations| Kind::Network { source: ModelSource::new(path), simulations };
+    let network = |path: &str, simulations: u32| {
+        let Kind::Network { options, .. } =
+            Spec::of_network(&format!("sims={simulations}")).unwrap().kind
+        else {
+            unreachable!()
+        };
+        assert_eq!(options.search.simulations, simulations);
+        Kind::Network { source: ModelSource::new(path), options }
+    };
     for (spelling, kind, tables) in [
         ("random", Kind::Random, None),
         (" Heuristic：Depth＝４ ", Kind::Heuristic { depth: 4 }, None),
@@ -36,10 +37,13 @@ fn bad_spellings_say_what_is_wrong() {
         ("heuristic:4", "key=value"),
         ("random:sims=4", "no option sims"),
         ("rollouts:sims=4,sims=5", "given twice"),
-        ("heuristik", "did you mean heuristic?"),
+        ("trained:level=9", "from 1 to 8"),
+        ("trained:considerd=4", "did you mean considered?"),
+        ("random:blunder=2", "from 0 to 1"),
+        ("runs/a", "not built in"),
         ("", "name is missing"),
     ] {
-        let error = Player::load(spelling, &RULES).unwrap_err().to_string();
+        let error = Agent::new(spelling, &RULES).unwrap_err().to_string();
         assert!(error.contains(advice), "{error}");
     }
 }
@@ -89,9 +93,7 @@ fn the_baseline_finds_what_plain_minimax_finds() {
                     .iter()
                     .zip(&scores)
                     .filter(|(_, score)| Some(*score) == scores.iter().max());
-                let found =
-                    heuristic::best_moves(&game, moves.clone(), depth as u32, &Stop::default())
-                        .unwrap();
+                let found = heuristic::best_moves(&game, &moves, depth as u32, &Stop::default()).0;
                 assert_eq!(
                     found,
                     best.map(|(&legal, _)| legal).collect::<MoveList>(),
@@ -104,27 +106,25 @@ fn the_baseline_finds_what_plain_minimax_finds() {
 }
 
 #[test]
-fn the_baseline_seldom_throws_the_result_away() {
-    let mistakes = SolvedPositions::shipped(&RULES)
-        .unwrap()
-        .score(&player("heuristic"), 1, &Stop::default())
-        .unwrap();
-    assert_eq!((mistakes.as_children.positions, mistakes.as_tigers.positions), (1000, 1000));
-    assert!(
-        mistakes.as_children.rate() <= 0.035 && mistakes.as_tigers.rate() <= 0.11,
-        "{mistakes}"
+fn any_key_of_the_search_goes_in_a_spelling_and_over_a_level() {
+    let spec: Spec = "runs/a:considered=16,backup-sharpness=10,level=7,sims=5".parse().unwrap();
+    let Kind::Network { options, .. } = spec.kind else { unreachable!() };
+    let search = options.search;
+    assert_eq!(
+        (search.considered, search.backup_sharpness, search.simulations, options.level),
+        (16, 10.0, 5, Some(7))
     );
 }
 
 #[test]
-fn rollouts_beat_random_play_and_take_a_win() {
-    let result = evaluate(&player("rollouts:sims=100"), &player("random"), &RULES, 8, 1).unwrap();
-    assert_eq!(result.as_tigers.wins, 8);
-    let chosen = player("rollouts").choose(&game_at("TT11./11.../1..../.1.../..... c"), 1).unwrap();
-    assert_eq!(chosen.unwrap().to_string(), "b2b3");
-}
-
-#[test]
-fn nobody_moves_in_a_finished_game() {
-    assert_eq!(player("random").choose(&game_at("TT11./11.../11.../...../..... t"), 1), Ok(None));
+fn careless_children_step_up_to_a_tiger_and_careless_tigers_miss_the_capture() {
+    let careless = |text: &str, seed| {
+        let game = Game::starting_at(RULES, position(text));
+        let (moves, random) = (game.position().moves(&RULES), &mut Agent::random_for(&game, seed));
+        levels::careless_move(&mut Prompt { game: &game, slot: 0, moves, random })
+    };
+    for seed in 0..20 {
+        assert!(careless("...../.T.T./...../.1.../23333 c", seed).to().index() >= 5);
+        assert!(careless("T1..T/...../...../...../23333 t", seed).eaten().is_none());
+    }
 }

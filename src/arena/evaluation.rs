@@ -4,11 +4,10 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::interval::{counted, leader, share};
-use super::{Played, Schedule, Tally, play};
-use crate::game::{Rules, Side};
-use crate::player::Player;
-use crate::{Result, Stop};
+use super::Tally;
+use super::interval::{counted, share};
+use super::pairs::{Pairs, Verdict};
+use crate::game::Side;
 
 /// A player's results on one side.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -22,6 +21,13 @@ pub struct Score {
     pub repetitions: usize,
     /// Games drawn by the move limit.
     pub move_limits: usize,
+    /// Games in which either player broke down. They count as nothing else, and shares and means
+    /// are of the other games.
+    #[serde(default)]
+    pub forfeits: usize,
+    /// Those of the forfeits that were this player's.
+    #[serde(default)]
+    pub own_forfeits: usize,
     /// The games' mean length.
     pub mean_plies: f64,
     /// Games played.
@@ -42,59 +48,22 @@ pub struct Evaluation {
     pub as_tigers: Score,
     /// The results with the children.
     pub as_children: Score,
-}
-
-/// Plays `games` games on each side, from seeded random openings.
-///
-/// ```
-/// use laohu::{Player, evaluate, game::Rules};
-///
-/// let rules = Rules::default();
-/// let player = Player::load("heuristic:depth=2", &rules)?;
-/// let result = evaluate(&player, &Player::load("random", &rules)?, &rules, 10, 1)?;
-/// assert_eq!(result.as_tigers.wins, 10);
-/// # Ok::<(), laohu::Error>(())
-/// ```
-///
-/// # Errors
-/// If an outside engine cannot be started, or tables cannot be read.
-pub fn evaluate(
-    player: &Player,
-    opponent: &Player,
-    rules: &Rules,
-    games: usize,
-    seed: u64,
-) -> Result<Evaluation> {
-    let played =
-        Schedule::new(*rules, games, seed).both_sides(player, opponent, &Stop::default())?;
-    Ok(Evaluation::of(&played))
-}
-
-impl Schedule {
-    /// The games with `player` as tigers, and those with it as children.
-    pub fn both_sides(
-        &self,
-        player: &Player,
-        opponent: &Player,
-        stop: &Stop,
-    ) -> Result<[Vec<Played>; 2]> {
-        let (as_tigers, as_children) = rayon::join(
-            || play(player, opponent, self, stop),
-            || play(opponent, player, self, stop),
-        );
-        Ok([as_tigers?, as_children?])
-    }
+    #[serde(default)]
+    pub(crate) pairs: Pairs,
+    #[serde(default)]
+    pub(crate) verdict: Verdict,
 }
 
 impl Score {
-    fn of(games: &[Played], side: Side) -> Self {
-        let tally = Tally::of(games);
+    fn of(tally: &Tally, side: Side) -> Self {
         let (wins, losses) = (tally.wins(side), tally.wins(side.opponent()));
         Self {
             wins,
             losses,
             repetitions: tally.repetitions,
             move_limits: tally.move_limits,
+            forfeits: tally.forfeits(),
+            own_forfeits: [tally.tigers_forfeits, tally.children_forfeits][side as usize],
             mean_plies: tally.mean_plies,
             games: tally.games,
             distinct_games: tally.distinct_games,
@@ -105,15 +74,28 @@ impl Score {
 
     /// From 0 to 1, with a draw as a half.
     pub(crate) fn points(&self) -> f64 {
-        0.5 + (share(self.wins, self.games) - share(self.losses, self.games)) / 2.0
+        0.5 + (share(self.wins, self.played_out()) - share(self.losses, self.played_out())) / 2.0
+    }
+
+    pub(crate) const fn played_out(&self) -> usize {
+        self.games.saturating_sub(self.forfeits)
+    }
+
+    /// Won, drawn and lost, and then any forfeits: `12-3-0`.
+    pub(crate) fn record(&self) -> String {
+        let forfeits =
+            if self.forfeits > 0 { format!(" +{} forfeits", self.forfeits) } else { String::new() };
+        format!("{}-{}-{}{forfeits}", self.wins, self.repetitions + self.move_limits, self.losses)
     }
 }
 
 impl Evaluation {
-    pub(crate) fn of([as_tigers, as_children]: &[Vec<Played>; 2]) -> Self {
+    pub(crate) fn of([as_tigers, as_children]: &[Tally; 2], pairs: Pairs) -> Self {
         Self {
             as_tigers: Score::of(as_tigers, Side::Tigers),
             as_children: Score::of(as_children, Side::Children),
+            pairs,
+            verdict: pairs.verdict(),
         }
     }
 
@@ -124,40 +106,29 @@ impl Evaluation {
         }
     }
 
-    /// Whether the player wins more games than it loses, at 95% confidence.
-    pub(crate) fn verdict(&self) -> String {
-        let both = |count: fn(&Score) -> usize| count(&self.as_tigers) + count(&self.as_children);
-        let (wins, losses) = (both(|score| score.wins), both(|score| score.losses));
-        if wins + losses == 0 {
-            return "Every game was drawn, so neither player was shown to be stronger.".into();
+    /// The table, without the verdict.
+    pub(crate) fn table(&self) -> String {
+        let mut text = "as        wins (95%)       losses (95%)     repetitions  move limits  forfeits  mean plies  distinct".to_owned();
+        for side in Side::BOTH {
+            let score = self.side(side);
+            text += &format!(
+                "\n{side:<10}{:<16} {:<16} {:<13}{:<13}{:<10}{:<12.1}{} of {}",
+                counted(score.wins, score.win_interval),
+                counted(score.losses, score.loss_interval),
+                score.repetitions,
+                score.move_limits,
+                score.forfeits,
+                score.mean_plies,
+                score.distinct_games,
+                score.games
+            );
         }
-        let rivals = [("stronger,", wins), ("weaker,", losses)];
-        let verdict = leader(rivals, both(|score| score.distinct_games), both(|score| score.games));
-        let verdict = verdict.unwrap_or("too close to call");
-        format!("Over both sides, {wins} won and {losses} lost: {verdict} at 95% confidence.")
+        text
     }
 }
 
 impl fmt::Display for Evaluation {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        writeln!(
-            f,
-            "as        wins (95%)       losses (95%)     repetitions  move limits  mean plies  distinct"
-        )?;
-        for side in Side::BOTH {
-            let score = self.side(side);
-            writeln!(
-                f,
-                "{side:<10}{:<17}{:<17}{:<13}{:<13}{:<12.1}{} of {}",
-                counted(score.wins, score.win_interval),
-                counted(score.losses, score.loss_interval),
-                score.repetitions,
-                score.move_limits,
-                score.mean_plies,
-                score.distinct_games,
-                score.games
-            )?;
-        }
-        f.write_str(&self.verdict())
+        write!(f, "{}\n{}", self.table(), self.pairs.sentence("The player", "its opponent"))
     }
 }

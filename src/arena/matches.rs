@@ -1,12 +1,14 @@
 //! Plays games between two players, on every core.
 
+use std::hash::BuildHasher;
 use std::ops::Range;
+use std::sync::Arc;
 
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::Openings;
-use crate::game::{Game, Outcome, Rules, Side};
+use crate::game::{Game, Outcome, Position, Rules, Side};
 use crate::player::{Decision, Player, Session, Turn};
 use crate::random::{Purpose, Random, stream};
 use crate::{Result, Stop};
@@ -18,20 +20,29 @@ pub struct Schedule {
     pub rules: Rules,
     pub games: Range<usize>,
     pub openings: Openings,
+    /// Positions to begin from in turn, in place of any openings. None may be over.
+    pub starts: Arc<[Position]>,
     pub seed: u64,
 }
 
 impl Schedule {
     pub const MAX_GAMES: usize = 1_000_000;
 
-    pub const fn new(rules: Rules, games: usize, seed: u64) -> Self {
-        Self { rules, games: 0..games, openings: Openings::Random, seed }
+    pub fn new(rules: Rules, games: usize, seed: u64) -> Self {
+        Self { rules, games: 0..games, openings: Openings::Random, starts: Arc::default(), seed }
+    }
+
+    pub fn most_children(&self) -> u8 {
+        self.starts.iter().map(Position::child_count).max().unwrap_or(self.rules.children)
     }
 
     /// The same games, `size` at a time.
     pub fn rounds(&self, size: usize) -> impl Iterator<Item = Self> {
         let firsts = self.games.clone().step_by(size);
-        firsts.map(move |first| Self { games: first..self.games.end.min(first + size), ..*self })
+        firsts.map(move |first| Self {
+            games: first..self.games.end.min(first + size),
+            ..self.clone()
+        })
     }
 }
 
@@ -45,6 +56,29 @@ pub struct Played {
     pub opening_plies: usize,
     /// Why the loser forfeited, if it did.
     pub forfeit: Option<String>,
+}
+
+impl Played {
+    pub const fn forfeiter(&self) -> Option<Side> {
+        match (&self.forfeit, self.outcome) {
+            (Some(_), Outcome::Win(other)) => Some(other.opponent()),
+            _ => None,
+        }
+    }
+
+    /// The same for games with the same start and moves.
+    pub fn fingerprint(&self) -> u64 {
+        foldhash::quality::FixedState::default()
+            .hash_one((self.game.positions()[0], self.game.moves()))
+    }
+
+    /// How it ended, in words.
+    pub fn result(&self) -> String {
+        match (self.forfeiter(), &self.forfeit) {
+            (Some(side), Some(reason)) => format!("the {side} forfeit ({reason})"),
+            _ => self.outcome.to_string(),
+        }
+    }
 }
 
 struct Ongoing {
@@ -71,7 +105,10 @@ pub fn play(
     let Schedule { rules, openings, seed, .. } = *schedule;
     let placements = rules.placements();
     let open = |index: usize| {
-        let game = openings.game(rules, &placements, seed, index);
+        let game = match schedule.starts.len() {
+            0 => openings.game(rules, &placements, seed, index),
+            count => Game::starting_at(rules, schedule.starts[index % count]),
+        };
         let random = stream(seed, Purpose::Match, index as u64);
         Ongoing { opening_plies: game.moves().len(), game, random, forfeit: None }
     };
@@ -88,14 +125,21 @@ fn play_batch(
     mut batch: Vec<Ongoing>,
     stop: &Stop,
 ) -> Result<Vec<Played>> {
-    let mut sessions = [(Side::Tigers, Session::new(tigers, true)), (Side::Children, Session::new(children, true))];
+    let mut sessions = [
+        (Side::Tigers, Session::new(tigers, true)),
+        (Side::Children, Session::new(children, true)),
+    ];
     while batch.iter().any(|ongoing| ongoing.outcome().is_none()) {
         for (side, session) in &mut sessions {
             let to_move = |(_, ongoing): &(usize, &mut Ongoing)| {
                 ongoing.game.position().to_move() == *side && ongoing.outcome().is_none()
             };
             let mut due: Vec<_> = batch.iter_mut().enumerate().filter(to_move).collect();
-            let turns = due.iter_mut().map(|(slot, Ongoing { game, random, .. })| Turn { game, slot: *slot, random });
+            let turns = due.iter_mut().map(|(slot, Ongoing { game, random, .. })| Turn {
+                game,
+                slot: *slot,
+                random,
+            });
             let decisions = session.decide(turns.collect(), stop)?;
             stop.check()?;
             for ((_, ongoing), decision) in due.into_iter().zip(decisions) {

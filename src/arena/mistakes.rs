@@ -1,6 +1,6 @@
 //! How often a player throws away the result that best play would get.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::fmt;
 
 use rayon::prelude::*;
@@ -8,9 +8,9 @@ use serde::{Deserialize, Serialize};
 
 use super::Played;
 use super::interval::{share, wilson};
+use crate::Result;
 use crate::game::{Position, Side};
 use crate::solve::Tables;
-use crate::{Result, Stop};
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 pub struct Rate {
@@ -38,43 +38,60 @@ impl SideMistakes {
     }
 }
 
-impl Mistakes {
-    /// A player's mistakes in its own games: those as tigers, and those as children.
-    pub fn in_games(games: &[Vec<Played>; 2], tables: &Tables, stop: &Stop) -> Result<Self> {
-        let turns = Side::BOTH.into_iter().zip(games).flat_map(|(side, games)| {
-            let turns = games.iter().flat_map(|Played { game, opening_plies, .. }| {
-                game.positions()
-                    .iter()
-                    .zip(game.moves())
-                    .skip(*opening_plies)
-                    .map(|turn| (turn, game.rules()))
-            });
-            turns.filter(move |((position, _), _)| position.to_move() == side)
-        });
-        let judged =
-            turns.collect::<Vec<_>>().into_par_iter().map(|((position, played), rules)| {
-                stop.check()?;
-                let keeping = tables.keeping_moves(position)?;
-                Ok((keeping.len() < position.moves(rules).len())
-                    .then(|| (*position, !keeping.contains(played))))
-            });
-        Ok(Self::count(judged.collect::<Result<Vec<_>>>()?.into_iter().flatten()))
+/// Counts a player's mistakes in its own games.
+pub struct MistakeCounter<'a> {
+    tables: &'a Tables,
+    /// A position that comes again is no new evidence, so only the first move there counts.
+    seen: HashSet<u64>,
+    pub mistakes: Mistakes,
+}
+
+impl<'a> MistakeCounter<'a> {
+    /// Counting ends after this many positions, which bounds the memory.
+    const MOST_POSITIONS: usize = 1_500_000;
+
+    pub fn new(tables: &'a Tables) -> Self {
+        Self { tables, seen: HashSet::new(), mistakes: Mistakes::default() }
     }
 
-    /// Counts positions, each with whether the move made there was a mistake.
-    pub(super) fn count(judged: impl IntoIterator<Item = (Position, bool)>) -> Self {
-        let mut all = Self::default();
-        for (position, is_mistake) in judged {
-            let side = match position.to_move() {
-                Side::Tigers => &mut all.as_tigers,
-                Side::Children => &mut all.as_children,
-            };
-            let layer = side.by_children.entry(position.child_count()).or_default();
-            (side.positions, layer.positions) = (side.positions + 1, layer.positions + 1);
-            side.mistakes += usize::from(is_mistake);
-            layer.mistakes += usize::from(is_mistake);
+    /// Each pair is the player's game as tigers, and its game as children.
+    pub fn add(&mut self, pairs: &[[Played; 2]]) -> Result<()> {
+        let mut turns = Vec::new();
+        for (Played { game, opening_plies, .. }, side) in
+            pairs.iter().flat_map(|pair| pair.iter().zip(Side::BOTH))
+        {
+            for (position, played) in game.positions().iter().zip(game.moves()).skip(*opening_plies)
+            {
+                let is_wanted =
+                    position.to_move() == side && self.seen.len() < Self::MOST_POSITIONS;
+                if is_wanted && self.seen.insert(position.key()) {
+                    turns.push((position, played, game.rules()));
+                }
+            }
         }
-        all
+        let judged = turns.into_par_iter().map(|(position, played, rules)| {
+            let keeping = self.tables.keeping_moves(position)?;
+            let could_err = keeping.len() < position.moves(rules).len();
+            Ok(could_err.then(|| (position, !keeping.contains(played))))
+        });
+        for (position, is_mistake) in judged.collect::<Result<Vec<_>>>()?.into_iter().flatten() {
+            self.mistakes.add(position, is_mistake);
+        }
+        Ok(())
+    }
+}
+
+impl Mistakes {
+    /// Counts a position, with whether the move made there was a mistake.
+    pub(super) fn add(&mut self, position: &Position, is_mistake: bool) {
+        let side = match position.to_move() {
+            Side::Tigers => &mut self.as_tigers,
+            Side::Children => &mut self.as_children,
+        };
+        let layer = side.by_children.entry(position.child_count()).or_default();
+        (side.positions, layer.positions) = (side.positions + 1, layer.positions + 1);
+        side.mistakes += usize::from(is_mistake);
+        layer.mistakes += usize::from(is_mistake);
     }
 
     pub const fn side(&self, side: Side) -> &SideMistakes {

@@ -1,24 +1,27 @@
 //! Players against each other and against the truth, and what can be said from the results.
 
+mod contest;
 mod evaluation;
+mod games_file;
 pub mod interval;
 mod matches;
 mod mistakes;
 mod openings;
+mod pairs;
 mod ratings;
-mod record;
 mod sequential;
 mod solved_positions;
 mod tally;
 #[cfg(test)]
 mod tests;
 
-pub use evaluation::{Evaluation, Score, evaluate};
+pub use contest::{Contest, evaluate};
+pub use evaluation::{Evaluation, Score};
+pub use games_file::{GamesWriter, Record, read_games};
 pub use matches::{Played, Schedule, play};
 pub use mistakes::Mistakes;
 pub use openings::Openings;
 pub use ratings::{Rating, rate};
-pub use record::Record;
 pub use sequential::Sprt;
-pub use solved_positions::SolvedPositions;
-pub use tally::Tally;
+pub use solved_positions::{BuiltInMistakes, SolvedPositions};
+pub use tally::{Counter, Tally};

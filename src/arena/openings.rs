@@ -7,9 +7,7 @@ use crate::game::{Game, Move, Rules};
 use crate::random::{Purpose, stream};
 
 /// Varied openings keep two deterministic players from replaying one game.
-#[derive(
-    Debug, Clone, Copy, PartialEq, Eq, serde::Serialize, serde::Deserialize,
-)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Openings {
     /// A seeded placement, then one random move each.

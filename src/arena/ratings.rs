@@ -21,7 +21,7 @@ const FITTING_ROUNDS: usize = 3000;
 pub struct Rating {
     /// Missing where the games give only a bound.
     pub elo: Option<f64>,
-    /// The 95% interval, with the opponents' ratings taken as given. One who lost every game has
+    /// The 95% interval, which allows for the uncertainty of every other rating. One who lost every game has
     /// no lower end, and one who won every game no upper end.
     pub low: Option<f64>,
     pub high: Option<f64>,
@@ -38,7 +38,7 @@ pub fn rate(table: &[Vec<Tally>]) -> Vec<[Rating; 2]> {
         let meeting = |(other, ratings): (usize, &[f64; 2])| {
             let tally =
                 if side == Side::Tigers { &table[player][other] } else { &table[other][player] };
-            let points = share(2 * tally.wins(side) + tally.draws(), 2 * tally.games);
+            let points = share(2 * tally.wins(side) + tally.draws(), 2 * tally.played_out());
             (ratings[side.opponent() as usize], tally.distinct_games as f64, points)
         };
         fitted.iter().enumerate().map(meeting).collect()
@@ -53,8 +53,10 @@ pub fn rate(table: &[Vec<Tally>]) -> Vec<[Rating; 2]> {
         let mean = fitted.as_flattened().iter().sum::<f64>() / (2 * table.len()) as f64;
         fitted.as_flattened_mut().iter_mut().for_each(|rating| *rating -= mean);
     }
+    let variances = variances(table, &fitted);
     let rating = |player: usize, side: Side| {
-        Rating::new(fitted[player][side as usize], &meetings(&fitted, player, side))
+        let variance = variances[2 * player + side as usize];
+        Rating::new(fitted[player][side as usize], variance, &meetings(&fitted, player, side))
     };
     (0..table.len()).map(|player| Side::BOTH.map(|side| rating(player, side))).collect()
 }
@@ -75,34 +77,49 @@ fn newton_step(rating: f64, meetings: &[Meeting]) -> f64 {
     slope / curvature
 }
 
-impl Rating {
-    /// Each end is where the likelihood has fallen as far as 95% allows.
-    fn new(fitted: f64, meetings: &[Meeting]) -> Self {
-        let log_likelihood = |rating: f64| {
-            let term = |&(opponent, games, points): &Meeting| {
-                games
-                    * (points * expected(rating, opponent).ln()
-                        + (1.0 - points) * expected(opponent, rating).ln())
-            };
-            meetings.iter().map(term).sum::<f64>()
-        };
-        let [lost_all, won_all] =
-            [0.0, 1.0].map(|extreme| meetings.iter().all(|meeting| meeting.2 == extreme));
-        // A clean sweep is likeliest at infinity, which this stands in for.
-        let peak = fitted + 30.0 * (f64::from(won_all) - f64::from(lost_all));
-        let floor = log_likelihood(peak) - Z * Z / 2.0;
-        let end = |direction: f64| {
-            let (mut inside, mut outside) = (peak, peak + 100.0 * direction);
-            for _ in 0..50 {
-                let middle = f64::midpoint(inside, outside);
-                *if log_likelihood(middle) > floor { &mut inside } else { &mut outside } = middle;
+/// The variance of each rating less the mean of all, from the inverse of the information matrix.
+fn variances(table: &[Vec<Tally>], fitted: &[[f64; 2]]) -> Vec<f64> {
+    let size = 2 * table.len();
+    let mut matrix = vec![vec![0.0; size]; size];
+    (0..size).for_each(|rating| matrix[rating][rating] = PRIOR_DEVIATION.powi(-2));
+    for (tigers, row) in table.iter().enumerate() {
+        for (children, tally) in row.iter().enumerate() {
+            let expected = expected(fitted[tigers][0], fitted[children][1]);
+            let information = tally.distinct_games as f64 * expected * (1.0 - expected);
+            for (one, other) in [(2 * tigers, 2 * children + 1), (2 * children + 1, 2 * tigers)] {
+                matrix[one][one] += information;
+                matrix[one][other] -= information;
             }
-            ELO * inside
-        };
+        }
+    }
+    // Gauss-Jordan in place. The matrix is positive definite, so no rows need to be swapped.
+    for pivot in 0..size {
+        let divisor = std::mem::replace(&mut matrix[pivot][pivot], 1.0);
+        matrix[pivot].iter_mut().for_each(|entry| *entry /= divisor);
+        let pivot_row = matrix[pivot].clone();
+        for row in (0..size).filter(|&row| row != pivot) {
+            let factor = std::mem::take(&mut matrix[row][pivot]);
+            matrix[row]
+                .iter_mut()
+                .zip(&pivot_row)
+                .for_each(|(entry, above)| *entry -= factor * above);
+        }
+    }
+    // Games say nothing of the mean, so its variance is the prior's alone.
+    let of_mean = PRIOR_DEVIATION.powi(2) / size as f64;
+    (0..size).map(|rating| matrix[rating][rating] - of_mean).collect()
+}
+
+impl Rating {
+    fn new(fitted: f64, variance: f64, meetings: &[Meeting]) -> Self {
+        let [lost_all, won_all] = [0.0, 1.0].map(|extreme| {
+            meetings.iter().all(|&(_, games, points)| games == 0.0 || points == extreme)
+        });
+        let radius = Z * variance.sqrt();
         Self {
             elo: (!lost_all && !won_all).then_some(ELO * fitted),
-            low: (!lost_all).then(|| end(-1.0)),
-            high: (!won_all).then(|| end(1.0)),
+            low: (!lost_all).then_some(ELO * (fitted - radius)),
+            high: (!won_all).then_some(ELO * (fitted + radius)),
         }
     }
 }

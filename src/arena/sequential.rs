@@ -1,22 +1,17 @@
-//! A sequential probability ratio test of "is A stronger than B".
+//! A sequential probability ratio test of "is the player stronger", over a match's [`Pairs`].
 //!
-//! The unit is a pair of games from one opening, with A on each side in turn. In a game this
-//! lopsided only that cancels the advantage of a side. The ratio is the generalised one, in its
-//! normal approximation, which needs no model of draws.
+//! The ratio is the generalised one, in its normal approximation, which needs no model of draws.
 
-use std::collections::HashSet;
 use std::fmt;
 
 use serde::Serialize;
 
-use super::{Played, Schedule};
-use crate::game::{Move, Outcome, Side};
-use crate::player::Player;
-use crate::{Result, Stop};
+use super::pairs::{Pairs, Verdict};
 
 /// The chance of each kind of wrong answer.
 const ERROR_RATE: f64 = 0.05;
-const PAIRS_A_ROUND: usize = 32;
+/// After this many pairs in a row that tell nothing new, more would tell nothing either.
+const MOST_FRUITLESS: usize = 32;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
@@ -26,32 +21,54 @@ pub enum Conclusion {
     Undecided,
 }
 
-/// Tests "A is `elo` stronger" against "A is no stronger".
+/// Why a test cannot come to a conclusion, however many games it is allowed.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Obstacle {
+    RepeatedGames,
+    Forfeits,
+}
+
+/// Tests "the player is `elo` stronger" against "it is no stronger".
 #[derive(Debug, Clone, Serialize)]
 pub struct Sprt {
     elo: f64,
-    /// Distinct pairs by A's points in them: 0, ½, 1, 1½, 2.
+    /// Distinct pairs by the player's points in them: 0, ½, 1, 1½, 2.
     pairs: [usize; 5],
     log_likelihood_ratio: f64,
     bound: f64,
     pub conclusion: Conclusion,
+    pub obstacle: Option<Obstacle>,
+    #[serde(skip)]
+    fruitless: usize,
 }
 
 impl Sprt {
     pub fn new(elo: f64) -> Self {
-        let bound = ((1.0 - ERROR_RATE) / ERROR_RATE).ln();
         Self {
             elo,
             pairs: [0; 5],
             log_likelihood_ratio: 0.0,
-            bound,
+            bound: ((1.0 - ERROR_RATE) / ERROR_RATE).ln(),
             conclusion: Conclusion::Undecided,
+            obstacle: None,
+            fruitless: 0,
         }
     }
 
-    /// Counts a pair in which A made `half_points`, from 0 to 4.
-    pub fn add(&mut self, half_points: usize) {
-        self.pairs[half_points] += 1;
+    pub fn has_ended(&self) -> bool {
+        self.conclusion != Conclusion::Undecided || self.obstacle.is_some()
+    }
+
+    /// To be called after each pair. Returns whether the test has ended.
+    pub fn update(&mut self, pairs: &Pairs) -> bool {
+        self.fruitless = if pairs.by_points == self.pairs { self.fruitless + 1 } else { 0 };
+        self.pairs = pairs.by_points;
+        if pairs.forfeited > 0 {
+            self.obstacle = Some(Obstacle::Forfeits);
+        } else if self.fruitless >= MOST_FRUITLESS {
+            self.obstacle = Some(Obstacle::RepeatedGames);
+        }
         // One imagined pair at each extreme keeps a run of equal results from looking certain.
         let weights =
             [0, 1, 2, 3, 4].map(|k| (k as f64 / 4.0, self.pairs[k] as f64 + f64::from(k % 4 == 0)));
@@ -62,55 +79,28 @@ impl Sprt {
         let stronger = 1.0 / (1.0 + 10_f64.powf(-self.elo / 400.0));
         self.log_likelihood_ratio = total / 2.0 * (spread(0.5) / spread(stronger)).ln();
         self.conclusion = match self.log_likelihood_ratio {
-            ratio if ratio >= self.bound => Conclusion::Stronger,
+            // The approximation is rough for few pairs, so the exact test must agree.
+            ratio if ratio >= self.bound && pairs.verdict() == Verdict::Stronger => {
+                Conclusion::Stronger
+            }
             ratio if ratio <= -self.bound => Conclusion::NotStronger,
             _ => Conclusion::Undecided,
         };
-    }
-
-    /// Plays the schedule's pairs until the test ends. Returns A's games as tigers and as children.
-    pub fn run(
-        &mut self,
-        a: &Player,
-        b: &Player,
-        schedule: &Schedule,
-        stop: &Stop,
-    ) -> Result<[Vec<Played>; 2]> {
-        let mut games = [Vec::new(), Vec::new()];
-        let mut seen: HashSet<[Vec<Move>; 2]> = HashSet::new();
-        for round in schedule.rounds(PAIRS_A_ROUND) {
-            let [as_tigers, as_children] = round.both_sides(a, b, stop)?;
-            for (first, second) in as_tigers.into_iter().zip(as_children) {
-                if seen.insert([first.game.moves().to_vec(), second.game.moves().to_vec()]) {
-                    self.add(
-                        half_points(&first, Side::Tigers) + half_points(&second, Side::Children),
-                    );
-                }
-                games[0].push(first);
-                games[1].push(second);
-                if self.conclusion != Conclusion::Undecided {
-                    return Ok(games);
-                }
-            }
-        }
-        Ok(games)
-    }
-}
-
-fn half_points(played: &Played, side: Side) -> usize {
-    match played.outcome {
-        Outcome::Win(winner) => 2 * usize::from(winner == side),
-        Outcome::Repetition | Outcome::MoveLimit => 1,
+        self.has_ended()
     }
 }
 
 impl fmt::Display for Sprt {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { elo, log_likelihood_ratio: ratio, bound, .. } = self;
-        let conclusion = match self.conclusion {
-            Conclusion::Stronger => "stronger".into(),
-            Conclusion::NotStronger => format!("not {elo} Elo stronger"),
-            Conclusion::Undecided => "undecided; allow more --games".into(),
+        let conclusion = match (self.conclusion, self.obstacle) {
+            (Conclusion::Stronger, _) => "stronger",
+            (Conclusion::NotStronger, _) => &format!("not {elo} Elo stronger"),
+            (_, Some(Obstacle::Forfeits)) => "stopped undecided, because a game was forfeited",
+            (_, Some(Obstacle::RepeatedGames)) => {
+                "stopped undecided, because the players only repeat the same games; vary the openings"
+            }
+            (_, None) => "undecided; allow more games",
         };
         let pairs: usize = self.pairs.iter().sum();
         write!(

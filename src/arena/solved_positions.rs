@@ -7,11 +7,44 @@ use rayon::prelude::*;
 use super::Mistakes;
 use crate::error::{bad_input, require};
 use crate::game::{Game, MoveList, Position, Rules};
-use crate::position_file;
 use crate::player::Player;
+use crate::position_file;
 use crate::{Result, Stop, files};
 
-const SHIPPED: &str = include_str!("solved-two-tigers.tsv");
+const USUAL: &str = include_str!("solved-two-tigers.tsv");
+const HARD: &str = include_str!("hard-two-tigers.tsv");
+
+/// A player's mistakes in the two sets of 2,000 positions that are built in.
+#[derive(Debug, Clone, PartialEq, serde::Serialize)]
+pub struct BuiltInMistakes {
+    pub mistakes: Mistakes,
+    /// Where at most a quarter of the moves keep the result.
+    pub hard_mistakes: Mistakes,
+}
+
+impl BuiltInMistakes {
+    pub fn count(
+        [usual, hard]: &[SolvedPositions; 2],
+        player: &Player,
+        seed: u64,
+        stop: &Stop,
+    ) -> Result<Self> {
+        Ok(Self {
+            mistakes: usual.score(player, seed, stop)?,
+            hard_mistakes: hard.score(player, seed, stop)?,
+        })
+    }
+}
+
+impl std::fmt::Display for BuiltInMistakes {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(
+            f,
+            "In positions from weak players' games:\n{}\n\nIn hard positions:\n{}",
+            self.mistakes, self.hard_mistakes
+        )
+    }
+}
 
 /// Positions in which some move throws the result away, each with the moves that keep it.
 pub struct SolvedPositions {
@@ -20,9 +53,10 @@ pub struct SolvedPositions {
 }
 
 impl SolvedPositions {
-    /// The 2,000 positions built into the binary.
-    pub fn shipped(rules: &Rules) -> Result<Self> {
-        Self::parse(SHIPPED, "the built-in solved positions", rules)
+    /// The usual positions that are built in, and the hard ones.
+    pub fn shipped(rules: &Rules) -> Result<[Self; 2]> {
+        let parse = |text| Self::parse(text, "the built-in solved positions", rules);
+        Ok([parse(USUAL)?, parse(HARD)?])
     }
 
     pub fn load(path: &Path, rules: &Rules) -> Result<Self> {
@@ -65,8 +99,10 @@ impl SolvedPositions {
             .map(|(position, _)| Game::starting_at(self.rules, *position))
             .collect();
         let choices = player.analyse(&games, seed, stop)?;
-        Ok(Mistakes::count(self.rows.iter().zip(choices).map(|((position, keeping), choice)| {
-            (*position, choice.is_some_and(|choice| !keeping.contains(&choice.chosen)))
-        })))
+        let mut mistakes = Mistakes::default();
+        for ((position, keeping), choice) in self.rows.iter().zip(choices) {
+            mistakes.add(position, choice.is_some_and(|choice| !keeping.contains(&choice.chosen)));
+        }
+        Ok(mistakes)
     }
 }

@@ -12,31 +12,75 @@ use crate::game::{Outcome, Side};
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 pub struct Tally {
     pub games: usize,
-    /// Games that differ in at least one move.
+    /// Games that were played out, and differ in at least one move.
     pub distinct_games: usize,
     pub tigers: usize,
     pub children: usize,
     pub repetitions: usize,
     pub move_limits: usize,
+    /// Games in which the tigers' player broke down, or the children's. They count as nothing else.
+    pub tigers_forfeits: usize,
+    pub children_forfeits: usize,
     pub mean_plies: f64,
     pub mean_eaten: f64,
 }
 
+/// Makes a [`Tally`] a game at a time. It keeps eight bytes of each, to know those that repeat.
+#[derive(Default)]
+pub struct Counter {
+    tally: Tally,
+    seen: HashSet<u64>,
+    plies: usize,
+    eaten: usize,
+}
+
+impl Counter {
+    pub fn add(&mut self, played: &Played) {
+        let tally = &mut self.tally;
+        tally.games += 1;
+        *match (played.forfeiter(), played.outcome) {
+            (Some(Side::Tigers), _) => &mut tally.tigers_forfeits,
+            (Some(Side::Children), _) => &mut tally.children_forfeits,
+            (None, Outcome::Win(Side::Tigers)) => &mut tally.tigers,
+            (None, Outcome::Win(Side::Children)) => &mut tally.children,
+            (None, Outcome::Repetition) => &mut tally.repetitions,
+            (None, Outcome::MoveLimit) => &mut tally.move_limits,
+        } += 1;
+        if played.forfeit.is_none() {
+            self.seen.insert(played.fingerprint());
+            self.plies += played.game.moves().len();
+            self.eaten += played.game.moves().iter().filter(|each| each.eaten().is_some()).count();
+        }
+    }
+
+    pub fn tally(&self) -> Tally {
+        Tally {
+            distinct_games: self.seen.len(),
+            mean_plies: share(self.plies, self.tally.played_out()),
+            mean_eaten: share(self.eaten, self.tally.played_out()),
+            ..self.tally
+        }
+    }
+}
+
 impl Tally {
     pub fn of(games: &[Played]) -> Self {
-        let count = |outcome| games.iter().filter(|played| played.outcome == outcome).count();
-        let lines = || games.iter().map(|played| played.game.moves());
-        let jumps = lines().flatten().filter(|played| played.eaten().is_some());
-        Self {
-            games: games.len(),
-            distinct_games: lines().collect::<HashSet<_>>().len(),
-            tigers: count(Outcome::Win(Side::Tigers)),
-            children: count(Outcome::Win(Side::Children)),
-            repetitions: count(Outcome::Repetition),
-            move_limits: count(Outcome::MoveLimit),
-            mean_plies: share(lines().map(<[_]>::len).sum(), games.len()),
-            mean_eaten: share(jumps.count(), games.len()),
-        }
+        let mut counter = Counter::default();
+        games.iter().for_each(|played| counter.add(played));
+        counter.tally()
+    }
+
+    pub const fn forfeits(&self) -> usize {
+        self.tigers_forfeits + self.children_forfeits
+    }
+
+    /// The games that were not forfeited, of which every share is taken.
+    pub const fn played_out(&self) -> usize {
+        self.games - self.forfeits()
+    }
+
+    pub const fn decided(&self) -> usize {
+        self.tigers + self.children
     }
 
     pub const fn count(&self, outcome: Outcome) -> usize {
@@ -58,12 +102,12 @@ impl Tally {
 
     /// The shares that the tigers and the children won.
     pub fn win_shares(&self) -> [f64; 2] {
-        Side::BOTH.map(|side| share(self.wins(side), self.games))
+        Side::BOTH.map(|side| share(self.wins(side), self.played_out()))
     }
 
     /// The 95% interval for the share that `count` of these games make. A game that was played
     /// twice is no new evidence, so only distinct games narrow it.
     pub fn interval(&self, count: usize) -> [f64; 2] {
-        wilson(share(count, self.games), self.distinct_games)
+        wilson(share(count, self.played_out()), self.distinct_games)
     }
 }

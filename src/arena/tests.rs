@@ -2,8 +2,9 @@ use std::collections::HashSet;
 
 use rand::RngExt;
 
-use super::interval::wilson;
-use super::sequential::Conclusion;
+use super::interval::{chance_of_lead, wilson};
+use super::pairs::{Pairs, Verdict};
+use super::sequential::{Conclusion, Obstacle};
 use super::*;
 use crate::game::Rules;
 use crate::random::{Purpose, stream};
@@ -78,7 +79,7 @@ fn all_draws_prove_nothing_and_divide_by_nothing() {
         (result.as_tigers.move_limits, result.as_tigers.repetitions, result.as_tigers.points()),
         (10, 0, 0.5)
     );
-    assert!(result.verdict().starts_with("Every game was drawn"));
+    assert!(result.to_string().ends_with("better in 0, worse in 0 and the same in 10."));
     assert!(
         !evaluate(&player("random"), &player("random"), &short, 0, 1)
             .unwrap()
@@ -97,7 +98,7 @@ fn the_sides_are_reported_apart() {
             && result.as_children.losses >= 15,
         "{result}"
     );
-    assert!(result.verdict().contains("too close to call"));
+    assert_eq!(result.verdict, Verdict::Undecided);
 }
 
 #[test]
@@ -122,9 +123,9 @@ fn the_sequential_test_keeps_its_error_rates() {
     let mut called_stronger = |elo: f64| {
         let score = 1.0 / (1.0 + 10_f64.powf(-elo / 400.0));
         let trial = |_: &u32| {
-            let mut test = Sprt::new(50.0);
-            while test.conclusion == Conclusion::Undecided {
-                test.add((0..4).filter(|_| random.random_bool(score)).count());
+            let (mut test, mut pairs) = (Sprt::new(50.0), Pairs::default());
+            while !test.update(&pairs) {
+                pairs.by_points[(0..4).filter(|_| random.random_bool(score)).count()] += 1;
             }
             test.conclusion == Conclusion::Stronger
         };
@@ -136,16 +137,70 @@ fn the_sequential_test_keeps_its_error_rates() {
 
 #[test]
 fn the_sequential_test_tells_a_stronger_player_from_an_equal() {
-    let conclude = |a, b| {
-        let mut test = Sprt::new(60.0);
-        let games = test
-            .run(&player(a), &player(b), &Schedule::new(RULES, 2000, 1), &Stop::default())
-            .unwrap();
-        assert!(games[0].len() < 200 && games[0].len() == games[1].len());
-        test.conclusion
+    let conclude = |a, b, openings| {
+        let (a, b) = (player(a), player(b));
+        let mut contest =
+            Contest::new(&a, &b, Schedule { openings, ..Schedule::new(RULES, 2000, 1) });
+        contest.sprt = Some(Sprt::new(60.0));
+        let result = contest.play(&Stop::default(), |_| Ok(())).unwrap();
+        assert!(result.evaluation.as_tigers.games < 200);
+        result.sprt.map(|test| (test.conclusion, test.obstacle, result.evaluation.verdict)).unwrap()
     };
-    assert_eq!(conclude("heuristic:depth=2", "random"), Conclusion::Stronger);
-    assert_eq!(conclude("random", "random"), Conclusion::NotStronger);
+    assert_eq!(
+        conclude("heuristic:depth=2", "random", Openings::Random),
+        (Conclusion::Stronger, None, Verdict::Stronger)
+    );
+    assert_eq!(
+        conclude("random", "random", Openings::Random),
+        (Conclusion::NotStronger, None, Verdict::Undecided)
+    );
+    assert_eq!(
+        conclude("trained:sims=0,variety=0", "trained:sims=2,variety=0", Openings::None),
+        (Conclusion::Undecided, Some(Obstacle::RepeatedGames), Verdict::Undecided)
+    );
+}
+
+#[test]
+fn the_paired_test_is_exact_for_small_counts() {
+    assert!((chance_of_lead([4, 0], [0, 0]) - 0.125).abs() < 1e-12);
+    // Of the 32 ways for three narrow and two wide results to fall, 4 lead by 5 or more.
+    assert!((chance_of_lead([2, 1], [2, 0]) - 0.25).abs() < 1e-12);
+    let verdict = |by_points, forfeited| Pairs { by_points, forfeited }.verdict();
+    assert_eq!(verdict([0, 0, 96, 4, 0], 0), Verdict::Undecided);
+    assert_eq!(verdict([0, 0, 84, 16, 0], 0), Verdict::Stronger);
+    assert_eq!(verdict([6, 0, 0, 0, 0], 0), Verdict::Weaker);
+    assert_eq!(verdict([0, 0, 70, 16, 0], 14), Verdict::Undecided);
+}
+
+#[test]
+fn networks_vary_their_play_all_through_a_match() {
+    let endings = |spelling: &str| {
+        let schedule = Schedule { openings: Openings::None, ..Schedule::new(RULES, 16, 1) };
+        Tally::of(&games(spelling, spelling, &schedule)).distinct_games
+    };
+    assert_eq!(["trained:sims=8", "trained:sims=8,variety=0"].map(endings), [16, 1]);
+}
+
+#[test]
+fn ladder_intervals_cover_the_truth() {
+    // Each side's neighbours are 200 Elo apart, so only near rivals tell much about a player.
+    let truth = |player: usize| 200.0 * (player as f64 - 2.5);
+    let (mut random, mut covered) = (stream(3, Purpose::Match, 0), 0);
+    for _ in 0..50 {
+        let mut cell = |tigers, children| {
+            let chance = 1.0 / (1.0 + 10_f64.powf((truth(children) - truth(tigers)) / 400.0));
+            let wins = (0..100).filter(|_| random.random_bool(chance)).count();
+            tally(wins, 100 - wins)
+        };
+        let table: Vec<Vec<Tally>> = (0..6).map(|t| (0..6).map(|c| cell(t, c)).collect()).collect();
+        for (player, ratings) in rate(&table).iter().enumerate() {
+            covered += ratings
+                .iter()
+                .filter(|r| (r.low.unwrap()..r.high.unwrap()).contains(&truth(player)))
+                .count();
+        }
+    }
+    assert!((555..=588).contains(&covered), "{covered} of 600");
 }
 
 fn tally(tigers: usize, children: usize) -> Tally {
@@ -160,7 +215,7 @@ fn ratings_recover_the_odds_of_each_side() {
     let elo = |player: usize, side: usize| ratings[player][side].elo.unwrap();
     assert!((elo(1, 0) - elo(0, 0) - 400.0 * 3_f64.log10()).abs() < 2.0);
     assert!((elo(1, 1) - elo(0, 1)).abs() < 1.0);
-    assert!((45.0..52.0).contains(&(ratings[0][0].high.unwrap() - elo(0, 0))));
+    assert!((38.0..48.0).contains(&(ratings[0][0].high.unwrap() - elo(0, 0))));
 }
 
 #[test]
@@ -170,12 +225,14 @@ fn clean_sweeps_give_bounds_and_all_draws_give_intervals() {
     assert!(
         as_children.to_string().starts_with("at most") && as_children.high.unwrap().is_finite()
     );
-    assert_eq!(rate(&[vec![tally(0, 0)]])[0][0].to_string(), "0 (-68 to 68)");
+    // The two ratings differ by ±68, and each is measured from their mean.
+    assert_eq!(rate(&[vec![tally(0, 0)]])[0][0].to_string(), "0 (-34 to 34)");
 }
 
 #[test]
 fn a_side_that_could_make_no_mistake_gets_no_rate() {
-    let blunder = (crate::game::tests::position("...../.T.T./...../...../33333 c"), true);
-    let table = Mistakes::count([blunder]).to_string();
+    let mut mistakes = Mistakes::default();
+    mistakes.add(&crate::game::tests::position("...../.T.T./...../...../33333 c"), true);
+    let table = mistakes.to_string();
     assert!(table.contains("tigers    none possible") && table.contains("children  100.0%"));
 }

@@ -2,8 +2,8 @@
 
 use super::lean::Lean;
 use super::results::Measured;
-use crate::game::Side;
 use crate::agent::{Kind, Spec};
+use crate::game::Side;
 
 /// For each level at which one side is ahead, what the other needs to win as often as it loses.
 pub fn break_even(measured: &Measured<'_>, players: &[Spec]) -> Vec<String> {
@@ -21,8 +21,9 @@ pub fn break_even(measured: &Measured<'_>, players: &[Spec]) -> Vec<String> {
         };
         meeting(level + 1)?;
         let breaks_even = |&stronger: &usize| {
-            meeting(stronger)
-                .is_some_and(|cell| cell.tally.wins(trailing) >= cell.tally.wins(leader))
+            meeting(stronger).is_some_and(|cell| {
+                cell.tally.forfeits() == 0 && cell.tally.wins(trailing) >= cell.tally.wins(leader)
+            })
         };
         let against = format!("Against {leader} played by {}", players[level]);
         let Some(stronger) = (level + 1..players.len()).find(breaks_even) else {
@@ -52,8 +53,12 @@ fn extra_search(weaker: &Kind, stronger: &Kind) -> String {
         (Kind::Heuristic { depth: less }, Kind::Heuristic { depth: more }) if more > less => {
             format!(" ({} plies deeper)", more - less)
         }
-        (Kind::Rollouts { simulations: less }, Kind::Rollouts { simulations: more }) => times(*less, *more),
-        (Kind::Network { options: less, .. }, Kind::Network { options: more, .. }) if !less.is_bare() => {
+        (Kind::Rollouts { simulations: less }, Kind::Rollouts { simulations: more }) => {
+            times(*less, *more)
+        }
+        (Kind::Network { options: less, .. }, Kind::Network { options: more, .. })
+            if !less.is_bare() =>
+        {
             times(less.search.simulations, more.search.simulations)
         }
         _ => String::new(),

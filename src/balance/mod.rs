@@ -1,10 +1,10 @@
-//! Studies of who has the advantage: their configs, their units of work, and their findings.
+//! Studies of who has the advantage: their configs, their cells, and their findings.
 
 mod break_even;
+mod fair;
 mod findings;
-mod inputs;
 mod lean;
-mod local;
+mod levers;
 mod page;
 mod plan;
 mod results;
@@ -13,10 +13,20 @@ mod study;
 mod tables;
 #[cfg(test)]
 mod tests;
-mod unit;
 
-pub use findings::findings;
+pub use fair::search_for_fair_rules;
+pub use findings::summary;
 pub use plan::Plan;
 pub use results::Results;
 pub use study::Study;
-pub use unit::Unit;
+
+use crate::Result;
+
+/// Writes `results.json`, `results.csv` and `report.html`, and returns any warnings.
+pub fn save(results: &Results, plan: &Plan) -> Result<Vec<String>> {
+    let (folder, mut warnings) = (&plan.work.folder, Vec::new());
+    folder.write("results.json", format!("{:#}\n", results.json()))?;
+    folder.write_for_people("results.csv", results.csv()?, &mut warnings)?;
+    folder.write_for_people("report.html", page::page(results)?, &mut warnings)?;
+    Ok(warnings)
+}

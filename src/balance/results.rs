@@ -1,6 +1,7 @@
 //! A study's finished units, gathered into cells.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::path::PathBuf;
 
 use rayon::prelude::*;
 
@@ -8,10 +9,10 @@ use super::rule_sets::{Family, RuleSet};
 use super::{Plan, Study};
 use crate::Result;
 use crate::arena::{Played, Tally};
-use crate::error::bad_input;
-use crate::game::Outcome;
+use crate::error::require;
 use crate::game::board::Bitboard;
-use crate::solve::Verdict;
+use crate::game::{Outcome, Position, Rules};
+use crate::solve::{Tables, Verdict, known_result};
 
 /// One player as tigers against one as children under one rule set, over all seeds.
 #[derive(Debug, Clone, Default)]
@@ -32,6 +33,22 @@ pub struct Results {
     /// For each rule set, the start's result if tables gave it.
     pub(super) solved: Vec<Option<Verdict>>,
     pub(super) inference_paths: BTreeSet<String>,
+    /// The processors that fresh agents were trained on.
+    pub(super) trained_on: BTreeSet<String>,
+    pub forfeit_reasons: BTreeSet<String>,
+    /// From a search for fair rules: one for each player.
+    pub(super) recommended: Vec<Recommendation>,
+}
+
+/// The fairest rules that a search found for one player.
+#[derive(Debug, Clone)]
+pub struct Recommendation {
+    pub level: usize,
+    pub rules: Rules,
+    /// Games from a seed that had no part in picking these rules.
+    pub tally: Tally,
+    /// Whether those games were as even and as often decided as was asked.
+    pub is_confirmed: bool,
 }
 
 /// One rule set's part of the results.
@@ -45,6 +62,7 @@ pub struct Measured<'a> {
 impl Cell {
     fn new(matchup: [usize; 2], mut games: Vec<Played>) -> Self {
         let (tally, mut by_placement) = (Tally::of(&games), BTreeMap::<_, [usize; 3]>::new());
+        games.retain(|played| played.forfeit.is_none());
         for Played { game, outcome, .. } in &games {
             let Some(placed) = game.positions().iter().find(|at| !at.is_setting_up(game.rules()))
             else {
@@ -64,6 +82,11 @@ impl Cell {
 }
 
 impl<'a> Measured<'a> {
+    /// The start's result with best play, from tables or as it is known for the presets.
+    pub fn exact(&self) -> Option<Verdict> {
+        self.solved.or(known_result(&self.set.rules))
+    }
+
     pub fn cell(&self, tigers: usize, children: usize) -> Option<&'a Cell> {
         self.cells.iter().find(|cell| cell.matchup == [tigers, children])
     }
@@ -75,36 +98,54 @@ impl<'a> Measured<'a> {
 }
 
 impl Results {
-    /// Every unit must be finished. `solved` has an entry for each rule set.
+    /// Every unit must have its result. `solved` has an entry for each rule set.
     pub fn gather(plan: &Plan, solved: Vec<Option<Verdict>>) -> Result<Self> {
-        let (study, folder) = (plan.study.clone(), plan.unit_folder());
+        let study = plan.study.clone();
         let matchups: Vec<_> = study.matchups().collect();
         let cells =
             plan.cells.par_chunks(study.settings.seeds.len()).enumerate().map(|(index, units)| {
                 let (mut games, mut paths) = (Vec::new(), Vec::new());
                 for unit in units {
-                    let missing = || {
-                        bad_input!(
-                            "the unit {} is not finished; run the study, or that unit, first",
-                            unit.id
-                        )
-                    };
-                    let receipt = unit.receipt(&folder).ok_or_else(missing)?;
+                    let receipt = plan.work.receipt(unit)?;
                     games.extend(receipt.games);
                     paths.push(receipt.inference_path);
                 }
-                Ok((Cell::new(matchups[index % matchups.len()], games), paths))
+                let reason = games.iter().find_map(|played| played.forfeit.clone());
+                Ok((Cell::new(matchups[index % matchups.len()], games), (paths, reason)))
             });
-        let (cells, paths): (Vec<Cell>, Vec<Vec<String>>) = cells.collect::<Result<_>>()?;
-        let cells = cells.chunks(matchups.len()).map(<[_]>::to_vec).collect();
-        Ok(Self { study, cells, solved, inference_paths: paths.into_iter().flatten().collect() })
+        let (cells, (paths, reasons)): (Vec<Cell>, (Vec<_>, Vec<_>)) =
+            cells.collect::<Result<_>>()?;
+        let trained_on =
+            plan.agents.iter().filter_map(|agent| plan.work.receipt(agent).ok()?.trained_on);
+        Ok(Self {
+            study,
+            cells: cells.chunks(matchups.len()).map(<[_]>::to_vec).collect(),
+            solved,
+            inference_paths: paths.into_iter().flatten().collect(),
+            trained_on: trained_on.collect(),
+            forfeit_reasons: reasons.into_iter().flatten().collect(),
+            recommended: Vec::new(),
+        })
     }
 
-    /// Writes `results.csv`, `results.json` and `report.html`.
-    pub fn save(&self, plan: &Plan) -> Result<()> {
-        plan.folder.write("results.csv", self.csv()?)?;
-        plan.folder.write("results.json", format!("{:#}\n", self.json()))?;
-        plan.folder.write("report.html", super::page::page(self)?)
+    /// The start's result under each of a study's rule sets that some of these tables serve.
+    pub fn solve_starts(study: &Study, tables: &[PathBuf]) -> Result<Vec<Option<Verdict>>> {
+        let rule_sets = study.rules();
+        let mut verdicts = vec![None; rule_sets.len()];
+        for folder in tables {
+            let stored = Tables::stored_rules(folder)?;
+            require!(
+                rule_sets.iter().any(|rules| Tables::serve(&stored, rules)),
+                "{} was solved for {stored}, which serves none of the study's rule sets",
+                folder.display()
+            );
+            for (rules, verdict) in rule_sets.iter().zip(&mut verdicts) {
+                if Tables::serve(&stored, rules) {
+                    *verdict = Some(Tables::open(folder, rules)?.verdict(&Position::start(rules))?);
+                }
+            }
+        }
+        Ok(verdicts)
     }
 
     pub(super) fn measured(&self) -> impl Iterator<Item = Measured<'_>> {

@@ -2,10 +2,10 @@
 
 use crate::Result;
 use crate::error::require;
-use crate::text::plain;
 use crate::game::Rules;
 use crate::game::board::names;
-use crate::options::{Allowed, AnyText, Schema, Table, RawValue};
+use crate::options::{Allowed, AnyText, RawValue, Schema, Table};
+use crate::text::plain;
 
 const SECTION: &str = "rule_sets";
 const MAX_RULE_SETS: usize = 10_000;
@@ -28,8 +28,8 @@ pub struct Family {
 #[derive(Debug, Clone)]
 pub struct RuleSet {
     pub name: String,
-    /// Its values of the swept options.
-    pub setting: String,
+    /// Its value of each swept option.
+    pub values: Vec<String>,
     pub rules: Rules,
 }
 
@@ -38,7 +38,9 @@ pub struct RuleSet {
 pub fn read(config: &Table, rules_are_given: bool) -> Result<Vec<Family>> {
     let shared = config.section("rules")?;
     let mut entries = config.sections(SECTION)?;
-    entries.extend(entries.is_empty().then(Table::default));
+    if entries.is_empty() {
+        entries.push(Table::default());
+    }
     let mut families: Vec<Family> = Vec::new();
     for mut entry in entries {
         if rules_are_given {
@@ -58,16 +60,27 @@ pub fn read(config: &Table, rules_are_given: bool) -> Result<Vec<Family>> {
             }
             None => families.push(family),
         }
+        let count: usize = families.iter().map(|family| family.members.len()).sum();
+        require!(
+            count <= MAX_RULE_SETS,
+            "the study has more than {MAX_RULE_SETS} rule sets, the limit"
+        );
     }
-    let count: usize = families.iter().map(|family| family.members.len()).sum();
-    require!(
-        count <= MAX_RULE_SETS,
-        "the study has {count} rule sets, and the limit is {MAX_RULE_SETS}"
-    );
     Ok(families)
 }
 
+impl RuleSet {
+    pub fn setting(&self) -> String {
+        self.values.join(" with ")
+    }
+}
+
 impl Family {
+    pub fn of_one(rules: Rules) -> Self {
+        let only = RuleSet { name: rules.to_string(), values: Vec::new(), rules };
+        Self { name: rules.to_string(), swept: Vec::new(), members: vec![only] }
+    }
+
     fn expand(entry: &Table, shared: &Table) -> Result<Self> {
         let mut variants = vec![(shared.clone(), Vec::new())];
         let mut swept = Vec::new();
@@ -78,6 +91,12 @@ impl Family {
             let mut expanded = Vec::new();
             for (section, settings) in &variants {
                 let values = alternatives(key, written, section)?;
+                if values.is_empty() {
+                    return Err(entry.refuse(key, match written {
+ RawValue::Scalar(range) => format!("is the range {range}, which runs backwards; put the smaller number first"),
+ _ => "is an empty list; give it a value, or leave it out".into(),
+ }));
+                }
                 if values.len() > 1 && !swept.contains(&key) {
                     swept.push(key);
                 }
@@ -106,9 +125,11 @@ impl Family {
                 settings.iter().map(|(key, value)| format!(",{key}={value}")).collect();
             let name =
                 if given.is_empty() { rules.to_string() } else { format!("{given}{suffix}") };
-            let setting =
-                settings.into_iter().map(|(_, value)| value).collect::<Vec<_>>().join(", ");
-            Ok(RuleSet { name, setting, rules })
+            Ok(RuleSet {
+                name,
+                values: settings.into_iter().map(|(_, value)| value).collect(),
+                rules,
+            })
         };
         let members: Vec<RuleSet> = variants.into_iter().map(member).collect::<Result<_>>()?;
         let name = match members.as_slice() {
@@ -137,7 +158,8 @@ fn common_part(members: &[RuleSet]) -> String {
 
 /// The values that a written option stands for.
 fn alternatives(key: &str, written: &RawValue, so_far: &Table) -> Result<Vec<RawValue>> {
-    let is_point = |item: &RawValue| matches!(item, RawValue::Scalar(text) if plain(text).len() == 2);
+    let is_point =
+        |item: &RawValue| matches!(item, RawValue::Scalar(text) if plain(text).len() == 2);
     Ok(match written {
         RawValue::Scalar(text) if key == "placement" && plain(text) == "each" => {
             let mut free = so_far.clone();
@@ -149,25 +171,26 @@ fn alternatives(key: &str, written: &RawValue, so_far: &Table) -> Result<Vec<Raw
                 .collect()
         }
         RawValue::Scalar(text) => range(text).unwrap_or_else(|| vec![written.clone()]),
-        RawValue::List(items) if !items.iter().all(|item| key == "placement" && is_point(item)) => {
+        RawValue::List(items)
+            if items.is_empty()
+                || !items.iter().all(|item| key == "placement" && is_point(item)) =>
+        {
             items.clone()
         }
         _ => vec![written.clone()],
     })
 }
 
-/// `9..15`, both ends included.
-fn range(text: &str) -> Option<Vec<RawValue>> {
+/// `9..15`, both ends included. One that runs backwards is empty.
+pub fn range(text: &str) -> Option<Vec<RawValue>> {
     let text = plain(text);
     let (first, last) = text.split_once("..")?;
     let [first, last] = [first, last]
         .map(|end| (0..=100_000_u32).read(&RawValue::Scalar(end.trim_start_matches('=').into())));
-    let values: Vec<RawValue> =
-        (first?..=last?).map(|number| RawValue::Scalar(number.to_string())).collect();
-    (!values.is_empty()).then_some(values)
+    Some((first?..=last?).map(|number| RawValue::Scalar(number.to_string())).collect())
 }
 
-fn text_of(value: &RawValue) -> String {
+pub fn text_of(value: &RawValue) -> String {
     match value {
         RawValue::Scalar(text) => plain(text),
         RawValue::List(items) => items.iter().map(text_of).collect::<Vec<_>>().join(" "),

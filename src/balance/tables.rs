@@ -4,11 +4,13 @@ use std::fmt;
 
 use serde_json::{Map, Value, json};
 
+use super::Results;
+use super::findings::{findings, headline};
 use super::results::{Cell, Measured};
-use super::{Results, findings};
+use crate::agent::Spec;
 use crate::arena::interval::counted;
 use crate::game::Outcome;
-use crate::{Error, Result};
+use crate::{Result, report};
 
 const VERSION: u32 = 1;
 /// In the order of [`Outcome::ALL`].
@@ -18,23 +20,35 @@ impl Results {
     pub fn json(&self) -> Value {
         let cells: Vec<_> =
             self.each_cell().map(|(measured, cell)| self.row(&measured, cell)).collect();
-        json!({"version": VERSION, "findings": findings(self), "inference_paths": self.inference_paths, "cells": cells})
+        let mut json = json!({
+            "version": VERSION, "headline": headline(self), "findings": findings(self),
+            "inference_paths": self.inference_paths, "trained_on": self.trained_on, "cells": cells,
+        });
+        if self.study.is_search() {
+            let each = self.recommended.iter().map(|pick| {
+                json!({
+                    "player": self.study.players[pick.level].to_string(), "rules": pick.rules.to_string(),
+                    "name": self.study.label(pick.level), "confirmed": pick.is_confirmed, "results": pick.tally,
+                })
+            });
+            json["recommended"] = each.collect();
+        }
+        json
     }
 
+    /// Only an outside engine can forfeit, so only a study with one has columns for that.
     pub(super) fn csv(&self) -> Result<Vec<u8>> {
-        let mut csv = csv::Writer::from_writer(Vec::new());
-        let written = self.each_cell().enumerate().try_for_each(|(index, (measured, cell))| {
+        let row = |(measured, cell): (Measured<'_>, &Cell)| {
             let mut row = self.row(&measured, cell);
+            row.retain(|key, _| self.can_forfeit() || !key.ends_with("forfeits"));
             row.insert("version".into(), json!(VERSION));
-            if index == 0 {
-                csv.write_record(row.keys())?;
-            }
-            csv.write_record(row.values().map(csv_field))
-        });
-        let failed =
-            |cause: &dyn fmt::Display| Error::Failure(format!("cannot make results.csv: {cause}"));
-        written.map_err(|cause| failed(&cause))?;
-        csv.into_inner().map_err(|cause| failed(&cause))
+            row
+        };
+        report::csv(&self.each_cell().map(row).collect::<Vec<_>>())
+    }
+
+    fn can_forfeit(&self) -> bool {
+        self.study.players.iter().any(Spec::is_outside)
     }
 
     fn each_cell(&self) -> impl Iterator<Item = (Measured<'_>, &Cell)> {
@@ -64,19 +78,10 @@ impl Results {
         row.insert("mean_plies".into(), rounded(tally.mean_plies));
         row.insert("mean_eaten".into(), rounded(tally.mean_eaten));
         row.insert("solved".into(), json!(measured.solved));
+        row.insert("forfeits".into(), json!(tally.forfeits()));
+        row.insert("tigers_forfeits".into(), json!(tally.tigers_forfeits));
+        row.insert("children_forfeits".into(), json!(tally.children_forfeits));
         row
-    }
-}
-
-/// A spreadsheet would run text that starts like a formula, unless an apostrophe comes first.
-fn csv_field(value: &Value) -> String {
-    match value {
-        Value::String(text) if text.starts_with(['=', '+', '-', '@', '\t', '\r']) => {
-            format!("'{text}")
-        }
-        Value::String(text) => text.clone(),
-        Value::Null => String::new(),
-        number => number.to_string(),
     }
 }
 
@@ -86,19 +91,25 @@ impl fmt::Display for Results {
         let width =
             players.iter().map(|player| player.to_string().chars().count()).fold(8, usize::max) + 2;
         for measured in self.measured() {
-            let solved = measured.solved.map(|verdict| format!(" (solved: {verdict})"));
+            let solved = measured.exact().map(|verdict| format!(" (solved: {verdict})"));
             writeln!(f, "{}{}", measured.set.name, solved.unwrap_or_default())?;
             write!(f, "  {:<width$}{:<width$}", "tigers", "children")?;
             writeln!(
                 f,
-                "tigers win      children win    repetitions     move limits     plies  eaten"
+                "tigers win      children win    repetitions     move limits     forfeits  plies  eaten"
             )?;
             for Cell { matchup: [tigers, children], tally, .. } in measured.cells {
                 write!(f, "  {:<width$}{:<width$}", players[*tigers], players[*children])?;
                 for count in Outcome::ALL.map(|outcome| tally.count(outcome)) {
-                    write!(f, "{:<16}", counted(count, tally.interval(count)))?;
+                    write!(f, "{:<15} ", counted(count, tally.interval(count)))?;
                 }
-                writeln!(f, "{:<7.0}{:.1}", tally.mean_plies, tally.mean_eaten)?;
+                writeln!(
+                    f,
+                    "{:<10}{:<7.0}{:.1}",
+                    tally.forfeits(),
+                    tally.mean_plies,
+                    tally.mean_eaten
+                )?;
             }
             writeln!(f)?;
         }

@@ -1,9 +1,10 @@
 use super::break_even::break_even;
+use super::findings::{findings, headline};
 use super::results::Cell;
 use super::*;
 use crate::arena::Tally;
 use crate::solve::Verdict;
-use crate::{presets, settings};
+use crate::{config_file, presets};
 
 fn study(text: &str) -> crate::Result<Study> {
     Study::read(&config_file::parse(text, "study.toml")?, false)
@@ -32,7 +33,16 @@ fn constructed(text: &str, counts: &[[usize; 3]]) -> Results {
     };
     let cells: Vec<Vec<Cell>> =
         study.rule_sets().map(|_| study.matchups().map(&mut cell).collect()).collect();
-    Results { solved: vec![None; cells.len()], study, cells, inference_paths: Default::default() }
+    let (inference_paths, trained_on, forfeit_reasons, recommended) = Default::default();
+    Results {
+        solved: vec![None; cells.len()],
+        study,
+        cells,
+        inference_paths,
+        trained_on,
+        forfeit_reasons,
+        recommended,
+    }
 }
 
 #[test]
@@ -70,6 +80,17 @@ fn a_studys_mistakes_are_located() {
             "[study]\nplayers=['heuristic:dept=2']",
             "study.toml:2: study.players has a wrong spelling",
         ),
+        (
+            "[[rule_sets]]\nchildren='15..9'",
+            "study.toml:2: rule_sets.children is the range 15..9, which runs backwards",
+        ),
+        ("[[rule_sets]]\nchildren=[]", "study.toml:2: rule_sets.children is an empty list"),
+        ("[study]\nplayers=[]", "study.toml:2: study.players is an empty list"),
+        (
+            "[study]\nseeds=[1,2,3,4]\n[[rule_sets]]\nmax_plies='10..9999'",
+            "the study has 639360 units of work",
+        ),
+        ("[fair]\nlevers='retreat=sideways'", "study.toml:2: fair.levers cannot be used"),
         ("[study]\nseeds=[1,1]", "study.toml:2: study.seeds names one twice"),
         (
             "[[rule_sets]]\nmax_plies='10..90000'",
@@ -103,7 +124,7 @@ fn findings_say_what_the_counts_support_and_no_more() {
 
 #[test]
 fn the_most_even_setting_is_never_one_that_only_draws() {
-    let sweep = "[study]\nplayers=['random']\n[[rule_sets]]\nchildren='9..12'";
+    let sweep = "[study]\nplayers=['random']\n[[rule_sets]]\nchildren='9..12'\nresign_below=5";
     let finding =
         findings(&constructed(sweep, &[[38, 2, 0], [0, 0, 40], [9, 14, 17], [1, 39, 0]])).concat();
     assert!(
@@ -143,4 +164,42 @@ fn names_stay_text_in_the_page_and_the_csv() {
     assert!(page.contains("<h2>&lt;script&gt;</h2>") && !page.contains("<script>"));
     let csv = String::from_utf8(results.csv().unwrap()).unwrap();
     assert!(csv.contains("\n\"'=1+1,children=9\",random,random,6,1,"), "{csv}");
+}
+
+#[test]
+fn neither_a_few_wins_among_draws_nor_a_rout_is_the_most_even() {
+    let sweep = "[study]\nplayers=['random']\n[[rule_sets]]\nchildren='9..10'";
+    assert!(
+        findings(&constructed(sweep, &[[3, 1, 56], [34, 2, 4]]))
+            .concat()
+            .contains("none is called even")
+    );
+}
+
+#[test]
+fn the_report_opens_with_one_answer_by_name_and_shows_two_options_as_a_grid() {
+    let named = "[study]\nplayers=['random','heuristic']\nnames=['a child','an expert']\nequal_skill_only=true";
+    let results = constructed(named, &[[40, 0, 0], [0, 40, 0]]);
+    assert!(headline(&results).contains(
+        "a child, the tigers have the advantage; at the level of an expert, the children"
+    ));
+    assert!(page::page(&results).unwrap().contains("With perfect play, the children win"));
+
+    let two = "[study]\nplayers=['random']\n[[rule_sets]]\nchildren=[12,15]\nresign_below=[6,8,10]";
+    let page = page::page(&constructed(two, &[[10, 30, 0]; 6])).unwrap();
+    assert!(
+        page.contains("<tr><th>children</th><th>6</th><th>8</th><th>10</th></tr><tr><th>12</th>")
+    );
+}
+
+#[test]
+fn fair_candidates_come_nearest_first_and_are_all_playable() {
+    let study =
+        study("[fair]\nlevers=['children=13..14','resign_below=14..15','first=tigers']").unwrap();
+    let groups = study.fair.as_ref().unwrap().candidates(&study.rules()[0]).unwrap();
+    assert_eq!(groups.iter().map(Vec::len).collect::<Vec<_>>(), [1, 5, 5]);
+    assert_eq!(
+        [0, 1].map(|place| groups[1][place].to_string()),
+        ["two-tigers,first=tigers", "two-tigers,children=14"]
+    );
 }

@@ -4,9 +4,9 @@ use serde_json::json;
 
 use super::output::extend;
 use super::{Globals, output};
+use crate::agent::Spec;
 use crate::game::{Game, Move, Position};
 use crate::position_file;
-use crate::agent::Spec;
 use crate::search::{Candidate, Choice};
 use crate::solve::{Tables, Verdict};
 use crate::{Result, Stop};
@@ -44,7 +44,8 @@ impl Args {
                 let nothing = json!({"move": null, "value": null, "candidates": [], "line": []});
                 let mut json = json!({"position": position});
                 extend(&mut json, choice.as_ref().map_or(nothing, |choice| json!(choice)));
-                let mut text = format!("{position}  {}", choice.as_ref().map_or("game over".into(), describe));
+                let mut text =
+                    format!("{position}  {}", choice.as_ref().map_or("game over".into(), describe));
                 if let Some(tables) = tables.as_ref().or(player.tables()) {
                     mark(position, tables, &mut json, &mut text)?;
                 }
@@ -57,14 +58,20 @@ impl Args {
 
 /// The move and its value, then the expected line and the best few candidates.
 fn describe(choice: &Choice) -> String {
-    let signed = |value: Option<f32>| value.map(|value| format!("  {value:+.3}")).unwrap_or_default();
+    let signed =
+        |value: Option<f32>| value.map(|value| format!("  {value:+.3}")).unwrap_or_default();
     let mut text = format!("{}{}", choice.chosen, signed(choice.value));
     if choice.line.len() > 1 {
         let line: Vec<String> = choice.line.iter().map(Move::to_string).collect();
         text += &format!("\n  line  {}", line.join(" "));
     }
-    for Candidate { legal, visits, prior, value } in choice.candidates.iter().take(CANDIDATES_SHOWN) {
-        text += &format!("\n  {legal}  prior {:>3.0}%  visits {visits:<6}{}", 100.0 * prior, signed(*value));
+    for Candidate { legal, visits, prior, value } in choice.candidates.iter().take(CANDIDATES_SHOWN)
+    {
+        text += &format!(
+            "\n  {legal}  prior {:>3.0}%  visits {visits:<6}{}",
+            100.0 * prior,
+            signed(*value)
+        );
     }
     text
 }
@@ -84,8 +91,8 @@ fn mark(
         let moves: Vec<Move> =
             after.iter().filter(|(_, verdict)| *verdict == wanted).map(|&(m, _)| m).collect();
         if !moves.is_empty() {
- *text += &format!("\n  {wanted:<12}  {}", Move::names(&moves).join(" "));
-}
+            *text += &format!("\n  {wanted:<12}  {}", Move::names(&moves).join(" "));
+        }
     }
     Ok(())
 }

@@ -4,6 +4,7 @@ use serde_json::json;
 
 use super::{Globals, output};
 use crate::balance::Study;
+use crate::sweep::Sweep;
 use crate::{Error, Result, presets};
 
 /// Print a built-in config to copy and edit, or check a file and print all that it comes to
@@ -20,6 +21,9 @@ impl Args {
         let config = presets::load(&name)?;
         let text = match presets::text(&name.to_string_lossy()) {
             Ok(commented) if !globals.changes_config() => commented.to_owned(),
+            _ if Sweep::is_in(&config) => {
+                Sweep::read(&globals.applied(config, "train.seed")?)?.to_toml()?
+            }
             _ if Study::is_in(&config) => globals.study(config)?.to_toml()?,
             _ => globals.training(config)?.to_toml()?,
         };

@@ -17,6 +17,9 @@ pub struct Args {
     /// How many positions the manifest gives, with the outputs that they must produce
     #[arg(long, value_name = "N", default_value = "6", value_parser = whole::<usize>(1, 10_000))]
     examples: usize,
+    /// Add the whole agent as WebAssembly, and a page that any static host can serve
+    #[arg(long)]
+    web: bool,
 }
 
 impl Args {
@@ -26,9 +29,11 @@ impl Args {
             .caveat(&self.model, &rules)
             .inspect(|caveat| output::note(format_args!("note: {caveat}")));
         model.rules = rules;
-        let manifest = export::export(&model, &self.out, self.examples)?;
+        let manifest = export::export(&model, &self.out, self.examples, self.web)?;
+        let page =
+            if self.web { " So are laohu.js and index.html, for any file server." } else { "" };
         let text = format!(
-            "model.onnx, model.safetensors and manifest.json are in {}.",
+            "model.onnx, model.safetensors and manifest.json are in {}.{page}",
             self.out.display()
         );
         output::result(globals, &manifest, text)

@@ -50,7 +50,9 @@ pub fn whole<T: TryFrom<u64>>(least: u64, most: u64) -> impl Fn(&str) -> Result<
 }
 
 /// Reads a flag's word as a config's, in any letter case.
-pub fn one_of<T: Clone + Sync>(names: &'static [(&'static str, T)]) -> impl Fn(&str) -> Result<T, String> + Clone {
+pub fn one_of<T: Clone + Sync>(
+    names: &'static [(&'static str, T)],
+) -> impl Fn(&str) -> Result<T, String> + Clone {
     move |text| {
         let found = OneOf(names).read(&RawValue::Scalar(text.to_owned()));
         found.ok_or_else(|| format!("must be {}", OneOf(names).describe()))
@@ -138,7 +140,8 @@ impl Globals {
     }
 
     fn named_rules(&self) -> Result<Option<Rules>> {
-        let named = self.rules.as_deref().map(|name| rule_choice::named(name, Study::require_known));
+        let named =
+            self.rules.as_deref().map(|name| rule_choice::named(name, Study::require_known));
         named.transpose().map_err(|error| error.at("--rules"))
     }
 }

@@ -14,7 +14,8 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, globals: &Globals) -> Result<()> {
-        let Model { rules, trained_for, training, weights, version } = globals.model(&self.model)?.1;
+        let Model { rules, trained_for, training, weights, version } =
+            globals.model(&self.model)?.1;
         let (shape, Training { seed, iterations, samples, simulations }) =
             (&weights.shape, &training);
         let (parameters, flops) = (shape.parameters(), shape.flops_per_position());
@@ -22,14 +23,17 @@ impl Args {
             "version": version, "rules": rules, "trained_for": trained_for, "network": shape, "parameters": parameters,
             "flops_per_position": flops, "training": training,
         });
-        let exported = if rules == trained_for { String::new() } else { format!(", and exported for {rules}") };
+        let exported = if rules == trained_for {
+            String::new()
+        } else {
+            format!(", and exported for {rules}")
+        };
         let text = format!(
             "rules     trained for {trained_for}{exported}\n\
              network   {} wide, {} blocks, {parameters} parameters, {flops} flops a position\n\
              training  seed {seed}, {iterations} iterations, {samples} positions, {simulations} simulations\n\
              format    version {version}",
-            shape.width,
-            shape.blocks,
+            shape.width, shape.blocks,
         );
         output::result(globals, &json, text)
     }

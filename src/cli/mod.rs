@@ -16,8 +16,12 @@ mod perft;
 mod play;
 mod probe;
 mod replay;
+mod review;
+mod samples;
+mod scheduling;
 mod serve;
 mod solve;
+mod sweep;
 mod train;
 mod ugi;
 mod unit;
@@ -44,10 +48,13 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Train(train::Args),
+    Sweep(sweep::Args),
+    Samples(samples::Args),
     Eval(eval::Args),
     Analyse(analyse::Args),
     Ladder(ladder::Args),
     Replay(replay::Args),
+    Review(review::Args),
     Balance(balance::Args),
     Unit(unit::Args),
     Solve(solve::Args),
@@ -88,12 +95,15 @@ fn run(command: Command, globals: &Globals) -> Result<()> {
     let stop = stop_on_ctrl_c();
     match command {
         Command::Train(args) => args.run(globals, &stop),
+        Command::Sweep(args) => args.run(globals, &stop),
+        Command::Samples(args) => args.run(globals),
         Command::Eval(args) => args.run(globals, &stop),
         Command::Analyse(args) => args.run(globals, &stop),
         Command::Solve(args) => args.run(globals, &stop),
         Command::Probe(args) => args.run(globals),
         Command::Ladder(args) => args.run(globals, &stop),
         Command::Replay(args) => args.run(globals),
+        Command::Review(args) => args.run(globals, &stop),
         Command::Balance(args) => args.run(globals, &stop),
         Command::Unit(args) => args.run(globals, &stop),
         Command::Export(args) => args.run(globals),

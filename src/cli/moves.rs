@@ -4,7 +4,7 @@ use serde_json::json;
 
 use super::{Globals, output};
 use crate::Result;
-use crate::game::{Move};
+use crate::game::Move;
 use crate::position_file;
 
 /// List the legal moves in each of some positions

@@ -9,7 +9,6 @@ use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
 
 use super::Globals;
-use crate::arena::Played;
 use crate::player::Player;
 use crate::{Error, Result};
 
@@ -40,11 +39,12 @@ pub fn caveats(players: &[Player]) {
     distinct.iter().for_each(|caveat| note(format_args!("note: {caveat}")));
 }
 
-/// Says why games were forfeited, each reason once.
-pub fn forfeits<'a>(games: impl IntoIterator<Item = &'a Played>) {
-    let reasons: BTreeSet<&str> =
-        games.into_iter().filter_map(|played| played.forfeit.as_deref()).collect();
+pub fn forfeits(reasons: &BTreeSet<String>) {
     reasons.iter().for_each(|reason| note(format_args!("forfeit: {reason}")));
+}
+
+pub fn warning(text: impl Display) {
+    note(format_args!("warning: {text}"));
 }
 
 /// A bar with the time left, shown only on a terminal.

@@ -2,11 +2,11 @@ use std::io::{self, BufRead};
 
 use super::globals::one_of;
 use super::{Globals, output};
-use crate::text::plain;
-use crate::game::{Game, Move, Side};
 use crate::agent::Spec;
+use crate::game::{Game, Move, Side};
 use crate::player::Player;
 use crate::search::Choice;
+use crate::text::plain;
 use crate::{Error, Result, Stop};
 
 const COMMANDS: &str = "Type a move such as c1c2 or T@b4, or one of: moves, hint, undo, quit.";
@@ -40,7 +40,8 @@ impl Args {
         let (mut game, mut lines) = (Game::new(rules), io::stdin().lock().split(b'\n'));
         while game.outcome().is_none() {
             if game.position().to_move() != side {
-                let Some(Choice { chosen, .. }) = opponent.choice(&game, globals.seed(), stop)? else {
+                let Some(Choice { chosen, .. }) = opponent.choice(&game, globals.seed(), stop)?
+                else {
                     break;
                 };
                 game.play_unchecked(chosen);
@@ -52,7 +53,8 @@ impl Args {
                 game.position().diagram(),
                 game.position().child_count()
             ))?;
-            let line = lines.next().transpose().map_err(|cause| Error::reading("-".as_ref(), &cause))?;
+            let line =
+                lines.next().transpose().map_err(|cause| Error::reading("-".as_ref(), &cause))?;
             let Ok(line) = line.map(String::from_utf8).transpose() else {
                 say("That line is not UTF-8 text; please type it again.".into())?;
                 continue;

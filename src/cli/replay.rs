@@ -1,11 +1,11 @@
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use serde_json::json;
 
 use super::globals::whole;
 use super::{Globals, output};
 use crate::Result;
-use crate::arena::{Played, Record};
+use crate::arena::{Record, read_games};
 use crate::error::require;
 
 /// List saved games, or show one move by move
@@ -21,25 +21,8 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, globals: &Globals) -> Result<()> {
-        let records = Record::load(&self.file)?;
-        let count = records.len();
-        require!(
-            self.game.is_none_or(|game| game <= count),
-            "--game: {} holds {count} games",
-            self.file.display()
-        );
-        let wanted = records
-            .iter()
-            .zip(1..)
-            .filter(|(_, number)| self.game.is_none_or(|game| game == *number));
-        for (record, number) in wanted {
-            let Record { tigers, children, played: Played { game, outcome, forfeit, .. }, .. } =
-                record;
-            let plies = game.moves().len();
-            let mut text = format!(
-                "{number}. {tigers} as tigers, {children} as children: {outcome} after {plies} plies"
-            );
-            text.extend(forfeit.as_ref().map(|reason| format!(" ({reason})")));
+        for_each_game(&self.file, self.game, |number, record| {
+            let (game, mut text) = (&record.played.game, heading(number, record));
             if self.game.is_some() {
                 text += &format!("\n\n{}", game.positions()[0].diagram());
                 for ((played, after), ply) in
@@ -50,8 +33,34 @@ impl Args {
             }
             let mut json = json!(record);
             json["positions"] = json!(game.positions());
-            output::result(globals, &json, text)?;
-        }
-        Ok(())
+            output::result(globals, &json, text)
+        })
     }
+}
+
+/// Visits a file's games with their numbers, or only the one that is `wanted`.
+pub fn for_each_game(
+    file: &Path,
+    wanted: Option<usize>,
+    mut visit: impl FnMut(usize, &Record) -> Result<()>,
+) -> Result<()> {
+    let mut count = 0;
+    for record in read_games(file, output::warning)?.take(wanted.unwrap_or(usize::MAX)) {
+        let record = record?;
+        count += 1;
+        if wanted.is_none_or(|number| number == count) {
+            visit(count, &record)?;
+        }
+    }
+    require!(
+        wanted.is_none_or(|number| number == count),
+        "--game: {} holds {count} games",
+        file.display()
+    );
+    Ok(())
+}
+
+pub fn heading(number: usize, Record { tigers, children, played, .. }: &Record) -> String {
+    let (result, plies) = (played.result(), played.game.moves().len());
+    format!("{number}. {tigers} as tigers, {children} as children: {result} after {plies} plies")
 }

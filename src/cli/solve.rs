@@ -5,11 +5,13 @@ use serde_json::json;
 
 use super::globals::whole;
 use super::{Globals, output};
-use crate::files::Folder;
-use crate::game::board::{Bitboard, names};
+use crate::error::require;
+use crate::files::{Folder, FolderKind};
+use crate::game::board::{Bitboard, Point, names};
 use crate::game::{Position, Rules};
-use crate::machine::{self, size_text};
+use crate::machine::size_text;
 use crate::solve::{Counts, Solver, Tables, Verdict, endless};
+use crate::text::plain;
 use crate::{Result, Stop};
 
 /// Solve a two-tiger game exactly, or prove the result of a three-tiger start; resumes
@@ -22,15 +24,27 @@ pub struct Args {
     /// Stop after the layer with this many children
     #[arg(long, value_name = "N", value_parser = whole::<u8>(1, 25))]
     up_to: Option<u8>,
+    /// With three tigers, hold one of them to this point for ever
+    #[arg(long, value_name = "POINT", value_parser = point)]
+    still_tiger: Option<Point>,
+}
+
+fn point(text: &str) -> Result<Point, &'static str> {
+    Point::parse(&plain(text)).ok_or("must be a point such as b4")
 }
 
 impl Args {
     pub fn run(self, globals: &Globals, stop: &Stop) -> Result<()> {
         let rules = globals.rules(|| Ok(Tables::stored_rules(&self.out).ok()))?;
         if rules.tigers == 3 {
-            return prove(&rules, &self.out, globals, stop);
+            return prove(&rules, self.still_tiger, &self.out, globals, stop);
         }
+        require!(
+            self.still_tiger.is_none(),
+            "--still-tiger is for three tigers; add --rules three-tigers"
+        );
         let solver = Solver::new(rules, self.up_to, &self.out)?;
+        solver.warnings.iter().for_each(output::warning);
         output::note(format_args!(
             "Solving {rules}, in about {} of memory.",
             size_text(solver.memory_needed())
@@ -72,14 +86,19 @@ impl Args {
     }
 }
 
-fn prove(rules: &Rules, out: &Path, globals: &Globals, stop: &Stop) -> Result<()> {
-    machine::require_memory(endless::MEMORY_NEEDED, "use a larger machine")?;
-    let folder = Folder::claim(out, "proof")?;
+fn prove(
+    rules: &Rules,
+    still: Option<Point>,
+    out: &Path,
+    globals: &Globals,
+    stop: &Stop,
+) -> Result<()> {
+    let folder = Folder::claim(out, FolderKind::PROOF)?;
     let memory = size_text(endless::MEMORY_NEEDED);
     output::note(format_args!(
         "Three tigers are too many for tables. Proving the start, in about {memory} of memory."
     ));
-    let proof = endless::prove(rules, stop)?;
+    let proof = endless::prove(rules, still, stop)?;
     let proved = proof.placements.iter().filter(|&&(_, holds)| holds && proof.children_hold);
     let drawn: Vec<_> = proved.map(|&(tigers, _)| (tigers, Verdict::Draw)).collect();
     let tigers = match proof.tigers_hold() {
@@ -94,8 +113,10 @@ fn prove(rules: &Rules, out: &Path, globals: &Globals, stop: &Stop) -> Result<()
             "The children are too few to sit safely at home, which leaves open whether the tigers can force a win."
         }
     };
+    let held =
+        still.map(|point| format!(" and with one tiger never leaving {point}")).unwrap_or_default();
     let text = format!(
-        "Against an endless supply of children, the tigers cannot be trapped from {} of their {} formations \
+        "Against an endless supply of children{held}, the tigers cannot be trapped from {} of their {} formations \
          on ranks 2 to 5,\nand from {} of their {} placements. {tigers}\n{children}\n\
          The start of {rules}, with best play: {}. This says nothing about any other position.",
         proof.holding,

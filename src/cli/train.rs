@@ -1,5 +1,4 @@
 use std::path::PathBuf;
-use std::time::Instant;
 
 use serde_json::json;
 
@@ -21,11 +20,13 @@ impl Args {
     pub fn run(self, globals: &Globals, stop: &Stop) -> Result<()> {
         let config = globals.training(presets::load(&self.config)?)?;
         let mut trainer = Trainer::open(config.clone(), &self.out)?;
-        trainer
-            .warnings()
-            .iter()
-            .for_each(|warning| output::note(format_args!("warning: {warning}")));
-        if !trainer.is_finished() {
+        trainer.warnings().iter().for_each(output::warning);
+        if trainer.is_finished() {
+            output::note(format_args!(
+                "This run is already finished. To extend it, add --set train.iterations={}.",
+                2 * trainer.history().len()
+            ));
+        } else {
             iterate(&mut trainer, &config, stop)?;
         }
         self.summarise(&trainer, &config, globals)
@@ -36,23 +37,30 @@ impl Args {
         let Some(last) = history.last() else { return Ok(()) };
         let seconds: f64 = history.iter().map(|metrics| metrics.timing.seconds).sum();
         let Metrics { iteration, samples, simulations, evaluation, .. } = last;
-        let mut text =
-            format!("\n{iteration} iterations and {samples} positions in {seconds:.0} seconds.\n");
+        let mut text = format!(
+            "\n{iteration} iterations and {samples} positions in {seconds:.0} seconds. \
+             The models and report.html are in {out}."
+        );
         if let Some(evaluation) = evaluation {
-            text += &format!("The agent against {}:\n{evaluation}\n", config.evaluation.opponent);
+            let opponent = match config.evaluation.opponent.as_str() {
+                "heuristic" => "the baseline (heuristic)",
+                other => other,
+            };
+            let verdict = evaluation.pairs.sentence("The agent", opponent);
+            text += &format!("\n{}\n{verdict}", evaluation.table());
         }
-        text += &format!("The models and report.html are in {out}.");
         let json = json!({
             "iterations": iteration, "samples": samples, "simulations": simulations, "seconds": seconds,
             "finished": trainer.is_finished(), "evaluation": evaluation,
+            "verdict": evaluation.as_ref().map(|evaluation| evaluation.verdict),
         });
         output::result(globals, &json, text)
     }
 }
 
-/// Runs until the end, or until another iteration would pass `train.minutes`.
+/// Prints the first iteration and those that are measured. The bar shows the rest.
 fn iterate(trainer: &mut Trainer, config: &Config, stop: &Stop) -> Result<()> {
-    let (began, done) = (Instant::now(), trainer.history().len());
+    let (done, mut warned) = (trainer.history().len(), trainer.warnings().len());
     let verb =
         if done == 0 { "Training".into() } else { format!("Resuming after iteration {done},") };
     output::note(format_args!(
@@ -61,15 +69,21 @@ fn iterate(trainer: &mut Trainer, config: &Config, stop: &Stop) -> Result<()> {
     ));
     output::note(Metrics::HEADINGS);
     let bar = output::progress_bar(done as u64, config.train.iterations.into(), "iterations");
-    let minutes = config.train.minutes;
     while let Some(metrics) = trainer.step(stop)? {
-        bar.suspend(|| output::note(metrics));
-        bar.inc(1);
-        let next_ends = began.elapsed().as_secs_f64() + metrics.timing.seconds;
-        if minutes > 0.0 && next_ends > 60.0 * f64::from(minutes) && !trainer.is_finished() {
-            bar.suspend(|| output::note("Stopped at train.minutes; the same command resumes."));
-            break;
+        let is_first = metrics.iteration as usize == done + 1;
+        if is_first
+            || metrics.evaluation.is_some()
+            || metrics.iteration.is_multiple_of(config.evaluation.every)
+        {
+            bar.suspend(|| output::note(metrics));
         }
+        bar.set_message(format!("iterations, {} positions", metrics.samples));
+        bar.inc(1);
+        bar.suspend(|| trainer.warnings()[warned..].iter().for_each(output::warning));
+        warned = trainer.warnings().len();
+    }
+    if !trainer.is_finished() {
+        bar.suspend(|| output::note("Stopped at train.minutes; the same command resumes."));
     }
     Ok(())
 }

@@ -18,7 +18,6 @@ pub const VERSION: u32 = 1;
 const MAX_BYTES: u64 = 1_000_000;
 const MAX_NESTING: usize = 16;
 
-
 /// Reads a config file.
 pub fn load(path: &Path) -> Result<Table> {
     parse(&files::read_text(path, MAX_BYTES)?, &path.display().to_string())
@@ -84,4 +83,3 @@ pub fn to_toml(settings: &impl serde::Serialize) -> Result<String> {
     toml::to_string(settings)
         .map_err(|cause| Error::Failure(format!("cannot write the config: {cause}")))
 }
-

@@ -31,7 +31,7 @@ fn every_preset_reads_the_same_however_it_is_saved() {
             let utf16 = |text: &str, bytes: fn(u16) -> [u8; 2]| {
                 text.encode_utf16().flat_map(bytes).collect()
             };
-            let forms: [Vec<u8>; 9] = [
+            let forms: [Vec<u8>; 8] = [
                 format!("\u{feff}{text}").into(),
                 text.replace('\n', "\r\n").into(),
                 text.replace('\n', "\r").into(),
@@ -40,7 +40,6 @@ fn every_preset_reads_the_same_however_it_is_saved() {
                 encoding_rs::GB18030.encode(&format!("# 老虎\n{text}")).0.into(),
                 utf16(&format!("\u{feff}{text}"), u16::to_le_bytes),
                 utf16(&format!("\u{feff}{text}"), u16::to_be_bytes),
-                utf16(text, u16::to_le_bytes),
             ];
             for (index, form) in forms.iter().enumerate() {
                 let mut found = saved(form).unwrap();
@@ -116,6 +115,7 @@ fn errors_name_the_file_the_line_the_key_and_the_fix() {
             "[network]\nremarks = 1",
             "my.toml:2: unknown key network.remarks; the keys there are width, blocks",
         ),
+        ("[network]\nkind = 1", "my.toml:2: unknown key network.kind; the keys there are width"),
         ("version = 2", "my.toml: its format is version 2"),
         (&format!("a = {}", "[".repeat(100_000)), "my.toml:1: brackets nest more than 16 deep"),
     ] {
@@ -123,4 +123,31 @@ fn errors_name_the_file_the_line_the_key_and_the_fix() {
         assert!(error.starts_with(expected), "{error}");
     }
     assert!(saved(&vec![b' '; 2_000_000]).unwrap_err().to_string().contains("larger than 1.0 MB"));
+}
+
+#[test]
+fn bytes_that_cannot_be_decoded_are_reported() {
+    let error = saved(b"\xef\xbb\xbf[train]\n\nstart_from = 'a\xff'").unwrap_err().to_string();
+    assert!(error.contains(":3: some bytes here are not UTF-8"), "{error}");
+    let unmarked: Vec<u8> = "[train]".encode_utf16().flat_map(u16::to_le_bytes).collect();
+    assert!(saved(&unmarked).unwrap_err().to_string().contains("UTF-16 without a byte-order mark"));
+}
+
+#[test]
+fn a_path_in_gb18030_keeps_its_characters() {
+    for path in ["老虎", "模型/最好", "𠀀é"] {
+        let text = format!("[train]\nstart_from = '{path}'");
+        assert_eq!(saved(&encoding_rs::GB18030.encode(&text).0).unwrap().train.start_from, path);
+    }
+}
+
+#[test]
+fn whatever_path_we_write_is_read_back() {
+    for path in ["it's", r"C:\it's\new", r#"a "b" it's\n #1"#, "a // b", "“甲”", "'a'"] {
+        let mut config = read("version = 1").unwrap();
+        config.train.start_from = path.into();
+        let text = config.to_toml().unwrap();
+        assert_eq!(Config::read(&parse_strictly(&text, "ours").unwrap()).unwrap(), config);
+        assert_eq!(read(&text).unwrap(), config, "{path}");
+    }
 }

@@ -21,6 +21,11 @@ pub fn tidy(text: &str, source: &str) -> Result<String> {
                     '/' if rest.peek() == Some(&'/') => rest.by_ref().for_each(drop),
                     '`' if line.trim_start().starts_with("```") => rest.by_ref().for_each(drop),
                     '#' => rest.by_ref().for_each(drop),
+                    '"' | '\'' if rest.clone().take(2).eq([typed; 2]) => {
+                        // TOML's triple quotes, in which laohu writes text that has both kinds.
+                        tidied.push(typed);
+                        tidied.extend(rest.by_ref());
+                    }
                     '"' | '\'' => copy_quoted(typed, character, &mut rest, &mut tidied),
                     '、' => tidied.push(','),
                     '_' if tidied.ends_with(|last: char| last.is_ascii_digit())

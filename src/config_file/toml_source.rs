@@ -3,8 +3,8 @@
 use toml::de::{DeTable, DeValue};
 
 use super::line_at;
-use crate::options::{RawValue, Table};
 use crate::Result;
+use crate::options::{RawValue, Table};
 
 struct Source<'a> {
     name: &'a str,

@@ -107,7 +107,10 @@ impl Builder {
         let odd_pairs = self.op("Mul", &[&pairs, &odd_by_pair]);
         let first_odd = features::PAIRS + PAIRS;
         [
-            (self.op("Mul", &[child_count, &odd_by_count]), features::ODD_CHILD_COUNT..features::PAIRS),
+            (
+                self.op("Mul", &[child_count, &odd_by_count]),
+                features::ODD_CHILD_COUNT..features::PAIRS,
+            ),
             (self.op("Sub", &[&pairs, &odd_pairs]), features::PAIRS..first_odd),
             (odd_pairs, first_odd..first_odd + PAIRS),
         ]
@@ -115,7 +118,13 @@ impl Builder {
 
     /// A 1 at the sum of the counted points, among `size` numbers from 0.
     fn one_hot_sum(&mut self, cells: &str, counts: impl Fn(usize) -> bool, size: usize) -> String {
-        let excess = self.affine(cells, POINTS, 0..size, |point, _| f32::from(counts(point)), |sum| -(sum as f32));
+        let excess = self.affine(
+            cells,
+            POINTS,
+            0..size,
+            |point, _| f32::from(counts(point)),
+            |sum| -(sum as f32),
+        );
         let (one, distance) = (self.scalar(1.0), self.op("Abs", &[&excess]));
         let nearness = self.op("Sub", &[&one, &distance]);
         self.op("Relu", &[&nearness])
@@ -174,7 +183,12 @@ impl Builder {
     }
 
     /// Some of a layer's outputs.
-    fn layer(&mut self, input: &str, Layer { weight, bias, .. }: Layer<'_>, columns: Range<usize>) -> String {
+    fn layer(
+        &mut self,
+        input: &str,
+        Layer { weight, bias, .. }: Layer<'_>,
+        columns: Range<usize>,
+    ) -> String {
         let entry = |row: usize, column: usize| weight.row(row)[column];
         self.affine(input, weight.rows, columns, entry, |column| bias.values[column])
     }
@@ -232,18 +246,9 @@ impl Builder {
         self.node(operator, inputs, format!("{operator}_{}", self.0.node.len()))
     }
 
-    fn node(
-        &mut self,
-        operator: &str,
-        inputs: &[&str],
-        output: String,
-    ) -> String {
+    fn node(&mut self, operator: &str, inputs: &[&str], output: String) -> String {
         let input = inputs.iter().map(|&name| name.to_owned()).collect();
-        self.0.node.push(Node {
-            input,
-            output: vec![output.clone()],
-            op_type: operator.into(),
-        });
+        self.0.node.push(Node { input, output: vec![output.clone()], op_type: operator.into() });
         output
     }
 }

@@ -4,15 +4,18 @@ use rand::seq::IndexedRandom;
 use serde_json::{Value, json};
 
 use super::graph::OPSET;
+use crate::arena::{BuiltInMistakes, SolvedPositions};
+use crate::burn_network::BurnNetwork;
 use crate::files::sha256;
 use crate::game::{ACTIONS, Game, Position, Rules, Side};
 use crate::net::{Model, Network, Prediction};
-use crate::burn_network::BurnNetwork;
+use crate::player::Player;
 use crate::random::{Purpose, stream};
+use crate::{Result, Stop};
 
 const VERSION: u32 = 1;
 
-pub fn describe(model: &Model, files: &[(&str, Vec<u8>)], examples: usize) -> Value {
+pub fn describe(model: &Model, files: &[(&str, Vec<u8>)], examples: usize) -> Result<Value> {
     let rules = &model.rules;
     let file = |(name, bytes): &(&str, Vec<u8>)| {
         ((*name).to_owned(), json!({"bytes": bytes.len(), "sha256": sha256(bytes)}))
@@ -23,7 +26,7 @@ pub fn describe(model: &Model, files: &[(&str, Vec<u8>)], examples: usize) -> Va
         .iter()
         .zip(evaluator.evaluate(&positions))
         .map(|(at, prediction)| example(at, prediction, rules));
-    json!({
+    Ok(json!({
         "version": VERSION,
         "game": "Tigers Eat Children (老虎吃小孩)",
         "rules_name": rules.to_string(),
@@ -38,9 +41,11 @@ pub fn describe(model: &Model, files: &[(&str, Vec<u8>)], examples: usize) -> Va
             "children": "A child steps to an empty neighbouring point, or to a neighbouring home that has no tiger and fewer than home_capacity children.",
             "tigers": "A tiger steps to an empty neighbouring point, or jumps in a line over a neighbouring child to an empty point, and eats one child. Two or more children can be jumped only if rules.jump_stacks.",
             "ban": "If rules.ban_fixed_triangle, no move may leave one tiger on b4 and two among a4, a5 and b5, or one on d4 and two among e4, e5 and d5.",
+            "house_rules": "Each is off unless rules has its key. With must_capture, tigers who have a legal jump have no other moves. With retreat not-home no child steps from rank 2 to rank 1, and with never no child steps towards rank 1. A layout is already part of start, and a capacity of home_capacity.",
             "end": "Checked in this order: the tigers win when fewer than rules.resign_below children are left, or if rules.home_win when all of them stand on homes; a side with no legal move loses; a position standing for the third time, or rules.max_plies moves, is a draw.",
             "choosing": "Play the legal move with the highest policy logit. The network has no memory, so a side that is ahead should pass over moves into positions that the game has already seen.",
         },
+        "strength": strength(model)?,
         "inputs": [
             {"name": "board", "type": "float32", "shape": ["N", 25],
              "meaning": "Index 5 * (rank - 1) + file, with a1 first and file a as 0. -1 is a tiger, 0 empty, k that many children."},
@@ -58,7 +63,26 @@ pub fn describe(model: &Model, files: &[(&str, Vec<u8>)], examples: usize) -> Va
         "files": files.iter().map(file).collect::<Value>(),
         "tolerance": 1e-4,
         "examples": examples.collect::<Value>(),
-    })
+    }))
+}
+
+/// What the graph alone can do, with its mistakes counted where there are solved positions.
+fn strength(model: &Model) -> Result<Value> {
+    let mut strength = json!({
+        "bare_policy": "model.onnx is the network alone: no rules, no search, no levels and no memory. It plays sound moves and beats careless players, but it makes more mistakes than the agent with search, and often shuffles a long win into a repetition.",
+        "whole_agent": "`laohu export MODEL --out DIR --web` writes the rules, the search and the levels as WebAssembly, with a page. The Python package and the Rust crate have them too.",
+    });
+    if let Ok(sets) = SolvedPositions::shipped(&model.rules) {
+        let found =
+            BuiltInMistakes::count(&sets, &Player::from_model(model, 0)?, 1, &Stop::default())?;
+        for (name, set) in
+            [("mistake_rate", found.mistakes), ("hard_mistake_rate", found.hard_mistakes)]
+        {
+            strength[name] =
+                json!({"as_tigers": set.as_tigers.rate(), "as_children": set.as_children.rate()});
+        }
+    }
+    Ok(strength)
 }
 
 fn example(position: &Position, prediction: &Prediction, rules: &Rules) -> Value {

@@ -4,17 +4,17 @@ mod folder;
 pub mod sealed;
 mod text;
 
-use std::fs::{self, File};
-use std::io::{self, Read, Write};
-use std::path::{Path, PathBuf};
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
 
-pub use folder::Folder;
+pub use folder::{Folder, Kind as FolderKind};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use sha2::{Digest, Sha256};
 pub use text::read_text;
 
-use crate::error::require;
+use crate::error::{bad_input, require};
 use crate::machine::size_text;
 use crate::{Error, Result};
 
@@ -42,25 +42,40 @@ fn require_size(path: &Path, size: u64, limit: u64) -> Result<()> {
     Ok(())
 }
 
-/// Replaces a file in one step: a crash leaves the old contents or the new.
-pub fn write(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
-    let mut draft = path.as_os_str().to_owned();
-    draft.push(".partial");
-    let draft = PathBuf::from(draft);
+/// Replaces a file in one step with what `fill` writes: a crash leaves the old contents or the new.
+pub fn replace(path: &Path, fill: impl FnOnce(&mut File) -> io::Result<()>) -> Result<()> {
+    let folder =
+        path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(".".as_ref());
     let attempt = || -> io::Result<()> {
-        let mut file = File::create(&draft)?;
-        file.write_all(contents.as_ref())?;
-        file.sync_all()?;
-        fs::rename(&draft, path)
+        // A draft that a crash leaves behind has the name of the next one, so none pile up.
+        let mut draft = tempfile::Builder::new();
+        draft.prefix(path.file_name().unwrap_or_default()).rand_bytes(0).suffix(".partial");
+        let mut draft = draft.make_in(folder, |draft| File::create(draft))?;
+        fill(draft.as_file_mut())?;
+        if_supported(draft.as_file().sync_all())?;
+        draft.persist(path)?;
+        // Windows cannot open a folder, and has nothing there to sync.
+        File::open(folder).map_or(Ok(()), |folder| if_supported(folder.sync_all()))
     };
-    attempt().map_err(|cause| {
-        let _ = fs::remove_file(&draft);
-        Error::writing(path, &cause)
+    attempt().map_err(|cause| Error::writing(path, &cause))
+}
+
+/// Some network file systems cannot sync or lock, and are still worth using.
+pub fn if_supported(result: io::Result<()>) -> io::Result<()> {
+    // std has no kind for these: ENOTTY, and macOS's ENOTSUP and ENOLCK or Linux's ENOLCK.
+    const REFUSALS: &[i32] = if cfg!(target_os = "macos") { &[25, 45, 77] } else { &[25, 37] };
+    result.or_else(|cause| match cause.kind() {
+        io::ErrorKind::Unsupported | io::ErrorKind::InvalidInput => Ok(()),
+        _ if cfg!(unix) && cause.raw_os_error().is_some_and(|code| REFUSALS.contains(&code)) => {
+            Ok(())
+        }
+        _ => Err(cause),
     })
 }
 
-pub fn create_folder(path: &Path) -> Result<()> {
-    fs::create_dir_all(path).map_err(|cause| Error::writing(path, &cause))
+/// Reads a text file that laohu wrote.
+pub fn read_utf8(path: &Path, limit: u64) -> Result<String> {
+    String::from_utf8(read(path, limit)?).map_err(|cause| bad_input!("{}: {cause}", path.display()))
 }
 
 /// In hexadecimal.
@@ -68,27 +83,30 @@ pub fn sha256(bytes: &[u8]) -> String {
     Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
-/// Reads a JSON object, after its `version`: a later release may have changed all the rest.
+/// Reads a JSON object by its `version`, since a later release may have changed all the rest.
+/// Version 1 is the only one so far: a field that is added has a default, and needs no other.
 pub fn versioned_json<T: DeserializeOwned>(
     json: &str,
-    supported: u32,
     unreadable: impl Fn(serde_json::Error) -> Error,
 ) -> Result<T> {
     #[derive(Deserialize)]
     struct Versioned {
         version: u32,
     }
-    let Versioned { version } = serde_json::from_str(json).map_err(&unreadable)?;
-    require_version(version, supported)?;
-    serde_json::from_str(json).map_err(unreadable)
+    match serde_json::from_str::<Versioned>(json).map_err(&unreadable)?.version {
+        1 => serde_json::from_str(json).map_err(unreadable),
+        other => Err(unknown_version(other, 1)),
+    }
 }
 
 /// Refuses a format version that a later release wrote.
 pub fn require_version(found: u32, supported: u32) -> Result<()> {
-    require!(
-        (1..=supported).contains(&found),
+    if (1..=supported).contains(&found) { Ok(()) } else { Err(unknown_version(found, supported)) }
+}
+
+fn unknown_version(found: u32, supported: u32) -> Error {
+    bad_input!(
         "its format is version {found}, and this laohu reads up to version {supported}; \
          install a newer laohu"
-    );
-    Ok(())
+    )
 }

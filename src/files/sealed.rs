@@ -50,7 +50,8 @@ impl Format {
     }
 
     pub fn decode<T: DeserializeOwned>(&self, payload: &[u8]) -> Result<T> {
-        postcard::from_bytes(payload).map_err(|cause| bad_input!("this {} is damaged: {cause}", self.name))
+        postcard::from_bytes(payload)
+            .map_err(|cause| bad_input!("this {} is damaged: {cause}", self.name))
     }
 
     fn header(&self, bytes: &[u8]) -> Option<(u32, u32)> {

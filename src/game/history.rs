@@ -166,6 +166,15 @@ impl Game {
         Some(undone)
     }
 
+    /// Goes back to the first position, and keeps its memory for the next game.
+    pub(crate) fn restart(&mut self) {
+        let first = self.positions[0];
+        self.positions.clear();
+        self.moves.clear();
+        self.maybe_seen.fill(0);
+        self.record(first);
+    }
+
     /// Goes back to before a side's last move, if it has made one.
     pub(crate) fn undo_last_move_of(&mut self, side: Side) {
         let earlier = &self.positions[..self.moves.len()];

@@ -1,6 +1,6 @@
 //! Which moves are legal, and when a position decides the game.
 
-use super::board::{self, Direction, HOMES, Bitboard, points};
+use super::board::{self, Bitboard, Direction, HOMES, points};
 use super::{Move, MoveList, Position, Rules, Side};
 
 impl Position {

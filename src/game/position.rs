@@ -1,6 +1,6 @@
 //! Where the pieces stand, and whose move it is.
 
-use super::board::{self, Direction, HOMES, Point, Bitboard};
+use super::board::{self, Bitboard, Direction, HOMES, Point};
 use super::{Move, Placement, Rules, Side};
 
 /// The pieces and the side to move. It prints as `...../.T.T./...../...../33333 c`.

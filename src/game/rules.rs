@@ -2,8 +2,8 @@
 
 use std::fmt;
 
-use super::{Position, Side};
 use super::board::{self, Bitboard};
+use super::{Position, Side};
 use crate::Result;
 use crate::error::bad_input;
 use crate::text::{plain, suggestion};
@@ -139,7 +139,13 @@ impl Rules {
 
     /// These rules without what only decides how a game starts or is cut short.
     pub(crate) const fn of_play(&self) -> Self {
-        Self { placement: Placement::Free, first: Side::Children, max_plies: 0, layout: None, ..*self }
+        Self {
+            placement: Placement::Free,
+            first: Side::Children,
+            max_plies: 0,
+            layout: None,
+            ..*self
+        }
     }
 
     /// Each option with its value, as [`Self::with`] takes it.

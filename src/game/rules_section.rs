@@ -117,9 +117,8 @@ impl Rules {
             return Some(("children", complaint));
         }
         let Placement::Fixed(points) = self.placement else {
-            let is_over = |tigers| {
-                start.with_tigers(tigers).with_to_move(self.first).winner(self).is_some()
-            };
+            let is_over =
+                |tigers| start.with_tigers(tigers).with_to_move(self.first).winner(self).is_some();
             if self.layout.is_some() && self.placements().into_iter().all(is_over) {
                 return Some(("layout", "leaves the tigers no room on ranks 3 to 5".into()));
             }

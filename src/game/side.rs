@@ -15,7 +15,8 @@ pub enum Side {
 }
 
 impl Side {
-    pub(crate) const NAMES: [(&str, Self); 2] = [("children", Self::Children), ("tigers", Self::Tigers)];
+    pub(crate) const NAMES: [(&str, Self); 2] =
+        [("children", Self::Children), ("tigers", Self::Tigers)];
     pub(crate) const BOTH: [Self; 2] = [Self::Tigers, Self::Children];
 
     /// The other side.

@@ -30,7 +30,9 @@ pub fn table_rows(text: &str) -> impl Iterator<Item = Vec<&str>> {
 
 fn varied_games() -> impl Iterator<Item = Game> {
     let odd = Rules::TWO_TIGERS.with(&["children=9", "jump_stacks=false", "first=tigers"]).unwrap();
-    let all = Rules::PRESETS.map(|(_, rules)| rules).into_iter().chain([odd]);
+    let house = "two-tigers,must_capture=true,retreat=never,home_capacity=4,layout=...../...../..1../1...1/4.2.2";
+    let all =
+        Rules::PRESETS.map(|(_, rules)| rules).into_iter().chain([odd, house.parse().unwrap()]);
     all.flat_map(|rules| random_games(rules, 40))
 }
 
@@ -137,6 +139,10 @@ fn unplayable_rules_are_refused_with_the_reason() {
         (Rules::TWO_TIGERS, "children=5", "over at the start"),
         (Rules::TWO_TIGERS, "placement=b2 d4", "ranks 3 to 5"),
         (Rules::TWO_TIGERS, "placement=b4 b4", "different points"),
+        (Rules::TWO_TIGERS, "home_capacity=2", "a home starts with 3"),
+        (Rules::TWO_TIGERS, "layout=...../...../...../2..../22222", "stacks only on the last"),
+        (Rules::TWO_TIGERS, "layout=11111/11111/1111./...../.....", "no room"),
+        (Rules::TWO_TIGERS, "layout=...../...../...../...../..55.", "raise it to 5"),
         (Rules::THREE_TIGERS, "placement=b4 d4", "3 points"),
         (Rules::THREE_TIGERS, "placement=b4 a4 a5", "fixed triangle"),
     ] {
@@ -167,4 +173,94 @@ fn a_game_cannot_begin_in_a_position_of_other_rules() {
     assert!(Game::from_position(Rules::THREE_TIGERS, crowded).is_ok());
     let error = Game::from_position(Rules::TWO_TIGERS, crowded).unwrap_err().to_string();
     assert!(error.contains("25 children"), "{error}");
+}
+
+#[test]
+fn every_reference_position_under_house_rules_has_its_winner_moves_and_counts() {
+    let rows: Vec<_> = table_rows(include_str!("../../tests/data/house-rules.tsv")).collect();
+    assert_eq!(rows.len(), 360);
+    for row in rows {
+        let rules: Rules = row[0].parse().unwrap();
+        let position = Position::parse(row[1], &rules).unwrap();
+        let winner = position.winner(&rules).map_or("-".into(), |side| side.to_string());
+        assert_eq!(winner, row[2], "{row:?}");
+        assert_eq!(
+            Move::names(&position.moves(&rules)).join(" "),
+            row[3].trim_matches('-'),
+            "{row:?}"
+        );
+        let counts: Vec<u64> = row[4].split(' ').map(|count| count.parse().unwrap()).collect();
+        assert_eq!(
+            perft(position, &rules, counts.len(), &Stop::default()).unwrap(),
+            counts,
+            "{row:?}"
+        );
+    }
+}
+
+#[test]
+fn rules_read_back_from_their_name_and_their_json() {
+    for game in varied_games().step_by(40) {
+        let rules = *game.rules();
+        assert_eq!(rules.to_string().parse(), Ok(rules));
+        assert_eq!(serde_json::from_value::<Rules>(serde_json::json!(rules)).unwrap(), rules);
+    }
+    let spelt_out = ["home_capacity=3", "layout=...../...../...../...../33333"];
+    assert_eq!(Rules::TWO_TIGERS.with(&spelt_out), Ok(Rules::TWO_TIGERS));
+}
+
+#[test]
+fn a_layout_sets_the_children_and_keeps_tigers_off_them() {
+    let rules = Rules::TWO_TIGERS.with(&["layout=...../...../..1../11111/22222"]).unwrap();
+    assert_eq!((rules.children, rules.home_capacity(), rules.placements().len()), (16, 4, 91));
+    assert!(
+        Game::new(rules).try_play("T@c3").unwrap_err().to_string().ends_with("that point is taken")
+    );
+    assert!(rules.with(&["children=12"]).unwrap_err().to_string().contains("rules.layout has 16"));
+}
+
+#[test]
+fn house_rules_say_why_a_move_is_refused() {
+    let refusal = |option, at, text| {
+        let rules = Rules::TWO_TIGERS.with(&[option]).unwrap();
+        position(at).parse_move(text, &rules).unwrap_err().to_string()
+    };
+    assert!(
+        refusal("must_capture=true", "T1..T/...../...../...../33... t", "e5e4")
+            .ends_with("must eat")
+    );
+    assert!(
+        refusal("retreat=not-home", "T...T/...../...../..1../33... c", "c2c1")
+            .ends_with("back there")
+    );
+}
+
+#[test]
+fn moves_and_actions_are_played_and_undone_with_the_history_intact() {
+    for whole in varied_games().step_by(7) {
+        let mut game = Game::new(*whole.rules());
+        for &played in whole.moves() {
+            let seen = game.times_seen(&game.position());
+            assert_eq!(game.play_action(played.action()), Ok(played));
+            assert_eq!(game.undo(), Some(played));
+            assert_eq!(game.times_seen(&game.position()), seen);
+            game.play(played).unwrap();
+        }
+        assert_eq!(game.outcome(), whole.outcome());
+        let refused = game.play(whole.moves()[0]);
+        assert!(matches!(
+            refused,
+            Err(IllegalMove::Refused { objection: Objection::GameOver, .. })
+        ));
+        assert!(game.play_action(9999).is_err() && game.positions() == whole.positions());
+    }
+}
+
+#[test]
+fn only_a_capture_changes_the_parity() {
+    for game in random_games(Rules::TWO_TIGERS, 20) {
+        for (pair, played) in game.positions().windows(2).zip(game.moves()).skip(2) {
+            assert!(pair[0].is_odd() == pair[1].is_odd() || played.eaten().is_some());
+        }
+    }
 }

@@ -6,10 +6,15 @@ use serde::Serialize;
 
 use super::board::{POINTS, Point};
 use super::reasons::Ending;
-use super::{Game, Move, Objection, Position, Side};
+use super::{Game, Move, Objection, Outcome, Position, Rules, Side};
 
 #[derive(Serialize)]
 pub struct View {
+    rules_name: String,
+    options: Rules,
+    home_capacity: u8,
+    /// Where the game began.
+    start: Position,
     position: Position,
     cells: [i8; POINTS],
     to_move: Side,
@@ -22,6 +27,9 @@ pub struct View {
     /// Why each move that a person might try is not allowed, but for the obvious reasons.
     objections: BTreeMap<String, Objection>,
     ending: Option<Ending>,
+    outcome: Option<Outcome>,
+    /// Where the last move ate a child.
+    eaten: Option<String>,
     /// The legal moves that would draw the game by repetition.
     repeating: Vec<Move>,
 }
@@ -32,7 +40,8 @@ impl Game {
         let placing = position.is_setting_up(rules);
         let origins = if placing { vec![None] } else { Point::all().map(Some).collect() };
         let tries = origins.into_iter().flat_map(|from| Point::all().map(move |to| (from, to)));
-        let refused = tries.filter(|&tried| legal.iter().all(|each| (each.from(), each.to()) != tried));
+        let refused =
+            tries.filter(|&tried| legal.iter().all(|each| (each.from(), each.to()) != tried));
         let objections = refused.map(|(from, to)| {
             let origin = from.map_or("T@".into(), |from| from.to_string());
             (format!("{origin}{to}"), position.objection(from, to, rules))
@@ -40,6 +49,10 @@ impl Game {
         let obvious = [Objection::NotYourPiece, Objection::TooFar];
         let repeats = |each: &Move| self.times_seen(&position.after(*each, rules)) >= 2;
         View {
+            rules_name: rules.to_string(),
+            options: *rules,
+            home_capacity: rules.home_capacity(),
+            start: self.positions()[0],
             position,
             cells: position.cells(),
             to_move: position.to_move(),
@@ -50,6 +63,8 @@ impl Game {
             movers: self.positions()[..self.moves().len()].iter().map(Position::to_move).collect(),
             objections: objections.filter(|(_, objection)| !obvious.contains(objection)).collect(),
             ending: self.ending(),
+            outcome: self.outcome(),
+            eaten: self.moves().last().and_then(|last| last.eaten()).map(|point| point.to_string()),
             repeating: legal.iter().copied().filter(repeats).collect(),
             legal,
         }

@@ -42,7 +42,9 @@ pub enum ModelError {
     #[error("its format is version {0}, and this laohu reads up to version {max}; install a newer laohu", max = Model::VERSION)]
     Newer(u32),
     /// The network is beyond the limits on its size.
-    #[error("its network is too large; the limits are 8 to {MAX_WIDTH} wide and {MAX_BLOCKS} blocks")]
+    #[error(
+        "its network is too large; the limits are 8 to {MAX_WIDTH} wide and {MAX_BLOCKS} blocks"
+    )]
     TooLarge,
 }
 
@@ -147,7 +149,9 @@ impl Model {
     pub(crate) fn caveat(&self, name: impl fmt::Display, rules: &Rules) -> Option<String> {
         let trained_for = self.trained_for;
         (trained_for.of_play() != rules.of_play()).then(|| {
-            format!("the model `{name}` was trained for {trained_for}, and is used under other rules")
+            format!(
+                "the model `{name}` was trained for {trained_for}, and is used under other rules"
+            )
         })
     }
 }

@@ -1,23 +1,29 @@
-use super::features::{FEATURES, dense};
+use std::sync::Arc;
+
 use super::*;
+use crate::burn_network::BurnNetwork;
 use crate::game::tests::{position, random_games};
-use crate::game::{ACTIONS, Position, Rules};
+use crate::game::{Position, Rules};
 use crate::random::{Purpose, stream};
 
+const VERSION_1: &[u8] = include_bytes!("../../tests/data/v1/model.safetensors");
+
 fn model(width: usize, blocks: usize) -> Model {
+    let features = if width % 16 == 8 { Features::Pairs } else { Features::Board };
     let mut weights =
-        Weights::random(&Shape { width, blocks }, &mut stream(1, Purpose::Weights, 0));
-    // A new network's later layers are nearly zero, which would hide their faults.
+        Weights::random(&Shape { width, blocks, features }, &mut stream(1, Purpose::Weights, 0));
+    // A new network's later layers and pair features are nearly zero, which would hide their faults.
     for (matrix, (name, ..)) in weights.matrices.iter_mut().zip(weights.shape.matrices()) {
         for (value, index) in matrix.values.iter_mut().zip(0_u32..) {
             match name.as_str() {
                 bias if bias.ends_with("bias") => *value = (index % 7) as f32 * 0.05 - 0.15,
                 late if late.contains("second") || late.contains("output") => *value *= 12.0,
+                _ if *value == 0.0 => *value = (index % 11) as f32 * 0.02 - 0.1,
                 _ => {}
             }
         }
     }
-    Model { rules: Rules::TWO_TIGERS, training: Training::default(), weights }
+    Model::new(Rules::TWO_TIGERS, Training::default(), weights)
 }
 
 fn positions(rules: Rules) -> Vec<Position> {
@@ -27,8 +33,8 @@ fn positions(rules: Rules) -> Vec<Position> {
 /// The largest and the mean difference from burn, of the value and of any move's probability.
 fn errors(inference: Inference, weights: &Weights, rules: Rules) -> [[f32; 2]; 2] {
     let positions = positions(rules);
-    let [mut exact, mut fast] =
-        [Engine::exact(weights), inference.engine(weights)].map(|e| e.evaluator());
+    let [mut exact, mut fast] = [Arc::new(BurnNetwork::new(weights)), inference.network(weights)]
+        .map(|each| each.evaluator());
     let mut differences = [Vec::new(), Vec::new()];
     let pairs = exact.evaluate(&positions).iter().zip(fast.evaluate(&positions));
     for (position, (exact, fast)) in positions.iter().zip(pairs) {
@@ -48,7 +54,16 @@ fn errors(inference: Inference, weights: &Weights, rules: Rules) -> [[f32; 2]; 2
 }
 
 fn tuned() -> impl Iterator<Item = Inference> {
-    Inference::available().filter(|inference| !matches!(inference, Inference::Burn))
+    Inference::available().filter(|inference| matches!(inference, Inference::Int8(_)))
+}
+
+#[test]
+fn the_float_pass_gives_burns_numbers() {
+    let shipped = Rules::PRESETS.map(|(_, rules)| Model::shipped(&rules).unwrap());
+    for model in shipped.into_iter().chain([model(8, 0), model(40, 1), model(128, 3)]) {
+        let errors = errors(Inference::Float32, &model.weights, model.rules);
+        assert!(errors.iter().all(|&[most, _]| most < 1e-4), "{model:?}: {errors:?}");
+    }
 }
 
 #[test]
@@ -83,7 +98,7 @@ fn every_set_of_instructions_gives_the_same_bits() {
         [extreme, model(320, 1).weights, Model::shipped(&Rules::TWO_TIGERS).unwrap().weights]
     {
         let outputs = |inference: Inference| -> Vec<u32> {
-            bytemuck::cast_slice(inference.engine(&weights).evaluator().evaluate(&positions))
+            bytemuck::cast_slice(inference.network(&weights).evaluator().evaluate(&positions))
                 .to_vec()
         };
         assert!(tuned().map(outputs).is_sorted_by(|a, b| a == b));
@@ -93,7 +108,7 @@ fn every_set_of_instructions_gives_the_same_bits() {
 #[test]
 fn an_evaluation_does_not_depend_on_its_batch() {
     let positions = &positions(Rules::TWO_TIGERS)[..37];
-    let mut evaluator = Engine::fastest(&model(64, 1).weights).evaluator();
+    let mut evaluator = Inference::fastest().network(&model(64, 1).weights).evaluator();
     let together = evaluator.evaluate(positions).to_vec();
     for (position, expected) in positions.iter().zip(together) {
         let alone = evaluator.evaluate(&[*position])[0];
@@ -104,11 +119,15 @@ fn an_evaluation_does_not_depend_on_its_batch() {
 
 #[test]
 fn features_describe_the_board() {
-    let row = dense(&[position("...../...../T..../1..../.3T.. t")]);
-    let active: Vec<usize> = (0..FEATURES).filter(|&feature| row[feature] == 1.0).collect();
+    let at = position("...../...../T..../1..../.3T.. t");
+    let active = Features::Board.active(&at).to_vec();
     let (tigers, children, threatened) = ([2, 10], [25 + 1, 25 + 5], [50 + 1, 50 + 5]);
     let (room, stacks, rest) = ([75 + 3, 75 + 7, 75 + 11, 75 + 15], [101, 106], [120, 121 + 4]);
     assert_eq!(active, [&tigers[..], &children, &threatened, &room, &stacks, &rest].concat());
+    // Four children on dark points, and the tigers to move, make it odd.
+    let pairs =
+        [(2, 1), (2, 5), (10, 1), (10, 5)].map(|(tiger, child)| 173 + 625 + 25 * tiger + child);
+    assert_eq!(Features::Pairs.active(&at)[..], [&active[..], &[147 + 4], &pairs].concat());
 }
 
 #[test]
@@ -120,10 +139,39 @@ fn exp_is_close_to_the_true_one() {
 }
 
 #[test]
-fn the_value_is_the_childrens_chance_less_the_tigers() {
-    let mut prediction = Prediction([0.0; OUTPUTS]);
-    prediction.0[ACTIONS..].copy_from_slice(&[0.1_f32, 0.2, 0.7].map(f32::ln));
-    assert!((prediction.value().0 - 0.6).abs() < 1e-4);
+fn each_value_head_gives_its_value() {
+    let value = |head: ValueHead, outputs| head.value_and_slopes(outputs).0;
+    assert!(
+        (value(ValueHead::SoftmaxDifference, [0.1_f32, 0.2, 0.7].map(f32::ln)) - 0.6).abs() < 1e-4
+    );
+    assert!((value(ValueHead::Tanh, [-0.7, 5.0, 9.0]) - (-0.7_f32).tanh()).abs() < 1e-5);
+}
+
+#[test]
+fn new_features_change_nothing_that_a_model_says() {
+    let old = Model::from_bytes(VERSION_1).unwrap().weights;
+    let value = |weights: &Weights| {
+        let at = position("...../...../T..../1..../.3T.. t");
+        Inference::Float32.network(weights).evaluator().evaluate(&[at])[0].value()
+    };
+    assert_eq!(value(&old.clone().with_features(Features::Pairs)), value(&old));
+}
+
+/// The checksum is of the stored text, so it holds although today's header has more fields.
+#[test]
+fn a_version_1_model_is_read_although_the_header_and_the_rules_have_gained_fields() {
+    let has = |bytes: &[u8], field: &str| String::from_utf8_lossy(&bytes[..2000]).contains(field);
+    let mut model = Model::from_bytes(VERSION_1).unwrap();
+    assert_eq!(
+        (model.version, model.weights.shape.features, model.rules),
+        (1, Features::Board, Rules::TWO_TIGERS)
+    );
+    model.rules.must_capture = true;
+    let again = model.to_bytes().unwrap();
+    for field in ["features", "value_head", "trained_for", "must_capture"] {
+        assert!(!has(VERSION_1, field) && has(&again, field), "{field}");
+    }
+    assert_eq!(Model::from_bytes(&again).unwrap(), Model { version: 2, ..model });
 }
 
 #[test]
@@ -156,7 +204,7 @@ fn foreign_newer_and_enormous_models_are_refused_as_such() {
     for (bytes, reason) in [
         (b"<!DOCTYPE html>".to_vec(), "not a laohu model"),
         (edited("laohu", "other"), "not a laohu model"),
-        (edited(r#"version\":1"#, r#"version\":2"#), "newer laohu"),
+        (edited(r#"version\":2"#, r#"version\":3"#), "newer laohu"),
         (edited(r#"100,\"blocks\":1"#, r#"9,\"blocks\":999"#), "the limits are"),
     ] {
         let error = Model::from_bytes(&bytes).unwrap_err().to_string();

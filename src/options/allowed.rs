@@ -113,3 +113,16 @@ impl<T, A: Allowed<T>> Allowed<Vec<T>> for ListOf<A> {
         format!("a list of one item or more, each {}", self.0.describe())
     }
 }
+
+/// A list that may also have no item.
+pub struct OrEmpty<A>(pub ListOf<A>);
+
+impl<T, A: Allowed<T>> Allowed<Vec<T>> for OrEmpty<A> {
+    fn read(&self, value: &RawValue) -> Option<Vec<T>> {
+        self.0.read(value).or_else(|| (*value == RawValue::List(Vec::new())).then(Vec::new))
+    }
+
+    fn describe(&self) -> String {
+        format!("a list, each item {}", self.0.0.describe())
+    }
+}

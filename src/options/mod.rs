@@ -6,7 +6,7 @@
 mod allowed;
 mod table;
 
-pub use allowed::{Allowed, AnyText, Flag, ListOf, OneOf};
+pub use allowed::{Allowed, AnyText, Flag, ListOf, OneOf, OrEmpty};
 pub use table::{RawValue, Table};
 
 /// The largest seed: TOML has no larger integer.

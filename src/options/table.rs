@@ -18,7 +18,8 @@ pub enum RawValue {
 impl RawValue {
     /// A word, or a list in brackets. Quotes around a word are dropped.
     pub fn from_text(text: &str) -> Self {
-        let word = |text: &str| Self::Scalar(text.trim().trim_matches(['"', '\'', '“', '”']).into());
+        let word =
+            |text: &str| Self::Scalar(text.trim().trim_matches(['"', '\'', '“', '”']).into());
         let list = text.trim().strip_prefix(['[', '【', '［']);
         match list.and_then(|rest| rest.strip_suffix([']', '】', '］'])) {
             Some(items) if items.trim().is_empty() => Self::List(Vec::new()),

@@ -1,65 +1,81 @@
-// The page's state, and what each control does. The address always holds the whole game.
+// The page's state, and what each control does.
 
-import { Board, indexOf } from "./board.js";
-import { word } from "./words.js";
+import { Fault, ask, isRefusal } from "./backend.js";
+import { Board, indexOf, pointsOf } from "./board.js";
+import { Editor } from "./editor.js";
+import { LESSON, lessonNote } from "./lesson.js";
+import { newSeed, playableMoves, readLink, writeLink } from "./link.js";
+import { drawGraph, drawMoves, drawTurningPoints } from "./review.js";
+import { drawRules } from "./rules.js";
+import { chooseLanguage, moveInWords, signed, toggleLanguage, word } from "./words.js";
 
-/**
- * @typedef {object} Game What the server says about the moves so far.
- * @property {number[]} cells
- * @property {string} to_move
- * @property {boolean} placing
- * @property {number} children
- * @property {number} resign_below
- * @property {string[]} moves
- * @property {string[]} movers
- * @property {string[]} legal
- * @property {Record<string, string>} objections
- * @property {string | null} ending
- */
+/** @import { Choice, JudgedMove, State } from "./backend.js" */
+/** @import { Link } from "./link.js" */
 
-const LEVELS = ["random", "rollouts:sims=300", "heuristic:depth=2", "heuristic", "trained:sims=16", "trained:sims=2000"];
+const LEVELS = [1, 2, 3, 4, 5, 6, 7, 8].map((level) => `trained:level=${level}`);
 const ADVISER = "trained:sims=2000";
+const CANDIDATES_SHOWN = 3;
+/** Each house rule's control, with what it adds to the rules' name. */
+const HOUSE_RULES = { must_capture: ",must_capture=true", not_home: ",retreat=not-home", never: ",retreat=never" };
 
 /** @param {string} id */
 const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
 /** @param {string} id */
 const menu = (id) => /** @type {HTMLSelectElement} */ (byId(id));
+/** @param {string} id */
+const checkbox = (id) => /** @type {HTMLInputElement} */ (byId(id));
 
-/** @type {Game} */
+/** @type {{rules: string[], fair: string[]}} */
+let offered;
+/** @type {Link} The whole game, of which the board may show only the first moves. */
 let game;
+/** @type {State | undefined} What the board shows. */
+let shown;
+/** @type {JudgedMove[]} */
+let review = [];
+/** @type {Editor | undefined} */
+let editor;
+/** @type {string[]} Moves that are drawn as arrows. */
+let suggested = [];
 let selected = "";
-let hinted = "";
-let seed = 0;
+/** A move that waits for its button: one that would draw, or one from home to home. */
+let pending = "";
 /** A function, so that it follows a change of language. */
 let message = () => "";
-/** Counts changes of the game, so that a late answer about an earlier one is dropped. */
+/** @type {(() => Promise<void>) | undefined} What to do again after a fault. */
+let retry;
+/** Counts changes of the board, so that a late answer about an earlier one is dropped. */
 let revision = 0;
+/** The board is about to change, so a tap on it would be about the wrong position. */
+let isWaiting = false;
 
-const board = new Board(byId("board"), (point) => attempt(() => choose(point)));
-const isYourTurn = () => !game.ending && game.to_move === menu("side").value;
-/** @param {string} [move] */
-const pointsOf = (move) => move?.match(/[a-e][1-5]/g) ?? [];
+const board = new Board(byId("board"), (point) => attempt(() => tap(point)));
+const ply = () => shown?.moves.length ?? 0;
+const isLesson = () => game.rules === LESSON.rules && game.moves.join() === LESSON.moves.join();
+const isYourTurn = () => !isWaiting && shown?.ending === null && shown.to_move === game.side;
+/** @param {number} [plies] */
+const query = (plies) => ({ rules: game.rules, position: game.position, moves: game.moves.slice(0, plies), seed: game.seed });
 
-/**
- * @param {"game" | "move"} route
- * @param {string[]} moves
- * @param {string} [player]
- */
-async function ask(route, moves, player) {
-  const body = JSON.stringify({ rules: menu("rules").value, moves, player, seed });
-  const response = await fetch(`api/${route}`, { method: "POST", headers: { "Content-Type": "application/json" }, body });
-  const answer = await response.json();
-  if (!response.ok) throw new RangeError(answer.error);
-  return answer;
-}
-
-/** @param {() => Promise<void>} action */
+/** @param {() => Promise<void> | void} action */
 async function attempt(action) {
   try {
     await action();
   } catch (error) {
-    byId("message").textContent = error instanceof RangeError ? error.message : word("no_answer");
+    if (!(error instanceof Fault)) throw error;
+    const key = error.message;
+    [message, isWaiting] = [() => word(key), false];
+    if (!isRefusal(error)) retry = shown ? () => show(game.moves.length) : restore;
+    draw();
   }
+}
+
+function status() {
+  if (!shown || retry) return retry ? "stalled" : "loading";
+  if (editor) return "editing";
+  if (isWaiting) return "thinking";
+  if (shown.ending) return shown.ending;
+  if (ply() < game.moves.length) return isYourTurn() && !isLesson() ? "looking_back_yours" : "looking_back";
+  return !isYourTurn() ? "stalled" : shown.placing ? "place" : "your_move";
 }
 
 function draw() {
@@ -67,67 +83,184 @@ function draw() {
   for (const element of document.querySelectorAll("[data-word]")) {
     element.textContent = word(element.getAttribute("data-word") ?? "");
   }
-  const origin = game.placing ? "T@" : selected;
-  const legal = isYourTurn() ? game.legal.filter((move) => move.slice(0, 2) === origin) : [];
-  board.draw(game.cells, {
-    legal: legal.map((move) => move.slice(2)),
-    selected: [selected],
-    last: pointsOf(game.moves.at(-1)),
-    hinted: pointsOf(hinted),
-  });
-  const status = game.ending ?? (!isYourTurn() ? "thinking" : game.placing ? "place" : "your_move");
-  byId("status").textContent = word(status, { count: game.children, least: game.resign_below });
-  byId("status").dataset.state = status;
+  for (const element of document.querySelectorAll("[data-label]")) element.ariaLabel = word(element.getAttribute("data-label") ?? "");
+  byId("status").textContent = word(status(), { count: shown?.children ?? 0, least: shown?.resign_below ?? 0, ply: ply() });
+  byId("status").dataset.state = status();
+  byId("status").dataset.outcome = editor ? "" : (shown?.outcome ?? "");
   byId("message").textContent = message();
-  byId("moves").textContent = game.moves.join(" ");
-  byId("undo").toggleAttribute("disabled", !game.movers.includes(menu("side").value));
-  byId("hint").toggleAttribute("disabled", !isYourTurn());
+  byId("retry").hidden = !retry;
+  byId("confirm").hidden = !pending;
+  byId("confirm").textContent = pending && word("play_it", { move: moveInWords(pending) });
+  byId("editor").hidden = !editor;
+  byId("controls").hidden = Boolean(editor);
+  if (!shown) return;
+  if (editor) board.draw(editor.cells, {});
+  else drawPosition(shown);
+  drawRules(byId("instructions"), shown);
+  drawMoves(byId("moves"), game.moves, ply(), review);
+  drawGraph(byId("graph"), review, ply());
+  drawTurningPoints(byId("turning_points"), review);
+  const [isFirst, isLast] = [ply() === 0, ply() === game.moves.length];
+  const disabled = { first: isFirst, previous: isFirst, next: isLast, last: isLast, undo: !shown.movers.some((side) => side === game.side) };
+  const more = { hint: shown.ending !== null, candidates: shown.ending !== null, review: game.moves.length === 0 };
+  Object.entries({ ...disabled, ...more }).forEach(([id, isOff]) => byId(id).toggleAttribute("disabled", isOff));
 }
 
-function updateAddress() {
-  const settings = Object.fromEntries(["rules", "side", "player"].map((id) => [id, menu(id).value]));
-  const state = { ...settings, lang: document.documentElement.lang, seed: String(seed), moves: game.moves.join(" ") };
-  history.replaceState(null, "", `#${new URLSearchParams(state)}`);
+/** @param {State} state */
+function drawPosition(state) {
+  /** @param {string[]} moves */
+  const targets = (moves) => moves.filter((move) => isYourTurn() && move.startsWith(state.placing ? "T@" : selected || "-")).map((move) => move.slice(2));
+  const marks = {
+    legal: targets(state.legal),
+    repeating: targets(state.repeating),
+    selected: [selected],
+    last: pointsOf(state.moves.at(-1)),
+    eaten: state.eaten ? [state.eaten] : [],
+    hinted: pointsOf(suggested[0]),
+  };
+  board.draw(state.cells, marks, suggested);
+  const solved = Object.entries(state.ending ? {} : (state.solved_moves ?? {}));
+  const lines = ["children", "draw", "tigers"].map((result) => {
+    const moves = solved.filter(([, found]) => found === result).map(([move]) => move);
+    return moves.length > 0 ? `${word(`solved_${result}`)} ${moves.sort().join(" ")}` : "";
+  });
+  byId("solved").textContent = lines.filter(Boolean).join("\n");
+}
+
+/** Makes the menus say what the game is. */
+function fillMenus() {
+  let base = game.rules;
+  for (const [id, option] of Object.entries(HOUSE_RULES)) {
+    checkbox(id).checked = !offered.fair.includes(game.rules) && game.rules.includes(option);
+    if (checkbox(id).checked) base = base.replace(option, "");
+  }
+  const choices = { rules: [...offered.rules, ...offered.fair, base], side: ["children", "tigers"], player: [...LEVELS, game.player] };
+  const chosen = { rules: base, side: game.side, player: game.player };
+  for (const id of /** @type {const} */ (["rules", "side", "player"])) {
+    menu(id).replaceChildren(...[...new Set(choices[id])].map((value) => new Option(value, value)));
+    for (const option of menu(id).options) {
+      option.dataset.word = offered.fair.includes(option.value) ? `fair_${offered.fair.indexOf(option.value)}` : option.value;
+    }
+    menu(id).value = chosen[id];
+  }
 }
 
 /**
- * Makes these the game's moves, and lets the opponent reply.
- * @param {string[]} moves
+ * What has just happened, in words.
+ * @param {State} state
+ */
+function news({ moves, movers, eaten, repeating, to_move }) {
+  if (isLesson()) return word(lessonNote(moves.length));
+  const [move, side] = [moves.at(-1), movers.at(-1)];
+  if (!move || !side) return "";
+  const told = move.startsWith("T@") ? word("placed") : word(eaten ? "ate" : `moved_${side}`, { move: moveInWords(move), point: eaten ?? "" });
+  return repeating.length > 0 && to_move === game.side ? `${told} ${word("may_repeat")}` : told;
+}
+
+/**
+ * Shows the game after this many moves. At its end, the opponent replies.
+ * @param {number} plies
  * @param {() => string} [note]
  */
-async function goTo(moves, note = () => "") {
+async function show(plies, note = () => "") {
   const mine = ++revision;
+  [isWaiting, retry, selected, pending, suggested] = [true, undefined, "", "", []];
   byId("status").dataset.state = "thinking";
-  const answer = await ask("game", moves);
+  /** @type {State} */
+  const state = await ask("game", query(Math.max(plies, 0)));
   if (mine !== revision) return;
-  [game, selected, hinted, message] = [answer, "", "", note];
+  shown = state;
+  isWaiting = ply() === game.moves.length && !state.ending && state.to_move !== game.side;
+  message = () => `${note()} ${news(state)}`.trim();
   draw();
-  updateAddress();
-  if (game.ending || isYourTurn()) return;
-  const { move } = await ask("move", moves, menu("player").value);
-  if (mine === revision) await goTo([...moves, move], () => `${note()} ${word("replied", { move })}`);
+  if (!isWaiting) return;
+  /** @type {Choice} */
+  const { move } = await ask("move", { ...query(), player: game.player });
+  if (mine === revision) await play(move, note);
+}
+
+/**
+ * Plays a move on the board. If that leaves the game's own line, Back brings that line back.
+ * @param {string} move
+ * @param {() => string} [note]
+ */
+function play(move, note) {
+  const branches = ply() < game.moves.length;
+  game = { ...game, moves: [...game.moves.slice(0, ply()), move] };
+  review = review.slice(0, ply());
+  writeLink(game, branches);
+  return show(game.moves.length, branches ? () => word("branched") : note);
+}
+
+/**
+ * Leaves this game for another.
+ * @param {Partial<Link>} changes
+ * @param {number} [plies]
+ */
+async function begin(changes, plies) {
+  const [next, hadMoves] = [{ ...game, seed: newSeed(), moves: [], ...changes }, shown?.movers.some((side) => side === game.side)];
+  try {
+    await ask("game", next);
+    [game, review, editor] = [next, [], undefined];
+  } finally {
+    fillMenus();
+  }
+  writeLink(game, true);
+  await show(plies ?? game.moves.length, () => (hadMoves && !isLesson() ? word("back_restores") : ""));
 }
 
 /** @param {string} point */
-async function choose(point) {
-  if (!isYourTurn()) return;
-  const move = (game.placing ? "T@" : selected) + point;
-  if (game.legal.includes(move)) return goTo([...game.moves, move]);
-  const isYours = !game.placing && Math.sign(game.cells[indexOf(point)]) === (game.to_move === "tigers" ? -1 : 1);
-  const objection = game.objections[move] ?? (selected ? "too_far" : "not_your_piece");
-  message = () => (isYours && objection !== "home_full" ? "" : word(objection));
+async function tap(point) {
+  if (editor) {
+    editor.cycle(indexOf(point));
+    return draw();
+  }
+  if (!shown || !isYourTurn()) return;
+  const move = (shown.placing ? "T@" : selected) + point;
+  const isYours = !shown.placing && Math.sign(shown.cells[indexOf(point)]) === (shown.to_move === "tigers" ? -1 : 1);
+  const [isLegal, repeats] = [shown.legal.includes(move), shown.repeating.includes(move)];
+  if (isLegal && !isYours && !repeats) return play(move);
+  // A tap on one's own home chooses it. Stepping there from the next home takes a button.
+  const key = repeats ? "would_repeat" : isYours ? "" : (shown.objections[move] ?? (selected ? "too_far" : "not_your_piece"));
+  [pending, message] = [isLegal ? move : "", () => word(key)];
   if (isYours) selected = point === selected ? "" : point;
   draw();
 }
 
-async function hint() {
+/** @param {number} count How many of the best moves to show. */
+async function advise(count) {
   const mine = revision;
-  const { move, value } = await ask("move", game.moves, ADVISER);
+  /** @type {Choice} */
+  const { move, value, candidates } = await ask("move", { ...query(ply()), player: ADVISER });
   if (mine !== revision) return;
-  const side = () => word(value > 0 ? "children" : "tigers");
-  const outlook = () => (Math.abs(value) < 0.1 ? word("level") : word("good_for", { side: side() }));
-  message = () => word("advice", { move, value: `${value > 0 ? "+" : ""}${value.toFixed(2)}`, outlook: outlook() });
-  hinted = move;
+  const best = candidates.filter((each) => each.value !== null).slice(0, count);
+  const rating = value ?? 0;
+  const outlook = () => (Math.abs(rating) < 0.1 ? word("level") : word("good_for", { side: word(rating > 0 ? "children" : "tigers") }));
+  const listed = () => best.map((each) => `${moveInWords(each.move)} (${signed(each.value ?? 0)})`).join(", ");
+  message = () => word(count === 1 ? "advice" : "best_moves", { move: moveInWords(move), moves: listed(), value: signed(rating), outlook: outlook() });
+  suggested = best.map((each) => each.move);
+  draw();
+}
+
+async function judge() {
+  const judged = game;
+  message = () => word("reviewing");
+  draw();
+  /** @type {JudgedMove[]} */
+  const moves = await ask("review", { ...query(), player: "trained" });
+  if (judged.seed !== game.seed || !game.moves.join().startsWith(judged.moves.join())) return;
+  [review, message] = [moves, () => word("reviewed")];
+  draw();
+}
+
+/** @param {DOMStringMap} data Of a move in the list, or of a turning point's button. */
+async function jump({ ply: plies, better }) {
+  if (plies === undefined) return;
+  await show(Number(plies));
+  if (!better || !shown) return;
+  // Whoever made the mistake, it is now yours to put right.
+  [game, suggested, message] = [{ ...game, side: shown.to_move }, [better], () => word("try_this", { move: moveInWords(better) })];
+  fillMenus();
   draw();
 }
 
@@ -138,56 +271,97 @@ async function copyLink() {
   draw();
 }
 
-async function switchLanguage() {
-  document.documentElement.lang = document.documentElement.lang === "zh" ? "en" : "zh";
+/** @param {State} [from] The position to edit; none to stop. */
+function edit(from) {
+  [editor, pending, message] = [from && new Editor(from), "", () => ""];
+  menu("to_move").value = from?.to_move ?? "children";
   draw();
-  updateAddress();
 }
 
-/** @param {() => string} [note] */
-function newGame(note) {
-  seed = Math.floor(Math.random() * 1e9);
-  return goTo([], note);
-}
-
-/**
- * Fills the menus, and opens the game that the address holds.
- * @param {URLSearchParams} link
- * @param {() => string} [note]
- */
-async function open(link, note) {
-  document.documentElement.lang = (link.get("lang") ?? navigator.language).startsWith("zh") ? "zh" : "en";
-  /** @type {Record<string, string[]>} */
-  const choices = { rules: (await (await fetch("api/setup")).json()).rules, side: ["children", "tigers"], player: LEVELS };
-  for (const [id, offered] of Object.entries(choices)) {
-    const linked = id === "side" && link.get(id) !== "tigers" ? null : link.get(id);
-    const chosen = linked ?? offered[id === "player" ? 2 : 0];
-    menu(id).replaceChildren(...[...new Set([...offered, chosen])].map((value) => new Option(value, value)));
-    for (const option of menu(id).options) option.dataset.word = option.value;
-    menu(id).value = chosen;
-  }
-  seed = Number(link.get("seed"));
-  const moves = link.get("moves")?.split(" ").filter(Boolean);
-  await (moves ? goTo(moves) : newGame(note));
-}
-
-async function restore() {
+async function finishEditing() {
+  if (!editor) return;
+  editor.toMove = menu("to_move").value;
   try {
-    await open(new URLSearchParams(location.hash.slice(1)));
+    await begin({ position: editor.position() });
   } catch (error) {
-    if (!(error instanceof RangeError)) throw error;
-    await open(new URLSearchParams({ lang: document.documentElement.lang }), () => word("bad_link"));
+    if (!isRefusal(error)) throw error;
+    message = () => word("bad_position", { tigers: Number(shown?.options.tigers), children: Number(shown?.options.children) });
+    draw();
   }
 }
 
-const undo = () => goTo(game.moves.slice(0, game.movers.lastIndexOf(menu("side").value)));
-const resume = () => goTo(game.moves);
-for (const [id, action] of Object.entries({ undo, hint, new: newGame, link: copyLink, language: switchLanguage })) {
-  byId(id).addEventListener("click", () => attempt(action));
+function changeRules() {
+  if (checkbox("never").checked) checkbox("not_home").checked = false;
+  const house = Object.entries(HOUSE_RULES).filter(([id]) => checkbox(id).checked);
+  return begin({ rules: menu("rules").value + house.map(([, option]) => option).join(""), position: null });
 }
-for (const [id, action] of Object.entries({ rules: newGame, side: newGame, player: resume })) {
-  byId(id).addEventListener("change", () => attempt(action));
+
+/** Opens as much of the game in the address as can be played. */
+async function restore() {
+  chooseLanguage();
+  [retry, editor, review] = [undefined, undefined, []];
+  draw();
+  offered ??= await ask("setup");
+  const usual = { rules: offered.rules[0], position: null, side: "children", player: LEVELS[2], seed: newSeed(), moves: [] };
+  const link = readLink(usual);
+  const playable = await playableMoves(link);
+  game = playable < 0 ? usual : { ...link, moves: link.moves.slice(0, playable) };
+  fillMenus();
+  writeLink(game, false);
+  const key = playable < 0 ? "bad_link" : playable < link.moves.length ? "cut_link" : "";
+  await show(game.moves.length, () => word(key, { ply: playable }));
 }
-addEventListener("keydown", (event) => event.key === "Escape" && selected && attempt(() => choose(selected)));
+
+/** @type {Record<string, () => Promise<void> | void>} */
+const ON_CLICK = {
+  first: () => show(0),
+  previous: () => show(ply() - 1),
+  next: () => show(ply() + 1),
+  last: () => show(game.moves.length),
+  undo: () => show(shown?.movers.findLastIndex((side) => side === game.side) ?? 0),
+  hint: () => advise(1),
+  candidates: () => advise(CANDIDATES_SHOWN),
+  review: judge,
+  confirm: () => play(pending),
+  new: () => begin({ position: null }),
+  link: copyLink,
+  lesson: () => begin({ rules: LESSON.rules, position: null, side: "children", moves: LESSON.moves }, 0),
+  set_up: () => edit(shown),
+  clear: () => {
+    editor?.cells.fill(0);
+    draw();
+  },
+  cancel: () => edit(undefined),
+  done: finishEditing,
+};
+/** @type {typeof ON_CLICK} */
+const ON_CHANGE = {
+  rules: changeRules,
+  must_capture: changeRules,
+  never: changeRules,
+  not_home: () => {
+    checkbox("never").checked = false;
+    return changeRules();
+  },
+  side: () => begin({ side: menu("side").value }),
+  player: () => {
+    game = { ...game, player: menu("player").value };
+    writeLink(game, false);
+    return show(ply());
+  },
+};
+for (const [event, actions] of Object.entries({ click: ON_CLICK, change: ON_CHANGE })) {
+  for (const [id, action] of Object.entries(actions)) byId(id).addEventListener(event, () => shown && attempt(action));
+}
+for (const id of ["moves", "turning_points"]) {
+  byId(id).addEventListener("click", ({ target }) => target instanceof HTMLElement && attempt(() => jump(target.dataset)));
+}
+byId("retry").addEventListener("click", () => retry && attempt(retry));
+byId("language").addEventListener("click", () => {
+  toggleLanguage();
+  if (shown) writeLink(game, false);
+  draw();
+});
+addEventListener("keydown", (event) => event.key === "Escape" && selected && attempt(() => tap(selected)));
 addEventListener("hashchange", () => attempt(restore));
 attempt(restore);

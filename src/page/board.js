@@ -1,4 +1,4 @@
-// The board: 25 buttons that the pointer or the arrow keys choose among.
+// The board: 25 buttons that the pointer or the arrow keys choose among, and small pictures of it.
 
 import { word } from "./words.js";
 
@@ -21,6 +21,45 @@ function picture(cell) {
   return `<svg viewBox="0 0 100 100">${pile.join("")}${cell > 1 ? badge : ""}</svg>`;
 }
 
+/** @param {string} [move] */
+export const pointsOf = (move) => move?.match(/[a-e][1-5]/g) ?? [];
+
+/**
+ * Where a point is, on a board of 500 by 500.
+ * @param {number} index
+ */
+const centre = (index) => [50 + 100 * (index % 5), 450 - 100 * Math.floor(index / 5)];
+
+/**
+ * An arrow for a step or a jump, or a ring for a placement.
+ * @param {string} move
+ * @param {number} [width]
+ */
+function arrow(move, width = 12) {
+  const [[x, y], to] = pointsOf(move).map((point) => centre(indexOf(point)));
+  if (!to) return `<circle class="arrow" cx="${x}" cy="${y}" r="26" stroke-width="${width}"/>`;
+  const [dx, dy] = [Math.sign(to[0] - x), Math.sign(to[1] - y)];
+  const [tipX, tipY] = [to[0] - 12 * dx, to[1] - 12 * dy];
+  const head = `M${tipX - 18 * (dx + dy)} ${tipY - 18 * (dy + dx)}L${tipX} ${tipY}L${tipX - 18 * (dx - dy)} ${tipY - 18 * (dy - dx)}`;
+  return `<path class="arrow" d="M${x + 30 * dx} ${y + 30 * dy}L${tipX} ${tipY}${head}" stroke-width="${width}"/>`;
+}
+
+/**
+ * A small picture of five ranks, with arrows for some moves.
+ * @param {string} ranks
+ * @param {string[]} moves
+ */
+export function diagram(ranks, moves) {
+  const lines = [50, 150, 250, 350, 450].map((at) => `M50 ${at}H450M${at} 50V450`).join("");
+  const pieces = [...ranks.split("/").reverse().join("")].map((symbol, index) => {
+    const [x, y] = centre(index);
+    return picture(symbol === "T" ? -1 : Number(symbol) || 0).replace("<svg", `<svg x="${x - 48}" y="${y - 48}" width="96" height="96"`);
+  });
+  return `<svg viewBox="0 0 500 500" aria-hidden="true"><rect width="500" height="500" rx="20" fill="#efdcb0"/>
+    <rect y="400" width="500" height="100" rx="20" fill="#cfe3ee"/><path d="${lines}" stroke="#6b5634" stroke-width="4"/>
+    ${pieces.join("")}${moves.map((move) => arrow(move)).join("")}</svg>`;
+}
+
 export class Board {
   /**
    * @param {HTMLElement} element
@@ -37,7 +76,10 @@ export class Board {
       button.addEventListener("keydown", (event) => this.followArrow(index, event));
       return button;
     });
-    element.append(...this.buttons);
+    this.arrows = document.createElementNS("http://www.w3.org/2000/svg", "svg");
+    this.arrows.setAttribute("viewBox", "0 0 500 500");
+    this.arrows.classList.add("arrows");
+    element.append(...this.buttons, this.arrows);
   }
 
   /**
@@ -56,16 +98,18 @@ export class Board {
 
   /**
    * @param {number[]} cells
-   * @param {Record<"legal" | "selected" | "last" | "hinted", string[]>} marks the points with each
+   * @param {Partial<Record<"legal" | "repeating" | "selected" | "last" | "eaten" | "hinted", string[]>>} marks The points with each.
+   * @param {string[]} [suggested] Moves to draw as arrows, best first.
    */
-  draw(cells, marks) {
+  draw(cells, marks, suggested = []) {
+    this.arrows.innerHTML = suggested.map((move, place) => arrow(move, Math.max(12 - 4 * place, 4))).join("");
     this.element.ariaLabel = word("board");
     this.buttons.forEach((button, index) => {
       const [point, count] = [nameOf(index), cells[index]];
       const marked = Object.entries(marks).filter(([, points]) => points.includes(point));
       const content = word(["tiger", "empty", "child"][count + 1] ?? "stack", { count });
       button.className = ["point", ...marked.map(([mark]) => mark)].join(" ");
-      button.ariaLabel = `${point}: ${content}${marks.legal.includes(point) ? word("can_go") : ""}`;
+      button.ariaLabel = `${point}: ${content}${marks.legal?.includes(point) ? word("can_go") : ""}`;
       button.innerHTML = picture(count);
     });
   }

@@ -4,6 +4,7 @@
 mod model_source;
 mod outside;
 mod process;
+mod reviewing;
 mod session;
 #[cfg(test)]
 mod tests;
@@ -15,6 +16,7 @@ use std::sync::Arc;
 pub(crate) use model_source::LATEST_MODEL;
 pub(crate) use outside::UgiSettings;
 use rayon::prelude::*;
+pub(crate) use reviewing::ReviewedMove;
 pub(crate) use session::{Decision, Session, Turn};
 pub(crate) use timed::Budget;
 
@@ -82,7 +84,11 @@ impl Player {
         rules: &Rules,
         network: impl FnOnce(&NetworkOptions) -> Arc<dyn Network>,
     ) -> Result<Self> {
-        Self::new(spec, rules, Method::Agent(Agent::from_spec(spec, |options| Ok(network(options)))?))
+        Self::new(
+            spec,
+            rules,
+            Method::Agent(Agent::from_spec(spec, |options| Ok(network(options)))?),
+        )
     }
 
     /// A model under its own rules, with the usual search.
@@ -125,8 +131,13 @@ impl Player {
     }
 
     /// The player's choice in each game that is not over, found on every core.
-    pub(crate) fn analyse(&self, games: &[Game], seed: u64, stop: &Stop) -> Result<Vec<Option<Choice>>> {
-        let analyse_batch = |session: &mut Session<'_>, batch: &[Game]| {
+    pub(crate) fn analyse(
+        &self,
+        games: &[Game],
+        seed: u64,
+        stop: &Stop,
+    ) -> Result<Vec<Option<Choice>>> {
+        let analyse_batch = |session: &mut Session, batch: &[Game]| {
             // What a search kept of other games must not reach these, since threads share the
             // games out as they come.
             session.forget_earlier_games();

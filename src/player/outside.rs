@@ -93,8 +93,8 @@ impl Program {
             format!("position fen {first}")
         };
         if !game.moves().is_empty() {
- line += " moves";
-}
+            line += " moves";
+        }
         line.extend(game.moves().iter().map(|played| format!(" {played}")));
         process.send(line);
         process.send(format!("go {}", self.settings.go));

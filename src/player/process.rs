@@ -25,11 +25,12 @@ impl Process {
         let words = shlex::split(&escaped).filter(|words| !words.is_empty());
         let words = words
             .ok_or_else(|| bad_input!("ugi:{command} needs a command, with its quotes closed"))?;
-        let started = Command::new(&words[0])
-            .args(&words[1..])
-            .stdin(Stdio::piped())
-            .stdout(Stdio::piped())
-            .spawn();
+        let mut program = Command::new(&words[0]);
+        // Ctrl-C must reach only us, or the engine's death would look like a forfeit.
+        #[cfg(unix)]
+        std::os::unix::process::CommandExt::process_group(&mut program, 0);
+        let started =
+            program.args(&words[1..]).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn();
         let mut child =
             started.map_err(|cause| bad_input!("ugi:{command} cannot be started: {cause}"))?;
         let ((requests, outgoing), (incoming, answers)) =

@@ -1,5 +1,7 @@
 //! Asking a player for moves, in several games at once and from move to move.
 
+use std::sync::Arc;
+
 use super::outside::Program;
 use super::process::Process;
 use super::{Method, Player};
@@ -7,6 +9,7 @@ use crate::agent::{Agent, AgentSession, Prompt};
 use crate::game::{Game, MoveList};
 use crate::random::Random;
 use crate::search::Choice;
+use crate::solve::Tables;
 use crate::{Error, Result, Stop};
 
 /// A game in which a player is to move. It must not be over.
@@ -35,24 +38,24 @@ impl Decision {
 }
 
 /// A player at work on one thread, with the memory or the process that this takes.
-pub struct Session<'a> {
-    player: &'a Player,
-    worker: Worker<'a>,
+pub struct Session {
+    tables: Option<Arc<Tables>>,
+    worker: Worker,
 }
 
-enum Worker<'a> {
+enum Worker {
     Agent(Box<AgentSession>),
-    Outside(&'a Program, Option<Process>),
+    Outside(Program, Option<Process>),
 }
 
-impl<'a> Session<'a> {
+impl Session {
     /// In a match, networks vary their play.
-    pub fn new(player: &'a Player, is_match: bool) -> Self {
+    pub fn new(player: &Player, is_match: bool) -> Self {
         let worker = match &player.method {
             Method::Agent(agent) => Worker::Agent(Box::new(AgentSession::new(agent, is_match))),
-            Method::Outside(program) => Worker::Outside(program, None),
+            Method::Outside(program) => Worker::Outside(program.clone(), None),
         };
-        Self { player, worker }
+        Self { tables: player.tables.clone(), worker }
     }
 
     pub fn forget_earlier_games(&mut self) {
@@ -70,14 +73,14 @@ impl<'a> Session<'a> {
 
     /// A decision for each turn. Once `stop` is requested, an agent's are the best found so far.
     pub fn decide(&mut self, turns: Vec<Turn<'_>>, stop: &Stop) -> Result<Vec<Decision>> {
-        let player = self.player;
+        let tables = self.tables.as_deref();
         match &mut self.worker {
             Worker::Outside(program, process) => {
                 turns.iter().map(|turn| program.decide(process, turn.game, stop)).collect()
             }
             Worker::Agent(session) => {
                 let prompts = turns.into_iter().map(|Turn { game, slot, random }| {
-                    Ok(Prompt { game, slot, moves: allowed_moves(player, game)?, random })
+                    Ok(Prompt { game, slot, moves: allowed_moves(tables, game)?, random })
                 });
                 let choices = session.choose(&mut prompts.collect::<Result<Vec<_>>>()?, stop);
                 Ok(choices.into_iter().map(Decision::Play).collect())
@@ -91,8 +94,14 @@ impl<'a> Session<'a> {
     }
 
     /// The choice in each game that is not over.
-    pub fn choose_each(&mut self, games: &[Game], seed: u64, stop: &Stop) -> Result<Vec<Option<Choice>>> {
-        let mut randoms: Vec<Random> = games.iter().map(|game| Agent::random_for(game, seed)).collect();
+    pub fn choose_each(
+        &mut self,
+        games: &[Game],
+        seed: u64,
+        stop: &Stop,
+    ) -> Result<Vec<Option<Choice>>> {
+        let mut randoms: Vec<Random> =
+            games.iter().map(|game| Agent::random_for(game, seed)).collect();
         let turns = games.iter().zip(&mut randoms).enumerate();
         let turns = turns.map(|(slot, (game, random))| Turn { game, slot, random });
         let open = turns.filter(|turn| turn.game.outcome().is_none());
@@ -105,8 +114,8 @@ impl<'a> Session<'a> {
     }
 }
 
-fn allowed_moves(player: &Player, game: &Game) -> Result<MoveList> {
-    match &player.tables {
+fn allowed_moves(tables: Option<&Tables>, game: &Game) -> Result<MoveList> {
+    match tables {
         Some(tables) => {
             tables.require_serving(game.rules())?;
             tables.keeping_moves(&game.position())

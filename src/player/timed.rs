@@ -39,7 +39,7 @@ impl Budget {
     }
 }
 
-impl Session<'_> {
+impl Session {
     /// Spends each effort in turn, reports each result, and returns the best when the last is
     /// spent or `stop` is requested.
     pub fn deepen(

@@ -5,8 +5,8 @@ use plotters::prelude::*;
 
 use super::{Canvas, Colour, Drawn, centred, paint_shares, svg};
 use crate::Result;
-use crate::game::Game;
-use crate::game::board::{Point, Bitboard, points};
+use crate::game::board::{Bitboard, Point, points};
+use crate::game::{Game, Position};
 
 /// A grid's spacing, in pixels.
 #[derive(Clone, Copy)]
@@ -47,6 +47,29 @@ pub fn placement_board(tigers: Bitboard, shares: [f64; 2]) -> Result<Markup> {
             canvas.draw(&Circle::new(grid.at(point), 9, Colour::of_results(shares).0.filled()))?;
             canvas.draw(&Circle::new(grid.at(point), 9, Colour::INK.0))
         })
+    })
+}
+
+/// One position, with its coordinates.
+pub fn position_board(position: &Position) -> Result<Markup> {
+    let grid = Grid(50);
+    svg((272, 272), |canvas| {
+        let board = canvas.margin(0, 0, 18, 0);
+        grid.paint(&board)?;
+        for (line, along) in (0..5).zip((25..).step_by(50)) {
+            canvas.draw_text(&(5 - line).to_string(), &centred(), (8, along))?;
+            board.draw_text(&char::from(b'a' + line).to_string(), &centred(), (along, 260))?;
+        }
+        for (point, cell) in Point::all().zip(position.cells()).filter(|&(_, cell)| cell != 0) {
+            let (colour, ink, label) = if cell < 0 {
+                (Colour::TIGERS, &BLACK, "T".into())
+            } else {
+                (Colour::CHILDREN, &WHITE, cell.to_string())
+            };
+            board.draw(&Circle::new(grid.at(point), 17, colour.0.filled()))?;
+            board.draw_text(&label, &centred().color(ink), grid.at(point))?;
+        }
+        Ok(())
     })
 }
 

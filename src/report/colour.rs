@@ -15,6 +15,26 @@ impl Colour {
     pub const OTHER: Self = Self(RGBColor(204, 121, 167));
     pub const INK: Self = Self(RGBColor(34, 34, 34));
 
+    /// One for each of several settings, none of them a side's.
+    pub const fn of_setting(index: usize) -> Self {
+        const PALETTE: [Colour; 8] = [
+            Colour::INK,
+            Colour(RGBColor(0, 158, 115)),
+            Colour::OTHER,
+            Colour(RGBColor(213, 94, 0)),
+            Colour(RGBColor(86, 180, 233)),
+            Colour::DRAW,
+            Colour(RGBColor(51, 34, 136)),
+            Colour(RGBColor(153, 153, 51)),
+        ];
+        PALETTE[index % PALETTE.len()]
+    }
+
+    pub(super) fn css(self) -> String {
+        let RGBColor(red, green, blue) = self.0;
+        format!("#{red:02x}{green:02x}{blue:02x}")
+    }
+
     /// The colour of the side that wins more, as strong as its lead. It fades to a pale grey for
     /// draws, and to a darker one where both sides win.
     pub fn of_results([tigers, children]: [f64; 2]) -> Self {

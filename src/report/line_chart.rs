@@ -1,13 +1,14 @@
 //! Curves over a shared x axis.
 
-use maud::Markup;
+use maud::{Markup, html};
 use plotters::prelude::*;
 
 use super::{Canvas, Colour, Drawn, FONT, svg};
 use crate::Result;
 
-const SIZE: (u32, u32) = (440, 320);
-const LEGEND_HEIGHT: u32 = 44;
+const SIZE: (u32, u32) = (440, 280);
+/// Longer names than this stand on end, so that they do not run into each other.
+const LONGEST_LEVEL_LABEL: usize = 4;
 /// Dots on more points than this would hide the line.
 const MOST_DOTS: usize = 30;
 
@@ -16,7 +17,7 @@ pub struct Series {
     name: String,
     colour: Colour,
     points: Vec<(f64, f64)>,
-    /// For each point, the ends of its error bar; or empty.
+    /// For each point, the ends of its band, or of its bar among categories; or empty.
     pub intervals: Vec<[f64; 2]>,
 }
 
@@ -47,36 +48,40 @@ impl<'a> LineChart<'a> {
     }
 
     pub fn draw(&self) -> Result<Markup> {
-        svg(SIZE, |canvas| {
-            let (legend, plot) = canvas.split_vertically(LEGEND_HEIGHT);
-            self.paint_legend(&legend)?;
-            self.paint_plot(&plot)
+        let plot = svg((SIZE.0, SIZE.1 + self.label_room()), |canvas| self.paint_plot(canvas))?;
+        Ok(html! {
+            div.legend {
+                @for series in &self.series {
+                    span { i style={ "background:" (series.colour.css()) } {} (series.name) }
+                }
+            }
+            (plot)
         })
     }
 
-    fn paint_legend(&self, canvas: &Canvas<'_>) -> Drawn {
-        for (series, index) in self.series.iter().zip(0..) {
-            let (x, y) = (60 + 170 * (index % 2), 10 + 20 * (index / 2));
-            canvas
-                .draw(&Rectangle::new([(x, y - 2), (x + 18, y + 3)], series.colour.0.filled()))?;
-            canvas.draw(&Text::new(series.name.as_str(), (x + 24, y - 5), FONT))?;
-        }
-        Ok(())
+    /// The height that names on end take.
+    fn label_room(&self) -> u32 {
+        let longest = self.categories.iter().map(|name| name.chars().count()).max().unwrap_or(0);
+        if longest > LONGEST_LEVEL_LABEL { 8 * longest.min(24) as u32 } else { 0 }
     }
 
     fn paint_plot(&self, canvas: &Canvas<'_>) -> Drawn {
         let points = || self.series.iter().flat_map(|series| &series.points);
         let first = points().map(|point| point.0).reduce(f64::min).unwrap_or(0.0);
         let last = points().map(|point| point.0).fold(first + 1.0, f64::max);
-        let top = self.y_top.unwrap_or_else(|| points().map(|point| point.1).fold(1e-3, f64::max));
+        let top = self.y_top.unwrap_or_else(|| {
+            let ends = self.series.iter().flat_map(|series| &series.intervals).map(|ends| ends[1]);
+            points().map(|point| point.1).chain(ends).fold(1e-3, f64::max)
+        });
         let margin = (last - first) * 0.04;
         let mut chart = ChartBuilder::on(canvas)
             .margin_right(24)
-            .x_label_area_size(44)
+            .margin_top(6)
+            .x_label_area_size(44 + self.label_room())
             .y_label_area_size(60)
             .build_cartesian_2d(first - margin..last + margin, -0.03 * top..1.05 * top)?;
         let x_text = |&x: &f64| match self.categories.get(x.round() as usize) {
-            _ if (x - x.round()).abs() > 1e-6 => String::new(),
+            _ if (x - x.round()).abs() > 1e-6 || self.label_room() > 0 => String::new(),
             Some(name) => name.clone(),
             None => format!("{x:.0}"),
         };
@@ -92,6 +97,11 @@ impl<'a> LineChart<'a> {
             .y_desc(self.y_label)
             .label_style(FONT)
             .draw()?;
+        let on_end = TextStyle::from(FONT.into_font().transform(FontTransform::Rotate90));
+        for (name, x) in self.categories.iter().zip(0..).filter(|_| self.label_room() > 0) {
+            let (across, down) = chart.backend_coord(&(f64::from(x), -0.03 * top));
+            canvas.draw_text(name, &on_end, (across + 6, down + 8))?;
+        }
         if let Some((x, note)) = self.mark {
             chart.draw_series([PathElement::new(
                 [(x, 0.0), (x, top)],
@@ -106,7 +116,15 @@ impl<'a> LineChart<'a> {
             let bar = |(&(x, _), &[low, high]): (&(f64, f64), &[f64; 2])| {
                 PathElement::new([(x, low), (x, high)], colour.mix(0.35).stroke_width(5))
             };
-            chart.draw_series(points.iter().zip(intervals).map(bar))?;
+            if self.categories.is_empty() && points.len() > 1 {
+                let edge = |end: usize| {
+                    points.iter().zip(intervals).map(move |(point, ends)| (point.0, ends[end]))
+                };
+                let outline: Vec<_> = edge(0).chain(edge(1).rev()).collect();
+                chart.draw_series([Polygon::new(outline, colour.mix(0.18))])?;
+            } else {
+                chart.draw_series(points.iter().zip(intervals).map(bar))?;
+            }
             chart.draw_series(LineSeries::new(points.iter().copied(), colour.stroke_width(2)))?;
             let dots = points.iter().filter(|_| points.len() <= MOST_DOTS);
             chart.draw_series(dots.map(|&point| Circle::new(point, 3, colour.filled())))?;

@@ -2,14 +2,16 @@
 
 mod boards;
 mod colour;
-mod heat_map;
+mod csv;
+mod grid;
 mod line_chart;
 #[cfg(test)]
 mod tests;
 
-pub use boards::{game, game_script, placement_board, results_board};
+pub use boards::{game, game_script, placement_board, position_board, results_board};
 pub use colour::Colour;
-pub use heat_map::HeatMap;
+pub use csv::csv;
+pub use grid::{Grid, table};
 pub use line_chart::{LineChart, Series};
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 use plotters::coord::Shift;
@@ -23,12 +25,18 @@ type Drawn = Result<(), DrawingAreaErrorKind<std::io::Error>>;
 const FONT: (&str, u32) = ("sans-serif", 18);
 
 pub fn page(title: &str, body: &Markup) -> String {
+    live_page(title, body, false)
+}
+
+/// While its work `goes_on`, the page loads itself again every few seconds.
+pub fn live_page(title: &str, body: &Markup, goes_on: bool) -> String {
     let page = html! {
         (DOCTYPE)
         html lang="en" {
             head {
                 meta charset="utf-8";
                 meta name="viewport" content="width=device-width, initial-scale=1";
+                @if goes_on { meta http-equiv="refresh" content="5"; }
                 link rel="icon" href="data:,";
                 title { (title) }
                 style { (PreEscaped(include_str!("page.css"))) }
@@ -57,11 +65,12 @@ fn centred() -> TextStyle<'static> {
     TextStyle::from(FONT).pos(Pos::new(HPos::Center, VPos::Center))
 }
 
-/// The tigers' share of wins over the children's, on a patch of their colour.
+/// The shares that the tigers and the children won, on a patch of their colour.
 fn paint_shares(canvas: &Canvas<'_>, (x, y): (i32, i32), shares: [f64; 2]) -> Drawn {
-    let style = centred().color(if shares[1] - shares[0] > 0.7 { &WHITE } else { &BLACK });
-    let mut lines = shares.into_iter().zip([y - 7, y + 9]);
-    lines.try_for_each(|(share, y)| {
-        canvas.draw_text(&format!("{:.0}", 100.0 * share), &style, (x, y))
+    let style = TextStyle::from((FONT.0, 15)).pos(Pos::new(HPos::Center, VPos::Center));
+    let style = style.color(if shares[1] - shares[0] > 0.7 { &WHITE } else { &BLACK });
+    let mut lines = shares.into_iter().zip([("T", y - 7), ("C", y + 8)]);
+    lines.try_for_each(|(share, (side, y))| {
+        canvas.draw_text(&format!("{side} {:.0}%", 100.0 * share), &style, (x, y))
     })
 }

@@ -5,7 +5,7 @@ use std::collections::hash_map::{Entry, HashMap};
 use foldhash::fast::FixedState;
 
 use crate::game::{Move, Position, Rules, Value};
-use crate::net::{Prediction, Evaluator};
+use crate::net::{Evaluator, Prediction};
 
 /// Past this many positions, the next search starts afresh.
 pub(super) const CAPACITY: usize = 1 << 16;
@@ -33,7 +33,15 @@ pub struct Cache {
 impl Cache {
     pub fn new(evaluator: Box<dyn Evaluator>) -> Self {
         let (tickets, values, logits, pending) = Default::default();
-        Self { evaluator, rules: Rules::default(), tickets, values, starts: vec![0], logits, pending }
+        Self {
+            evaluator,
+            rules: Rules::default(),
+            tickets,
+            values,
+            starts: vec![0],
+            logits,
+            pending,
+        }
     }
 
     /// May void every ticket, so it is called between searches. Other rules have other legal
@@ -68,8 +76,9 @@ impl Cache {
         // In a loop of their own, the values do not wait on the move generator's branches.
         self.values.extend(predictions.iter().map(Prediction::value));
         for (position, prediction) in self.pending.iter().zip(predictions) {
-            position
-                .for_each_move(&self.rules, |legal| self.logits.push((legal, prediction.logit(legal))));
+            position.for_each_move(&self.rules, |legal| {
+                self.logits.push((legal, prediction.logit(legal)))
+            });
             self.starts.push(self.logits.len() as u32);
         }
         self.pending.drain(..).len()

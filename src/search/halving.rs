@@ -25,7 +25,8 @@ pub enum Visit {
 impl Halving {
     pub fn new(simulations: u32, considered: usize) -> Self {
         let phases = considered.next_power_of_two().ilog2().max(1);
-        let mut halving = Self { simulations, phases, running: considered, next: 0, rounds_left: 0 };
+        let mut halving =
+            Self { simulations, phases, running: considered, next: 0, rounds_left: 0 };
         halving.rounds_left = halving.rounds_a_phase();
         halving
     }

@@ -83,7 +83,8 @@ impl Root {
         (self.simulations, self.budget) = (0, settings.simulations);
         // However little the policy thinks of it, a win in one is found, and ends the search.
         let wins = |each: &&mut RootMove| {
-            position.after(each.legal, game.rules()).winner(game.rules()) == Some(position.to_move())
+            position.after(each.legal, game.rules()).winner(game.rules())
+                == Some(position.to_move())
         };
         for winning in self.moves.iter_mut().filter(wins) {
             winning.node = Some(self.tree.add_win(position.after(winning.legal, game.rules())));
@@ -98,7 +99,12 @@ impl Root {
     /// Begins a simulation, if one is left to run. Returns whether its leaf needs a value, and
     /// [`Self::apply`] must then follow.
     #[inline]
-    pub fn descend(&mut self, game: &Game, cache: &mut Cache, settings: &SearchSettings) -> Option<bool> {
+    pub fn descend(
+        &mut self,
+        game: &Game,
+        cache: &mut Cache,
+        settings: &SearchSettings,
+    ) -> Option<bool> {
         if self.simulations >= self.budget {
             return None;
         }
@@ -158,7 +164,8 @@ impl Root {
     }
 
     fn completed_q(&self, settings: &SearchSettings) -> CompletedQ {
-        let tried = self.moves.iter().filter_map(|each| Some((each.prior, self.tree.node(each.node?))));
+        let tried =
+            self.moves.iter().filter_map(|each| Some((each.prior, self.tree.node(each.node?))));
         let untried = self.moves.iter().find(|each| each.node.is_none()).map(|each| each.prior);
         CompletedQ::new(self.mover(), self.estimate, tried, untried, settings)
     }
@@ -175,7 +182,9 @@ impl Root {
                 _ => (0, self.moves[place].score + completed.slope * q),
             };
         }
-        places.sort_by(|&a, &b| merits[b].0.cmp(&merits[a].0).then(merits[b].1.total_cmp(&merits[a].1)));
+        places.sort_by(|&a, &b| {
+            merits[b].0.cmp(&merits[a].0).then(merits[b].1.total_cmp(&merits[a].1))
+        });
         places
     }
 
@@ -201,7 +210,8 @@ impl Root {
         policy.iter_mut().for_each(|weight| *weight /= total);
 
         // A plain mean over the visits would count the bad moves that halving has to try.
-        let tried = || (0..self.moves.len()).filter_map(|at| Some((self.q(at, settings)?, policy[at])));
+        let tried =
+            || (0..self.moves.len()).filter_map(|at| Some((self.q(at, settings)?, policy[at])));
         let highest = tried().map(|(q, _)| q).fold(f32::MIN, f32::max);
         let (sum, mass) = tried().fold((0.0, 0.0), |(sum, mass), (q, share)| {
             let weight = share * backup_weight(highest - q, settings);

@@ -25,8 +25,6 @@ section! {
         keeps_tree: bool = false, Flag;
         /// How much worse than a draw the tigers take a repetition to be.
         contempt: f32 = 0.0, 0.0..=1.0;
-        sees_cycles: bool = false, Flag;
-        transpositions: bool = false, Flag;
     }
 }
 

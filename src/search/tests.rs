@@ -2,10 +2,15 @@ use std::collections::HashSet;
 use std::sync::mpsc::channel;
 
 use super::formulas::*;
+use super::halving::{Halving, Visit};
 use super::*;
+use crate::Stop;
+use crate::game::Value;
 use crate::game::tests::{game_at, position, random_games};
 use crate::game::{ACTIONS, Position, Rules, Side};
-use crate::net::{Prediction, OUTPUTS};
+use crate::net::Evaluator;
+use crate::net::Prediction;
+use crate::random::Random;
 use crate::random::{Purpose, stream};
 
 const OPENING: &str = "...../.T.T./...../...../33333 c";
@@ -22,10 +27,23 @@ impl<F: FnMut(&Position) -> Prediction + Send> Evaluator for Scripted<F> {
 
 /// An even policy, and this value.
 fn valued(value: f32) -> Prediction {
-    let mut prediction = Prediction([0.0; OUTPUTS]);
-    let chances = [(1.0 - value) / 2.0, 0.0, (1.0 + value) / 2.0];
-    prediction.0[ACTIONS..].copy_from_slice(&chances.map(f32::ln));
-    prediction
+    Prediction::new(&[0.0; ACTIONS], value)
+}
+
+fn scripted(network: impl FnMut(&Position) -> Prediction + Send + 'static) -> BatchSearch {
+    BatchSearch::new(Box::new(Scripted(network, Vec::new())))
+}
+
+fn run(search: &mut BatchSearch, turn: Turn<'_>, settings: &SearchSettings) -> SearchResult {
+    search.run(&mut [turn], settings, &Stop::default());
+    search.result(0)
+}
+
+/// Values and logits that vary from position to position without any sense.
+fn arbitrary(at: &Position) -> Prediction {
+    let logits: [f32; ACTIONS] =
+        std::array::from_fn(|action| (at.key() % (1009 + action as u64)) as f32 / 400.0);
+    Prediction::new(&logits, (at.key() % 101) as f32 / 60.0 - 0.8)
 }
 
 fn search_with(
@@ -34,9 +52,8 @@ fn search_with(
     noise: Option<&mut Random>,
     network: impl FnMut(&Position) -> Prediction + Send + 'static,
 ) -> SearchResult {
-    let mut roots = [Root { game, moves: game.position().moves(game.rules()), noise }];
-    let mut search = Search::new(Box::new(Scripted(network, Vec::new())));
-    search.run(&mut roots, settings, &Stop::default()).unwrap().remove(0)
+    let noise = noise.map(|random| (random, 1.0));
+    run(&mut scripted(network), Turn { noise, ..Turn::plain(game) }, settings)
 }
 
 fn search(
@@ -56,7 +73,26 @@ fn the_formulas_give_the_papers_values() {
         SearchSettings { value_scale: 0.1, min_value_range: 0.05, ..SearchSettings::default() };
     assert!((sigma_slope(10.0, 0.5, &settings) - 12.0).abs() < 1e-4);
     assert!((sigma_slope(10.0, 0.0, &settings) - 120.0).abs() < 1e-3);
-    assert_eq!([16, 8, 4, 2].map(|remaining| visits_per_phase(200, 16, remaining)), [3, 6, 12, 25]);
+}
+
+#[test]
+fn halving_gives_each_phase_an_equal_part() {
+    let (mut halving, mut visits) = (Halving::new(200, 16), [0; 16]);
+    let mut kept = Vec::new();
+    for _ in 0..194 {
+        match halving.next() {
+            Visit::Next(place) => visits[place] += 1,
+            Visit::KeepBest(count) => {
+                kept.push(count);
+                visits[0] += 1;
+            }
+        }
+    }
+    assert_eq!(kept, [8, 4, 2]);
+    assert_eq!(
+        [visits[15], visits[7], visits[3], visits[1]],
+        [3, 3 + 6, 3 + 6 + 12, 3 + 6 + 12 + 25]
+    );
 }
 
 #[test]
@@ -88,11 +124,10 @@ fn a_game_that_cycles_cannot_make_a_descent_endless() {
 #[test]
 fn a_broken_policy_still_gives_a_legal_move_and_finite_targets() {
     let game = game_at(OPENING);
-    let mut on_illegal_moves = Prediction([f32::NEG_INFINITY; OUTPUTS]);
+    let all = |number: f32| Prediction::new(&[number; ACTIONS], number);
+    let mut on_illegal_moves = all(f32::NEG_INFINITY);
     on_illegal_moves.0[124] = 1e30;
-    for broken in
-        [on_illegal_moves, Prediction([f32::NAN; OUTPUTS]), Prediction([f32::INFINITY; OUTPUTS])]
-    {
+    for broken in [on_illegal_moves, all(f32::NAN), all(f32::INFINITY)] {
         let found = search(&game, 50, move |_| broken);
         assert!(game.legal_moves().contains(&found.chosen));
         assert!(found.value.0.is_finite());
@@ -185,37 +220,113 @@ fn each_simulation_is_counted_once_and_no_position_is_evaluated_twice() {
         sender.send(*at).unwrap();
         valued(0.0)
     };
-    let mut search = Search::new(Box::new(Scripted(network, Vec::new())));
+    let mut search = scripted(network);
     for _ in 0..3 {
-        let mut roots =
-            [Root { game: &game, moves: game.position().moves(game.rules()), noise: None }];
-        search.run(&mut roots, &SearchSettings::for_play(10), &Stop::default()).unwrap();
+        let settings = SearchSettings { keeps_tree: false, ..SearchSettings::for_play(10) };
+        run(&mut search, Turn::plain(&game), &settings);
     }
-    assert_eq!((search.simulations, search.evaluations, search.trees.len()), (30, 10, 1));
+    assert_eq!((search.simulations, search.evaluations), (30, 10));
     let asked: Vec<Position> = asked.try_iter().collect();
     assert_eq!((asked.len(), asked.iter().collect::<HashSet<_>>().len()), (11, 11));
 }
 
 #[test]
-fn what_the_cache_holds_or_has_dropped_never_changes_a_finding() {
-    let network = |at: &Position| {
-        Prediction(std::array::from_fn(|output| (at.key() % (1009 + output as u64)) as f32 / 400.0))
-    };
-    let settings = SearchSettings::for_play(100);
-    let mut search = Search::new(Box::new(Scripted(network, Vec::new())));
-    for played in random_games(Rules::THREE_TIGERS, 40) {
-        let mut game = Game::new(*played.rules());
-        for &next in played.moves() {
-            let moves = game.position().moves(game.rules());
-            let mut roots = [Root { game: &game, moves, noise: None }];
-            let found = search.run(&mut roots, &settings, &Stop::default()).unwrap().remove(0);
-            let afresh = search_with(&game, &settings, None, network);
-            assert_eq!(
-                (found.chosen, found.value, found.policy),
-                (afresh.chosen, afresh.value, afresh.policy)
-            );
-            game.play_unchecked(next);
+fn what_the_cache_holds_or_has_dropped_never_changes_a_result() {
+    for keeps_tree in [false, true] {
+        let settings = SearchSettings { keeps_tree, ..SearchSettings::for_play(100) };
+        let mut search = scripted(arbitrary);
+        for played in random_games(Rules::THREE_TIGERS, 40) {
+            let (mut game, mut fresh) = (Game::new(*played.rules()), scripted(arbitrary));
+            for &next in played.moves() {
+                let [found, afresh] =
+                    [&mut search, &mut fresh].map(|each| run(each, Turn::plain(&game), &settings));
+                assert_eq!(
+                    (found.chosen, found.value, found.policy),
+                    (afresh.chosen, afresh.value, afresh.policy)
+                );
+                game.play_unchecked(next);
+            }
         }
+        assert!(search.evaluations > 2 * cache::CAPACITY as u64, "{}", search.evaluations);
     }
-    assert!(search.evaluations > 2 * cache::CAPACITY as u64, "{}", search.evaluations);
+}
+
+#[test]
+fn a_win_in_one_is_played_with_any_search_whatever_the_policy_thinks() {
+    let rules = Rules::preset("two-tigers-home").unwrap();
+    let game = Game::starting_at(rules, position("TT11./11.../1..../.1.../...1. c"));
+    let mut blind = valued(0.9);
+    blind.0[4 * 6 + 2] = -50.0;
+    for simulations in [1, 2, 64] {
+        assert_eq!(search(&game, simulations, move |_| blind).chosen.to_string(), "b2b3");
+    }
+}
+
+#[test]
+fn a_proven_loss_takes_no_more_simulations_and_gives_way_to_an_untried_move() {
+    // Only the child on b5 can save the game, and the policy would rather move any other.
+    let game = game_at("T1.../...../....T/...../1.13. c");
+    let mut search = scripted(|_| {
+        let mut prediction = valued(0.0);
+        prediction.0[4 * 21..4 * 22].fill(-30.0);
+        prediction.0[4 * 20] = 9.0;
+        prediction
+    });
+    let settings = SearchSettings { considered: 2, ..SearchSettings::for_play(100) };
+    assert!(run(&mut search, Turn::plain(&game), &settings).chosen.to_string().starts_with("b5"));
+    let losing = search.choice(0).candidates.into_iter().filter(|each| each.value < Some(-0.9));
+    assert!(losing.map(|each| each.visits).eq([2; 9]));
+}
+
+#[test]
+fn an_estimate_that_every_move_refutes_does_not_blunt_a_sharp_backup() {
+    // The network rates the children's turn far too high. Of their moves, only c1c2 holds.
+    let network = |at: &Position| match at.children() >> 5 {
+        0 => valued(0.95),
+        0b100 => valued(0.0),
+        _ => valued(-0.6),
+    };
+    let settings =
+        SearchSettings { backup_sharpness: 100.0, considered: 2, ..SearchSettings::for_play(14) };
+    let game = game_at("...../.T.T./...../...../33333 t");
+    let value = search_with(&game, &settings, None, network).value.0;
+    assert!((-0.05..0.3).contains(&value), "{value}");
+}
+
+#[test]
+fn only_a_search_that_is_to_see_the_move_limit_sees_it() {
+    let game =
+        Game::starting_at(Rules::TWO_TIGERS.with(&["max_plies=3"]).unwrap(), position(OPENING));
+    let value = |sees_move_limit| {
+        let turn = Turn { sees_move_limit, ..Turn::plain(&game) };
+        run(&mut scripted(|_| valued(0.8)), turn, &SearchSettings::for_play(2000)).value.0
+    };
+    assert!(value(true).abs() < 0.05 && value(false) > 0.7);
+}
+
+#[test]
+fn a_kept_tree_has_its_visits_and_sees_the_repetitions_that_have_arisen_since() {
+    let mut shuffle = valued(0.8);
+    [2, 4 * 5 + 3, 4 * 16 + 2, 4 * 21 + 3].iter().for_each(|&action| shuffle.0[action] = 9.0);
+    let (mut search, mut game) =
+        (scripted(move |_| shuffle), game_at("...../.T.T./...../...../33333 t"));
+    run(&mut search, Turn::plain(&game), &SearchSettings::for_play(400));
+    ["b4b5", "a1a2", "b5b4", "a2a1", "b4b5"].iter().for_each(|text| game.try_play(text).unwrap());
+    search.begin(&mut [Turn::plain(&game)], &SearchSettings::for_play(400));
+    let again =
+        search.choice(0).candidates.into_iter().find(|each| each.legal.to_string() == "a1a2");
+    assert!(again.is_some_and(|each| each.visits > 0 && each.value == Some(0.0)), "{again:?}");
+
+    search.begin(&mut [Turn::plain(&game_at(OPENING))], &SearchSettings::for_play(400));
+    assert!(search.choice(0).candidates.iter().all(|each| each.visits == 0));
+}
+
+#[test]
+fn a_search_that_is_stopped_answers_with_what_it_has() {
+    let game = game_at("...../....1/1..1./..T1./.1T11 t");
+    let mut search = Search::new(&Model::shipped(game.rules()).unwrap());
+    search.begin(&game, 1_000_000);
+    assert!(game.legal_moves().contains(&search.choice().unwrap().chosen));
+    (0..3000).for_each(|_| _ = search.step());
+    assert_eq!(search.choice().unwrap().chosen.to_string(), "c2e2");
 }

@@ -8,7 +8,7 @@ use std::ops::Range;
 
 use super::homes::{Change, Fillings, Renumbering};
 use crate::game::Position;
-use crate::game::board::{self, ALL, Direction, HOMES, Point, Bitboard, points};
+use crate::game::board::{self, ALL, Bitboard, Direction, HOMES, Point, points};
 
 const FIELDS: u32 = 1 << 20;
 const NO_GROUP: u32 = u32::MAX;
@@ -102,11 +102,13 @@ impl Layout {
         })
     }
 
-    /// Every child's move from a group, the tigers aside. Each can be taken back by another.
-    pub fn links(&self, source: &Group) -> impl Iterator<Item = Link<'_>> {
+    /// Every child's move from a group, the tigers aside, where only children on `may_retreat`
+    /// step towards rank 1. If all may, each move can be taken back by another.
+    pub fn links(&self, source: &Group, may_retreat: Bitboard) -> impl Iterator<Item = Link<'_>> {
         let (movers, open) = (source.field | HOMES, ALL & !source.field);
         let moves = Direction::ALL.into_iter().flat_map(move |way| {
             let step = move |from: Point| (from, Point(from.0.wrapping_add_signed(way.offset())));
+            let movers = if way == Direction::Down { movers & may_retreat } else { movers };
             points(movers & way.opposite().shift(open)).map(step)
         });
         moves.filter_map(|(from, to)| self.link(source, from, Some(to)))

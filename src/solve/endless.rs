@@ -10,9 +10,10 @@ use std::sync::{PoisonError, RwLock};
 use rayon::prelude::*;
 
 use super::Verdict;
-use crate::game::board::{self, ALL, Direction, HOMES, Bitboard, points};
+use crate::error::require;
+use crate::game::board::{self, ALL, Bitboard, Direction, HOMES, Point, points};
 use crate::game::{Rules, Side};
-use crate::{Result, Stop};
+use crate::{Result, Stop, machine};
 
 const FIELD: Bitboard = ALL & !HOMES;
 const WORDS: usize = 1 << 14;
@@ -40,10 +41,23 @@ impl Proof {
     }
 }
 
-pub fn prove(rules: &Rules, stop: &Stop) -> Result<Proof> {
+/// With a `still` point, one tiger stands there and never moves.
+pub fn prove(rules: &Rules, still: Option<Point>, stop: &Stop) -> Result<Proof> {
+    require!(
+        rules.layout.is_none(),
+        "the proof starts from children in their homes, and says nothing about rules.layout"
+    );
+    require!(
+        still.is_none_or(|point| !point.is_home()),
+        "the still tiger must stand on ranks 2 to 5"
+    );
+    machine::require_memory(MEMORY_NEEDED, "use a larger machine")?;
+    let still = still.map_or(0, Point::bit);
     let mut formations = board::subsets(FIELD, rules.tigers);
-    formations.retain(|&tigers| !rules.forbids(tigers));
+    formations.retain(|&tigers| !rules.forbids(tigers) && tigers & still == still);
     let game = Endless {
+        still,
+        must_capture: rules.must_capture,
         wins: formations.iter().map(|&tigers| (tigers, RwLock::new(Fields::none()))).collect(),
     };
     let mut stale = formations.clone();
@@ -66,20 +80,26 @@ pub fn prove(rules: &Rules, stop: &Stop) -> Result<Proof> {
         Side::Tigers => game.wins_with_tigers_to_move(tigers).0[0] & 1 == 0,
     };
     // Full homes leave no room to shuffle, until one child has stepped out and perhaps been eaten.
-    let given_up = u8::from(rules.children.is_multiple_of(5));
+    let given_up = u8::from(rules.children == 5 * rules.home_capacity());
     Ok(Proof {
         formations: formations.len(),
         holding: formations.iter().filter(|&&tigers| holds(tigers, Side::Children)).count(),
         placements: rules
             .placements()
             .into_iter()
-            .map(|tigers| (tigers, holds(tigers, rules.first)))
+            .filter(|tigers| tigers & still == still)
+            // Real tigers who must capture can be made to jump into a home, which these never are.
+            .map(|tigers| (tigers, !rules.must_capture && holds(tigers, rules.first)))
             .collect(),
-        children_hold: rules.children > 5 && rules.children - given_up >= rules.resign_below,
+        children_hold: rules.home_capacity() > 1
+            && rules.children > 5
+            && rules.children - given_up >= rules.resign_below,
     })
 }
 
 struct Endless {
+    still: Bitboard,
+    must_capture: bool,
     /// For each formation, the fields that the children win when they are to move.
     wins: HashMap<Bitboard, RwLock<Fields>>,
 }
@@ -87,7 +107,7 @@ struct Endless {
 impl Endless {
     /// Each move that a formation could have: the new formation, the point jumped, the landing.
     fn moves(&self, tigers: Bitboard) -> impl Iterator<Item = (Bitboard, Bitboard, Bitboard)> {
-        let moves = points(tigers).flat_map(move |from| {
+        let moves = points(tigers & !self.still).flat_map(move |from| {
             Direction::ALL.into_iter().flat_map(move |way| {
                 let next = way.shift(from.bit()) & FIELD & !tigers;
                 [(0, next), (next, way.shift(next))]
@@ -98,10 +118,19 @@ impl Endless {
     }
 
     fn wins_with_tigers_to_move(&self, tigers: Bitboard) -> Fields {
-        let mut escapes = Fields::none();
+        let [mut escapes, mut by_a_step, mut must_jump] = [(); 3].map(|()| Fields::none());
         for (after, over, to) in self.moves(tigers) {
             let wins = self.wins[&after].read().unwrap_or_else(PoisonError::into_inner);
-            escapes.add_before(|word| !wins.0[word], over, 0, tigers | to);
+            let found = if over == 0 { &mut by_a_step } else { &mut escapes };
+            found.add_before(|word| !wins.0[word], over, 0, tigers | to);
+            if over != 0 && self.must_capture {
+                must_jump.add_before(|_| u64::MAX, over, 0, tigers | to);
+            }
+        }
+        for ((escapes, by_a_step), must_jump) in
+            escapes.0.iter_mut().zip(by_a_step.0).zip(must_jump.0)
+        {
+            *escapes |= by_a_step & !must_jump;
         }
         let mut wins = Fields::none();
         wins.add_before(|word| !escapes.0[word], 0, 0, tigers);

@@ -17,12 +17,15 @@ use super::homes::{MOST_FILLINGS, NO_FILLING, Renumbering};
 use super::jumps::{Solved, without_a_good_jump};
 use super::pairs::Pairs;
 use crate::game::Rules;
-use crate::game::board::{ALL, HOMES};
+use crate::game::board::{ALL, Bitboard, HOMES};
 use crate::{Result, Stop};
 
 const MOST_LINKS: usize = crate::game::MAX_MOVES;
 
-type Numbers = ArrayVec<u8, MOST_FILLINGS>;
+/// The words that have a bit for each filling, and one for [`NO_FILLING`].
+const WORDS: usize = NO_FILLING as usize / 64 + 1;
+
+type Numbers = ArrayVec<u16, MOST_FILLINGS>;
 /// A thread's working rows: for links to plain groups, and for links to mirrored ones.
 type Scratch = [Vec<Pairs>; 2];
 
@@ -45,24 +48,42 @@ pub fn answer(
     stop: &Stop,
 ) -> Result<Answer> {
     let undecided = if rules.home_win { !Pairs::within(HOMES) } else { !Pairs::NONE };
-    let mut ceiling = vec![Pairs::NONE; layout.rows()];
-    layout.split(&mut ceiling).into_par_iter().zip(&layout.groups).try_for_each(
-        |(rows, group)| {
-            without_a_good_jump(layout, group, below.as_ref(), rules, rows);
-            rows.iter_mut().for_each(|row| *row = *row & undecided);
-            stop.check()
-        },
-    )?;
+    // The pairs whose result depends on the tigers' steps. The others are settled by their jumps.
+    let mut open = vec![Pairs::NONE; layout.rows()];
+    layout.split(&mut open).into_par_iter().zip(&layout.groups).try_for_each(|(rows, group)| {
+        without_a_good_jump(layout, group, below.as_ref(), rules, rows);
+        rows.iter_mut().for_each(|row| *row = *row & undecided);
+        stop.check()
+    })?;
     drop(below);
     let mut reached = match question {
         Question::CanWin => vec![Pairs::NONE; layout.rows()],
-        Question::CanSurvive => ceiling.clone(),
+        Question::CanSurvive => open.clone(),
     };
+    if rules.must_capture {
+        settle_forced_jumps(layout, rules, &mut open, &mut reached);
+    }
     let groups = layout.split(&mut reached).into_iter().map(RwLock::new).collect();
-    let stale = layout.groups.iter().map(|_| [u64::MAX; 3].map(AtomicU64::new)).collect();
-    let iteration = Iteration { question, layout, undecided, groups, stale };
-    iteration.converge(&ceiling, stop)?;
-    Ok(iteration.finish(ceiling))
+    let words = layout.groups.iter().map(|group| group.rows.len().div_ceil(64)).max().unwrap_or(1);
+    let stale = (0..words * layout.groups.len()).map(|_| AtomicU64::new(u64::MAX)).collect();
+    let may_retreat = rules.may_retreat();
+    let iteration = Iteration { question, layout, undecided, may_retreat, groups, stale, words };
+    iteration.converge(&open, stop)?;
+    Ok(iteration.finish(open))
+}
+
+/// Tigers who must capture have no steps where they have a jump. If no jump helps them there, the
+/// children have reached their goal for good.
+fn settle_forced_jumps(layout: &Layout, rules: &Rules, open: &mut [Pairs], reached: &mut [Pairs]) {
+    let groups = layout.split(open).into_par_iter().zip(layout.split(reached)).zip(&layout.groups);
+    groups.for_each(|((open, reached), group)| {
+        // With no layer below every jump is good, which leaves the pairs that have none.
+        let mut without_a_jump = vec![Pairs::NONE; open.len()];
+        without_a_good_jump(layout, group, None, rules, &mut without_a_jump);
+        for ((open, reached), free) in open.iter_mut().zip(reached).zip(without_a_jump) {
+            (*reached, *open) = (*reached | *open & !free, *open & free);
+        }
+    });
 }
 
 struct Iteration<'a> {
@@ -70,21 +91,23 @@ struct Iteration<'a> {
     layout: &'a Layout,
     /// The pairs that do not win by standing on the homes.
     undecided: Pairs,
+    may_retreat: Bitboard,
     /// Where the goal is reached with the tigers to move, as far as is known.
     groups: Vec<RwLock<&'a mut [Pairs]>>,
-    /// For each group, a bit for each row with a neighbour that has changed.
-    stale: Vec<[AtomicU64; 3]>,
+    /// For each group, `words` words with a bit for each row with a neighbour that has changed.
+    stale: Vec<AtomicU64>,
+    words: usize,
 }
 
 impl Iteration<'_> {
-    fn converge(&self, ceiling: &[Pairs], stop: &Stop) -> Result<()> {
+    fn converge(&self, open: &[Pairs], stop: &Stop) -> Result<()> {
         let (count, changed) = (self.groups.len(), AtomicBool::new(true));
         let mut upwards = false;
         while changed.swap(false, Ordering::Relaxed) {
             // Going each way in turn lets news travel far in a single sweep.
             upwards = !upwards;
             (0..count).into_par_iter().try_for_each_init(Scratch::default, |scratch, step| {
-                if self.visit(if upwards { step } else { count - 1 - step }, ceiling, scratch) {
+                if self.visit(if upwards { step } else { count - 1 - step }, open, scratch) {
                     changed.store(true, Ordering::Relaxed);
                 }
                 stop.check()
@@ -93,14 +116,18 @@ impl Iteration<'_> {
         Ok(())
     }
 
+    fn stale(&self, group: usize) -> &[AtomicU64] {
+        &self.stale[group * self.words..][..self.words]
+    }
+
     /// Brings a group's stale rows up to date. Returns whether any changed.
-    fn visit(&self, index: usize, ceiling: &[Pairs], scratch: &mut Scratch) -> bool {
-        if self.stale[index].iter().all(|word| word.load(Ordering::Relaxed) == 0) {
+    fn visit(&self, index: usize, open: &[Pairs], scratch: &mut Scratch) -> bool {
+        if self.stale(index).iter().all(|word| word.load(Ordering::Relaxed) == 0) {
             return false;
         }
         let group = &self.layout.groups[index];
-        let ceiling = &ceiling[group.rows.clone()];
-        let numbers = self.take_stale(index, ceiling);
+        let open = &open[group.rows.clone()];
+        let numbers = self.take_stale(index, open);
         if numbers.is_empty() {
             return false;
         }
@@ -109,13 +136,17 @@ impl Iteration<'_> {
             (Pairs::within(ALL & !group.field), &self.layout.fillings(group).all);
         for (row, number) in updated.iter_mut().zip(numbers.iter().copied().map(usize::from)) {
             let denied = in_the_field & fillings[number].pairs & !*row;
-            *row = ceiling[number] & !denied.before_a_step();
+            *row = open[number] & !denied.before_a_step();
         }
         let mut changed = Numbers::new();
         let mut rows = self.groups[index].write().unwrap_or_else(PoisonError::into_inner);
         for (&number, &row) in numbers.iter().zip(&*updated) {
-            changed.extend((rows[usize::from(number)] != row).then_some(number));
-            rows[usize::from(number)] = row;
+            let old = &mut rows[usize::from(number)];
+            let new = *old & !open[usize::from(number)] | row;
+            if *old != new {
+                *old = new;
+                changed.push(number);
+            }
         }
         drop(rows);
         if !changed.is_empty() {
@@ -125,23 +156,25 @@ impl Iteration<'_> {
     }
 
     /// A group's stale rows, but for those that have gone as far as they can.
-    fn take_stale(&self, index: usize, ceiling: &[Pairs]) -> Numbers {
+    fn take_stale(&self, index: usize, open: &[Pairs]) -> Numbers {
         let rows = self.groups[index].read().unwrap_or_else(PoisonError::into_inner);
-        let stale = self.stale[index].each_ref().map(|word| word.swap(0, Ordering::AcqRel));
+        let stale: ArrayVec<u64, WORDS> =
+            self.stale(index).iter().map(|word| word.swap(0, Ordering::AcqRel)).collect();
         let limit = |number: usize| {
-            if self.question == Question::CanWin { &ceiling[number] } else { &Pairs::NONE }
+            if self.question == Question::CanWin { open[number] } else { Pairs::NONE }
         };
         let is_due = |&number: &usize| {
-            stale[number / 64] >> (number % 64) & 1 == 1 && rows[number] != *limit(number)
+            stale[number / 64] >> (number % 64) & 1 == 1
+                && rows[number] & open[number] != limit(number)
         };
-        (0..rows.len()).filter(is_due).map(|number| number as u8).collect()
+        (0..rows.len()).filter(is_due).map(|number| number as u16).collect()
     }
 
     /// For some rows of a group, where a child's move reaches the goal.
     fn with_children_to_move<'s>(
         &self,
         group: &Group,
-        numbers: &[u8],
+        numbers: &[u16],
         found: &'s mut Scratch,
     ) -> &'s mut [Pairs] {
         for rows in found.iter_mut() {
@@ -149,7 +182,7 @@ impl Iteration<'_> {
             rows.resize(numbers.len(), Pairs::NONE);
         }
         // Listing the links first lets the processor wait for several of them at once.
-        let links: ArrayVec<_, MOST_LINKS> = self.layout.links(group).collect();
+        let links: ArrayVec<_, MOST_LINKS> = self.layout.links(group, self.may_retreat).collect();
         for link in &links {
             // One lock at a time, so that no two threads can wait for each other.
             let rows = self.groups[link.group].read().unwrap_or_else(PoisonError::into_inner);
@@ -170,10 +203,9 @@ impl Iteration<'_> {
         plain
     }
 
-    fn mark_neighbours(&self, group: &Group, changed: &[u8]) {
+    fn mark_neighbours(&self, group: &Group, changed: &[u16]) {
         let bits = |renumbering: &Renumbering| {
-            const { assert!(NO_FILLING / 64 == 3) };
-            let mut bits = [0_u64; 4];
+            let mut bits = [0_u64; WORDS];
             for target in changed.iter().map(|&number| renumbering[usize::from(number)]) {
                 bits[usize::from(target / 64)] |= 1 << (target % 64);
             }
@@ -182,14 +214,15 @@ impl Iteration<'_> {
         let fillings = self.layout.fillings(group);
         let in_the_field =
             [false, true].map(|mirrored| bits(fillings.renumbering((None, None), mirrored)));
-        for link in self.layout.links(group) {
+        // The moves that lead here are among the moves from here, once every retreat is allowed.
+        for link in self.layout.links(group, ALL) {
             let mark = |mirrored: bool| {
                 let bits = match link.change {
-                    (None, None) => in_the_field[usize::from(mirrored)],
-                    change => bits(fillings.renumbering(change, mirrored)),
+                    (None, None) => &in_the_field[usize::from(mirrored)],
+                    change => &bits(fillings.renumbering(change, mirrored)),
                 };
-                for (word, bits) in
-                    self.stale[link.group].iter().zip(bits).filter(|(_, bits)| *bits != 0)
+                for (word, &bits) in
+                    self.stale(link.group).iter().zip(bits).filter(|(_, bits)| **bits != 0)
                 {
                     word.fetch_or(bits, Ordering::AcqRel);
                 }
@@ -207,7 +240,7 @@ impl Iteration<'_> {
             self.layout.split(&mut rows).into_par_iter().zip(&self.layout.groups).zip(&self.groups);
         let counts =
             groups.map_init(Scratch::default, |scratch, ((rows, group), tigers_to_move)| {
-                let all: Numbers = (0..rows.len() as u8).collect();
+                let all: Numbers = (0..rows.len() as u16).collect();
                 rows.copy_from_slice(self.with_children_to_move(group, &all, scratch));
                 let tigers_to_move = tigers_to_move.read().unwrap_or_else(PoisonError::into_inner);
                 let vacant = self

@@ -3,15 +3,16 @@
 use super::pairs::Pairs;
 use crate::game::board::{ALL, Bitboard};
 
-/// With three to a home there are at most 155 fillings of one total.
-pub const MOST_FILLINGS: usize = 192;
-pub const NO_FILLING: u8 = u8::MAX;
+/// With five to a home there are at most 780 fillings of one total.
+pub const MOST_FILLINGS: usize = 780;
+/// Its bit lies in the word after those of every real filling.
+pub const NO_FILLING: u16 = MOST_FILLINGS.next_multiple_of(64) as u16;
 
 /// What a child's move does to the homes: the file that it leaves, and the file that it enters.
 pub type Change = (Option<usize>, Option<usize>);
 
 /// For each filling, the number of the one that a change leads to, or [`NO_FILLING`].
-pub type Renumbering = [u8; 256];
+pub type Renumbering = Box<[u16]>;
 
 pub struct Filling {
     stacks: [u8; 5],
@@ -43,11 +44,13 @@ impl Fillings {
             stacks_by_total[total(stacks)].push(stacks);
         }
         let number = |stacks: [u8; 5]| {
-            stacks_by_total.get(total(stacks))?.iter().position(|known| *known == stacks)
+            stacks_by_total.get(total(stacks))?.binary_search_by_key(&order(&stacks), order).ok()
         };
         let renumbering = |all: &[[u8; 5]], change: Change, mirrored: bool| {
-            let target = |index: usize| number(changed(*all.get(index)?, change, mirrored)?);
-            std::array::from_fn(|index| target(index).map_or(NO_FILLING, |number| number as u8))
+            let target = |&stacks: &[u8; 5]| number(changed(stacks, change, mirrored)?);
+            all.iter()
+                .map(|stacks| target(stacks).map_or(NO_FILLING, |number| number as u16))
+                .collect()
         };
         let file = |file: usize| (file < 5).then_some(file);
         let fillings = stacks_by_total.iter().map(|all| Self {
@@ -69,7 +72,7 @@ impl Fillings {
     }
 
     pub fn number(&self, stacks: [u8; 5]) -> Option<usize> {
-        self.all.iter().position(|filling| filling.stacks == stacks)
+        self.all.binary_search_by_key(&order(&stacks), |filling| order(&filling.stacks)).ok()
     }
 }
 
@@ -80,6 +83,11 @@ impl Filling {
         };
         Self { stacks, occupied: with(1), stacked: with(2), pairs: Pairs::within(ALL & !with(1)) }
     }
+}
+
+/// What fillings are sorted by: the last home counts most.
+fn order(&[a, b, c, d, e]: &[u8; 5]) -> u64 {
+    u64::from_le_bytes([a, b, c, d, e, 0, 0, 0])
 }
 
 fn total(stacks: [u8; 5]) -> usize {

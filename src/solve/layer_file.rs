@@ -13,9 +13,10 @@ use super::arrangements::Layout;
 use super::blocks::{BLOCK_ROWS, Block, Index, Packed};
 use super::pairs::Pairs;
 use crate::error::{bad_input, require};
+use crate::files::Folder;
 use crate::files::sealed::Format;
 use crate::game::Rules;
-use crate::{Error, Result, files};
+use crate::{Error, Result};
 
 const FORMAT: Format = Format { name: "table", magic: *b"LAOHUTBL", version: 1 };
 const MAX_HEADER_BYTES: u32 = 16_000_000;
@@ -49,11 +50,15 @@ pub struct LayerFile {
 
 impl LayerFile {
     pub fn path(folder: &Path, children: u8) -> PathBuf {
-        folder.join(format!("children-{children:02}.table"))
+        folder.join(Self::name(children))
+    }
+
+    fn name(children: u8) -> String {
+        format!("children-{children:02}.table")
     }
 
     pub fn write(
-        folder: &Path,
+        folder: &Folder,
         rules: Rules,
         counts: Counts,
         [win, survive]: [Packed; 2],
@@ -62,7 +67,7 @@ impl LayerFile {
         let start = [(header.len() as u32).to_le_bytes().to_vec(), header];
         let parts: Vec<Vec<u8>> =
             start.into_iter().chain(win.blocks).chain(survive.blocks).collect();
-        files::write(&Self::path(folder, counts.children), parts.concat())
+        folder.write(Self::name(counts.children), parts.concat())
     }
 
     /// Reads the header alone.
@@ -113,6 +118,19 @@ impl LayerFile {
             .map_err(|_| damaged(&self.path))
     }
 
+    /// Reads every block, to find any damage.
+    pub fn verify(&self) -> Result<()> {
+        [Question::CanWin, Question::CanSurvive].into_iter().try_for_each(|question| {
+            let blocks = 0..self.header.indices[question as usize].blocks.len();
+            blocks.into_par_iter().try_for_each(|number| self.block(question, number).map(drop))
+        })
+    }
+
+    /// Whether an error of this module says that this layer is damaged.
+    pub fn is_damage(error: &Error, folder: &Path, children: u8) -> bool {
+        *error == damaged(&Self::path(folder, children))
+    }
+
     /// One question's rows, whole.
     pub fn rows(&self, question: Question, layout: &Layout) -> Result<Vec<Pairs>> {
         let mut rows = vec![Pairs::NONE; layout.rows()];
@@ -134,7 +152,7 @@ fn read_header(file: &mut File) -> io::Result<Vec<u8>> {
 
 fn damaged(path: &Path) -> Error {
     bad_input!(
-        "{} is cut off, altered or no laohu table; delete it and run `laohu solve` again",
+        "{} is cut off, altered or no laohu table; solving again in that folder mends it",
         path.display()
     )
 }

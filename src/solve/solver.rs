@@ -13,55 +13,77 @@ use super::layer_file::{Counts, LayerFile};
 use super::pairs::Pairs;
 use super::tables::open_layer;
 use crate::error::require;
-use crate::files::Folder;
-use crate::game::Rules;
+use crate::files::{Folder, FolderKind};
+use crate::game::{MAX_CHILDREN, Rules};
 use crate::machine::{self, size_text};
 use crate::{Result, Stop};
 
-/// Above this a home holds four, and the layers are many times larger.
-pub const MOST_CHILDREN: u8 = 15;
+/// Rules that need more memory than this would also take hours.
+const MOST_MEMORY: u64 = 16_000_000_000;
 
 pub struct Solver {
     rules: Rules,
     folder: Folder,
     pub layers: RangeInclusive<u8>,
+    /// The layers that the folder holds whole.
+    solved: Vec<Counts>,
+    /// The damage that was found, which solving will mend.
+    pub warnings: Vec<String>,
 }
 
 impl Solver {
     /// Refuses what cannot be solved here, before any folder is made.
     pub fn new(rules: Rules, up_to: Option<u8>, folder: &Path) -> Result<Self> {
+        require!(
+            rules.tigers == 2,
+            "three tigers are too many for tables; only their start can be proved"
+        );
         let layers =
             rules.resign_below..=up_to.map_or(rules.children, |most| most.min(rules.children));
         require!(
             !layers.is_empty(),
-            "--up-to must be at least {}: with fewer children the game is over",
+            "the last layer must have at least {} children: with fewer the game is over",
             rules.resign_below
         );
-        let sizes = |children| size(children, rules.home_capacity());
+        let positions: f64 =
+            layers.clone().map(|children| 2.0 * size(children, rules.home_capacity()).1).sum();
         require!(
-            rules.children <= MOST_CHILDREN,
-            "{rules} has {:.0} billion positions and would need {} of memory; \
-             the solver takes up to {MOST_CHILDREN} children",
-            (rules.resign_below..=rules.children)
-                .map(|children| 2.0 * sizes(children).1)
-                .sum::<f64>()
-                / 1e9,
-            size_text(memory_needed(&rules, rules.children))
+            most_memory(&rules, layers.clone()) <= MOST_MEMORY,
+            "{rules} has {:.0} billion positions and would need {} of memory; the solver takes up to {}",
+            positions / 1e9,
+            size_text(most_memory(&rules, layers)),
+            size_text(MOST_MEMORY)
         );
-        let unsolved =
-            layers.clone().filter(|&children| !LayerFile::path(folder, children).exists());
-        let needed = unsolved.map(|children| memory_needed(&rules, children)).max().unwrap_or(0);
-        machine::require_memory(needed, "stop at fewer children with --up-to")?;
+        let (mut solved, mut warnings) = (Vec::new(), Vec::new());
         for children in
-            (1..=MOST_CHILDREN).filter(|&children| LayerFile::path(folder, children).exists())
+            (1..=MAX_CHILDREN).filter(|&children| LayerFile::path(folder, children).exists())
         {
-            open_layer(folder, children, &rules)?;
+            match open_layer(folder, children, &rules).and_then(|file| file.verify().map(|()| file))
+            {
+                Ok(file) => solved.push(file.counts()),
+                Err(error) if LayerFile::is_damage(&error, folder, children) => {
+                    warnings.push(error.to_string())
+                }
+                Err(error) => return Err(error),
+            }
         }
-        Ok(Self { rules, folder: Folder::claim(folder, "tables")?, layers })
+        let unsolved =
+            layers.clone().filter(|&children| solved.iter().all(|done| done.children != children));
+        machine::require_memory(
+            most_memory(&rules, unsolved),
+            "stop at a layer with fewer children",
+        )?;
+        Ok(Self {
+            rules,
+            folder: Folder::claim(folder, FolderKind::TABLES)?,
+            layers,
+            solved,
+            warnings,
+        })
     }
 
     pub fn memory_needed(&self) -> u64 {
-        memory_needed(&self.rules, *self.layers.end())
+        most_memory(&self.rules, self.layers.clone())
     }
 
     /// A layer's share of the work, for a progress bar.
@@ -72,8 +94,8 @@ impl Solver {
     /// Solves a layer, unless the folder has it. The one below must be there.
     pub fn layer(&self, children: u8, stop: &Stop) -> Result<Counts> {
         let (rules, folder) = (&self.rules, self.folder.path());
-        if LayerFile::path(folder, children).exists() {
-            return Ok(open_layer(folder, children, rules)?.counts());
+        if let Some(&counts) = self.solved.iter().find(|done| done.children == children) {
+            return Ok(counts);
         }
         let [layout, layout_below] =
             [children, children - 1].map(|n| Layout::new(n, rules.home_capacity()));
@@ -103,9 +125,13 @@ impl Solver {
             tigers_win_tigers_to_move: positions - safe_tigers_to_move,
             tigers_win_children_to_move: positions - safe_children_to_move,
         };
-        LayerFile::write(folder, *rules, counts, [wins, safe])?;
+        LayerFile::write(&self.folder, *rules, counts, [wins, safe])?;
         Ok(counts)
     }
+}
+
+fn most_memory(rules: &Rules, layers: impl Iterator<Item = u8>) -> u64 {
+    layers.map(|children| memory_needed(rules, children)).max().unwrap_or(0)
 }
 
 /// Two tables of half the arrangements each, and a margin for indices and compressed answers.

@@ -6,12 +6,12 @@ use std::sync::{Mutex, OnceLock, PoisonError};
 use super::arrangements::Layout;
 use super::blocks::{BLOCK_ROWS, Block};
 use super::layer_file::LayerFile;
-use super::solver::MOST_CHILDREN;
 use super::{Question, Verdict};
 use crate::Result;
 use crate::error::{bad_input, require};
+use crate::files::FolderKind;
 use crate::game::board::Bitboard;
-use crate::game::{Move, MoveList, Position, Rules, Side};
+use crate::game::{MAX_CHILDREN, Move, MoveList, Position, Rules, Side};
 
 /// At 24 kB a block.
 const CACHED_BLOCKS: usize = 2048;
@@ -31,21 +31,33 @@ impl Tables {
     /// Whether every position has the same result under both. The number of children at the start
     /// matters only through what a home holds.
     pub fn serve(solved_for: &Rules, rules: &Rules) -> bool {
-        let essence = |rules: &Rules| Rules { children: 0, home_capacity: Some(rules.home_capacity()), ..rules.of_play() };
+        let essence = |rules: &Rules| Rules {
+            children: 0,
+            home_capacity: Some(rules.home_capacity()),
+            ..rules.of_play()
+        };
         essence(solved_for) == essence(rules)
     }
 
     /// The rules that a folder was solved for.
     pub fn stored_rules(folder: &Path) -> Result<Rules> {
-        let highest =
-            (1..=MOST_CHILDREN).rfind(|&children| LayerFile::path(folder, children).exists());
+        let layers =
+            (1..=MAX_CHILDREN).rev().filter(|&children| LayerFile::path(folder, children).exists());
+        // Any sound layer will do, so that a damaged one can be solved again under the same rules.
+        let opened = layers.map(|children| LayerFile::open(folder, children)).reduce(Result::or);
+        require!(
+            opened.is_some() || !FolderKind::PROOF.is_in(folder),
+            "{} holds the proof of a three-tiger start; three tigers are too many for tables, so no \
+             position can be looked up",
+            folder.display()
+        );
         let missing = || {
             bad_input!(
                 "{0} holds no tables; make them with `laohu solve --out {0}`",
                 folder.display()
             )
         };
-        Ok(*LayerFile::open(folder, highest.ok_or_else(missing)?)?.rules())
+        Ok(*opened.ok_or_else(missing)??.rules())
     }
 
     pub fn open(folder: &Path, rules: &Rules) -> Result<Self> {
@@ -57,13 +69,28 @@ impl Tables {
         Ok(Self {
             folder: folder.to_owned(),
             rules: *rules,
-            layers: (0..=MOST_CHILDREN).map(layer).collect::<Result<_>>()?,
+            layers: (0..=MAX_CHILDREN).map(layer).collect::<Result<_>>()?,
             cache: (0..CACHED_BLOCKS).map(|_| Mutex::new(None)).collect(),
         })
     }
 
     pub fn require_serving(&self, rules: &Rules) -> Result<()> {
         require_serving(&self.folder, &self.rules, rules)
+    }
+
+    /// Refuses tables that lack a layer which a game with this many children can reach.
+    pub fn require_layers(&self, children: u8) -> Result<()> {
+        (self.rules.resign_below..=children).try_for_each(|children| self.layer(children).map(drop))
+    }
+
+    fn layer(&self, children: u8) -> Result<&(LayerFile, OnceLock<Layout>)> {
+        let layer = self.layers.get(usize::from(children)).and_then(Option::as_ref);
+        layer.ok_or_else(|| {
+            bad_input!(
+                "{} has no table for {children} children; solve there again, up to that many",
+                self.folder.display()
+            )
+        })
     }
 
     /// The result of a position with best play.
@@ -114,14 +141,8 @@ impl Tables {
     }
 
     fn look_up(&self, position: &Position, question: Question) -> Result<bool> {
-        let (children, folder) = (position.child_count(), self.folder.display());
-        let missing = || {
-            bad_input!(
-                "{folder} has no table for {children} children; run `laohu solve` there again, without --up-to"
-            )
-        };
-        let (file, layout) =
-            self.layers.get(usize::from(children)).and_then(Option::as_ref).ok_or_else(missing)?;
+        let children = position.child_count();
+        let (file, layout) = self.layer(children)?;
         let layout = layout.get_or_init(|| Layout::new(children, self.rules.home_capacity()));
         let (row, tigers) =
             layout.locate(position).ok_or_else(|| bad_input!("{position} is in no table"))?;

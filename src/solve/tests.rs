@@ -5,10 +5,10 @@ use tempfile::TempDir;
 
 use super::layer_file::LayerFile;
 use super::*;
-use crate::arena::{Mistakes, Schedule};
+use crate::arena::{Contest, Mistakes, Schedule};
 use crate::game::board::{self, Point};
 use crate::game::tests::{random_games, table_rows};
-use crate::game::{Game, Position, Rules};
+use crate::game::{Game, Position, Rules, Side};
 use crate::{Player, Stop};
 
 fn solved(rules: Rules, up_to: u8) -> (TempDir, Vec<Counts>) {
@@ -126,6 +126,12 @@ fn a_plain_solver_agrees_under_every_option() {
     for (most, options) in [
         (3, "resign_below=2,jump_stacks=false"),
         (2, "resign_below=1"),
+        (3, "resign_below=1,must_capture=true"),
+        (3, "resign_below=2,retreat=never"),
+        (3, "resign_below=2,retreat=not-home,must_capture=true,jump_stacks=false"),
+        (2, "resign_below=1,retreat=never,home_win=true,must_capture=true"),
+        (3, "resign_below=3,children=5,home_capacity=5"),
+        (2, "resign_below=2,layout=...../...../1...1/...../1.1.1"),
         (2, "resign_below=1,home_win=true,children=8"),
         (2, "resign_below=2,children=5,first=tigers,placement=a3 e5"),
         (2, "resign_below=2,home_win=true,jump_stacks=false,children=10,max_plies=9"),
@@ -144,12 +150,54 @@ fn endless_children_trap_two_tigers_and_never_three() {
     for (rules, formations, holding) in [
         ("two-tigers", 190, 0),
         ("three-tigers", 1134, 1134),
+        ("three-tigers,ban_fixed_triangle=false,must_capture=true", 1140, 0),
         ("three-tigers,ban_fixed_triangle=false", 1140, 1140),
     ] {
-        let proof = endless::prove(&rules.parse().unwrap(), &Stop::default()).unwrap();
+        let proof = endless::prove(&rules.parse().unwrap(), None, &Stop::default()).unwrap();
         assert_eq!((proof.formations, proof.holding), (formations, holding), "{rules}");
         assert_eq!(proof.start(), (holding > 0).then_some(Verdict::Draw));
     }
+}
+
+#[test]
+fn a_still_tiger_holds_out_on_the_points_where_it_is_known_to() {
+    let rules = "three-tigers,ban_fixed_triangle=false".parse().unwrap();
+    let expected = [
+        ("b5", 101),
+        ("c5", 169),
+        ("a4", 166),
+        ("b4", 120),
+        ("a3", 162),
+        ("a5", 0),
+        ("c4", 0),
+        ("b3", 0),
+        ("c3", 0),
+    ];
+    for (point, holding) in expected {
+        let proof = endless::prove(&rules, Point::parse(point), &Stop::default()).unwrap();
+        assert_eq!((proof.formations, proof.holding), (171, holding), "{point}");
+    }
+}
+
+/// Layers this large hold traps, which the plain solver's cannot.
+#[test]
+fn tables_under_house_rules_agree_with_the_rules_one_move_deep() {
+    for options in ["must_capture=true", "retreat=not-home", "home_capacity=5"] {
+        let rules = Rules::TWO_TIGERS.with(&["children=7", options]).unwrap();
+        let (folder, _) = solved(rules, 7);
+        agrees_with_the_rules_one_move_deep(&Tables::open(folder.path(), &rules).unwrap(), rules);
+    }
+}
+
+#[test]
+fn the_known_results_are_those_that_the_solver_finds() {
+    let rules: Rules = "two-tigers,children=7".parse().unwrap();
+    let (folder, _) = solved(rules, 7);
+    assert_eq!(
+        Tables::open(folder.path(), &rules).unwrap().verdict(&Position::start(&rules)).ok(),
+        known_result(&rules)
+    );
+    assert_eq!(known_result(&rules.with(&["must_capture=true"]).unwrap()), None);
 }
 
 #[test]
@@ -160,9 +208,10 @@ fn a_player_held_to_the_tables_makes_no_mistakes() {
     let mistakes = |spelling: &str| {
         let [player, random] =
             [spelling, "random"].map(|spelling| Player::load(spelling, &rules).unwrap());
-        let games = Schedule::new(rules, 20, 1).both_sides(&player, &random, &stop).unwrap();
+        let mut contest = Contest::new(&player, &random, Schedule::new(rules, 20, 1));
+        contest.tables = Some(&tables);
         let Mistakes { as_tigers, as_children } =
-            Mistakes::in_games(&games, &tables, &stop).unwrap();
+            contest.play(&stop, |_| Ok(())).unwrap().mistakes.unwrap();
         assert!(as_tigers.positions > 0 && as_children.positions > 0);
         [as_tigers.mistakes, as_children.mistakes]
     };

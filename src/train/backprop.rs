@@ -45,7 +45,8 @@ impl<'a> Prepared<'a> {
 
     pub fn gradient(&self, shard: &[Example<'_>], config: &Config) -> ShardGradient {
         let features = self.weights.shape.features;
-        let active: Vec<Active> = shard.iter().map(|each| features.active(&each.position())).collect();
+        let active: Vec<Active> =
+            shard.iter().map(|each| features.active(&each.position())).collect();
 
         // Each layer's activations, which the backward pass needs again.
         let mut activations = vec![embed(self.input, &active)];
@@ -60,11 +61,16 @@ impl<'a> Prepared<'a> {
 
         // `slopes` is always the gradient of a layer's activations, from the last layer down.
         let trunk = &activations[self.blocks.len()];
-        let (mut slopes, [output_rows, output_bias], losses) = through_outputs(self, shard, trunk, config);
+        let (mut slopes, [output_rows, output_bias], losses) =
+            through_outputs(self, shard, trunk, config);
         let mut matrices = vec![output_bias, output_rows.transposed()];
         let (mut skipping, mut skipped) = (None, None);
         for (index, (layer, weight)) in self.blocks.iter().enumerate().rev() {
-            matrices.push(through_relu(&mut slopes, skipped.take().as_ref(), &activations[index + 1]));
+            matrices.push(through_relu(
+                &mut slopes,
+                skipped.take().as_ref(),
+                &activations[index + 1],
+            ));
             let of_sums = tensor(&slopes);
             matrices.push(matrix(inputs[index].clone().transpose().matmul(of_sums.clone())));
             let below = matrix(of_sums.matmul(weight.clone().transpose()));
@@ -148,7 +154,8 @@ fn through_outputs(
     config: &Config,
 ) -> (Matrix, [Matrix; 2], Losses) {
     let mut of_trunk = Matrix::zeros(trunk.rows, trunk.columns);
-    let (mut of_rows, mut of_bias) = (Matrix::zeros(OUTPUTS, trunk.columns), Matrix::zeros(1, OUTPUTS));
+    let (mut of_rows, mut of_bias) =
+        (Matrix::zeros(OUTPUTS, trunk.columns), Matrix::zeros(1, OUTPUTS));
     let (mut outputs, mut slopes, mut losses) = ([0.0; OUTPUTS], [0.0; OUTPUTS], Losses::default());
     for (index, example) in shard.iter().enumerate() {
         let (target, activations) = (Target::of(example, &config.rules), trunk.row(index));
@@ -157,7 +164,8 @@ fn through_outputs(
             let bias = network.output_bias.values[output];
             outputs[output] = dot(activations, network.output_rows.row(output)) + bias;
         }
-        losses = losses + target.losses(&outputs, network.weights.head, &config.learner, &mut slopes);
+        losses =
+            losses + target.losses(&outputs, network.weights.head, &config.learner, &mut slopes);
         for &output in &wanted {
             let slope = slopes[output] / config.learner.batch as f32;
             add_scaled(of_trunk.row_mut(index), network.output_rows.row(output), slope);
@@ -210,6 +218,7 @@ pub fn dot(a: &[f32], b: &[f32]) -> f32 {
             sums[lane] += a[lane] * b[lane];
         }
     }
-    let eight: [f32; 8] = std::array::from_fn(|n| (sums[n] + sums[n + 8]) + (sums[n + 16] + sums[n + 24]));
+    let eight: [f32; 8] =
+        std::array::from_fn(|n| (sums[n] + sums[n + 8]) + (sums[n + 16] + sums[n + 24]));
     eight.iter().sum::<f32>() + a_rest.iter().zip(b_rest).map(|(a, b)| a * b).sum::<f32>()
 }

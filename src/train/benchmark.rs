@@ -21,7 +21,12 @@ pub struct Speeds {
 
 impl Speeds {
     /// Self-play and learning are the trainer's own. Each figure takes at least `duration`.
-    pub fn measure(config: &Config, weights: Weights, duration: Duration, stop: &Stop) -> Result<Self> {
+    pub fn measure(
+        config: &Config,
+        weights: Weights,
+        duration: Duration,
+        stop: &Stop,
+    ) -> Result<Self> {
         let threads = rayon::current_num_threads();
         machine::require_memory(config.memory_needed(threads), "lower the settings")?;
         let (network, opponents) = (Backend::chosen().network(&weights), opponents::load(config)?);
@@ -36,7 +41,8 @@ impl Speeds {
         let (mut simulated, mut evaluated) = (0, 0);
         let simulations = rate(duration, || {
             let output = state.play(config, &opponents, stop)?;
-            (simulated, evaluated) = (simulated + output.simulations, evaluated + output.evaluations);
+            (simulated, evaluated) =
+                (simulated + output.simulations, evaluated + output.evaluations);
             Ok(output.simulations)
         })?;
         let network_positions = rate(duration, || {
@@ -51,7 +57,8 @@ impl Speeds {
         let examples = (config.steps_per_iteration() * config.learner.batch) as u64;
         let training_samples = rate(duration, || state.learn(config, stop).map(|_| examples))?;
         let perft_nodes = rate(duration, || {
-            let counts = rayon::broadcast(|_| perft(Position::start(&config.rules), &config.rules, 7, stop));
+            let counts =
+                rayon::broadcast(|_| perft(Position::start(&config.rules), &config.rules, 7, stop));
             counts.into_iter().map(|counts| Ok(counts?.iter().sum::<u64>())).sum()
         })?;
         let without_network = 1.0 - evaluated as f64 / simulated.max(1) as f64;

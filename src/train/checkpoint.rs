@@ -1,7 +1,6 @@
 //! A run at the end of an iteration, as one checksummed record.
 
-use serde::{Deserialize, Serialize};
-
+use super::metrics::{Measurement, Milestone};
 use super::{Config, Metrics, State, checkpoint_v1};
 use crate::arena::Score;
 use crate::arena::interval::share;
@@ -14,52 +13,77 @@ pub const FORMAT: Format = Format { name: "checkpoint", magic: *b"LAOHUCKP", ver
 pub struct Checkpoint {
     pub config: Config,
     pub history: Vec<Metrics>,
+    /// The text of `metrics.jsonl`. Lines stay as they were written, by whichever release.
+    pub metrics_lines: String,
+    /// Of the network before any training, where the run measures.
+    pub untrained: Option<Measurement>,
     pub state: State,
 }
 
-/// The config and the metrics are kept as text, so that they can gain keys within a version.
-#[derive(Serialize, Deserialize)]
-struct Stored<S> {
-    config: String,
-    history: String,
-    state: S,
-}
+/// The config's TOML, the metrics' lines, the state, and in version 2 the JSON of the untrained
+/// measurement. What is kept as text can gain keys within a version.
+type Version1 = (String, String, checkpoint_v1::State);
+type Version2 = (String, String, State, String);
 
 impl Checkpoint {
+    pub const fn new(config: Config, state: State) -> Self {
+        Self { config, history: Vec::new(), metrics_lines: String::new(), untrained: None, state }
+    }
+
+    pub fn record(&mut self, metrics: Metrics) {
+        self.metrics_lines.extend(serde_json::to_string(&metrics).map(|line| line + "\n"));
+        self.history.push(metrics);
+    }
+
     pub fn to_bytes(&self) -> Result<Vec<u8>> {
-        FORMAT.seal(&Stored {
-            config: self.config.to_toml()?,
-            history: self.metrics_lines(),
-            state: &self.state,
-        })
+        let untrained = serde_json::json!(self.untrained).to_string();
+        FORMAT.seal(&(self.config.to_toml()?, &self.metrics_lines, &self.state, untrained))
     }
 
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
-        let Stored { config, history, state } = match FORMAT.unseal(bytes)? {
+        let (config, metrics_lines, state, untrained): Version2 = match FORMAT.unseal(bytes)? {
             (1, payload) => {
-                let Stored::<checkpoint_v1::State> { config, history, state } = FORMAT.decode(payload)?;
-                Stored { config, history, state: State::from(state) }
+                let (config, metrics_lines, state): Version1 = FORMAT.decode(payload)?;
+                (config, metrics_lines, state.into(), "null".into())
             }
             (_, payload) => FORMAT.decode(payload)?,
         };
         let config = Config::read(&config_file::parse_strictly(&config, "its config")?)?;
-        let history =
-            history.lines().map(serde_json::from_str).collect::<Result<Vec<Metrics>, _>>();
-        let history = history.map_err(|cause| bad_input!("its metrics are damaged: {cause}"))?;
+        let damaged = |cause| bad_input!("its metrics are damaged: {cause}");
+        let history: Result<Vec<Metrics>, _> =
+            metrics_lines.lines().map(serde_json::from_str).collect();
+        let (history, untrained) =
+            (history.map_err(damaged)?, serde_json::from_str(&untrained).map_err(damaged)?);
         require!(history.len() == state.training.iterations as usize, "its metrics are incomplete");
         state.check(&config)?;
-        Ok(Self { config, history, state })
+        Ok(Self { config, history, metrics_lines, untrained, state })
     }
 
-    /// The text of `metrics.jsonl`.
-    pub fn metrics_lines(&self) -> String {
-        self.history.iter().flat_map(serde_json::to_string).map(|line| line + "\n").collect()
+    /// Every measurement so far, from the untrained network on, and the run's end in any case.
+    pub fn milestones(&self) -> Vec<Milestone> {
+        let start = |measured| Milestone { iteration: 0, samples: 0, seconds: 0.0, measured };
+        let (mut all, mut seconds) = (Vec::from_iter(self.untrained.clone().map(start)), 0.0);
+        for metrics in &self.history {
+            seconds += metrics.timing.seconds;
+            if metrics.evaluation.is_some() || metrics.iteration == self.config.train.iterations {
+                let Metrics { iteration, samples, evaluation, mistakes, hard_mistakes, .. } =
+                    metrics.clone();
+                let measured = Measurement { evaluation, mistakes, hard_mistakes };
+                all.push(Milestone { iteration, samples, seconds, measured });
+            }
+        }
+        all
+    }
+
+    pub fn is_finished(&self) -> bool {
+        self.state.training.iterations >= self.config.train.iterations
     }
 
     /// The iteration that scored most in its evaluation, the later of equals; else the last. Two
     /// imagined losses keep a lucky short match from outranking a long one.
     pub fn best_iteration(&self) -> u32 {
-        let cautious = |score: &Score| score.points() * share(score.games, score.games + 2);
+        let cautious =
+            |score: &Score| score.points() * share(score.played_out(), score.played_out() + 2);
         let points = |metrics: &Metrics| {
             metrics
                 .evaluation

@@ -33,11 +33,17 @@ impl From<State> for super::State {
     fn from(old: State) -> Self {
         let shape = Shape { width: old.width, blocks: old.blocks, features: Features::Board };
         let weights = Weights { shape, head: ValueHead::SoftmaxDifference, matrices: old.matrices };
-        let slot = |(game, plies, cut_off, random)| Slot { game, plies, cut_off, random, opponent: None };
+        let slot =
+            |(game, plies, cut_off, random)| Slot { game, plies, cut_off, random, opponent: None };
         Self {
             planned_iterations: old.planned_iterations,
             training: old.training,
-            learner: Learner { weights, steps: old.steps, optimisers: old.optimisers, random: old.random },
+            learner: Learner {
+                weights,
+                steps: old.steps,
+                optimisers: old.optimisers,
+                random: old.random,
+            },
             replay: old.replay,
             archive: old.archive,
             slots: old.slots.into_iter().map(slot).collect(),

@@ -6,7 +6,9 @@ use std::path::Path;
 use serde::Serialize;
 
 use super::replay::Sample;
-use super::settings::{EvaluationSettings, LearnerSettings, OpponentSettings, SelfPlaySettings, TrainSettings};
+use super::settings::{
+    EvaluationSettings, LearnerSettings, OpponentSettings, SelfPlaySettings, TrainSettings,
+};
 use super::starts::StartSettings;
 use super::targets::TargetSettings;
 use crate::agent::Spec;
@@ -23,7 +25,7 @@ const LATER_KEYS: [Schema; 6] = [
     ("train", &["keep_models"]),
     ("network", &["features"]),
     ("search", &["keeps_tree", "contempt"]),
-    ("learner", &["muon_every", "scepticism"]),
+    ("learner", &["muon_every"]),
     OpponentSettings::SCHEMA,
     UgiSettings::SCHEMA,
 ];
@@ -79,8 +81,8 @@ impl Config {
     pub fn load(name: impl AsRef<Path>, overrides: &[&str]) -> Result<Self> {
         let mut table = presets::load(name.as_ref())?;
         for assignment in overrides {
- config_file::assign(&mut table, assignment, format!("`{assignment}`"))?;
-}
+            config_file::assign(&mut table, assignment, format!("`{assignment}`"))?;
+        }
         Self::read(&table)
     }
 
@@ -118,7 +120,9 @@ impl Config {
         let shares = self.starts.special_share();
         Some(if let Err(error) = self.evaluation.opponent.parse::<Spec>() {
             ("evaluation", "opponent", format!("is no player: {error}"))
-        } else if let Some(error) = self.opponents.players.iter().find_map(|text| text.parse::<Spec>().err()) {
+        } else if let Some(error) =
+            self.opponents.players.iter().find_map(|text| text.parse::<Spec>().err())
+        {
             ("opponents", "players", format!("has a wrong spelling: {error}"))
         } else if self.opponents.share + self.opponents.earlier > 1.0001 {
             ("opponents", "share", "and opponents.earlier add up to more than 1; lower one".into())
@@ -211,9 +215,12 @@ impl Config {
     /// As TOML, without those of the keys added since the first release that have their default.
     /// A unit of work is named after this text, so the units that are stored keep their names.
     pub(crate) fn to_lasting_toml(&self) -> Result<String> {
-        let mut all: toml::Table = self.to_toml()?.parse().map_err(|cause| bad_input!("{cause}"))?;
-        let defaults: toml::Table =
-            Self::read(&Table::default())?.to_toml()?.parse().map_err(|cause| bad_input!("{cause}"))?;
+        let mut all: toml::Table =
+            self.to_toml()?.parse().map_err(|cause| bad_input!("{cause}"))?;
+        let defaults: toml::Table = Self::read(&Table::default())?
+            .to_toml()?
+            .parse()
+            .map_err(|cause| bad_input!("{cause}"))?;
         for (name, keys) in LATER_KEYS {
             if let Some(toml::Value::Table(section)) = all.get_mut(name) {
                 section.retain(|key, value| !keys.contains(&key) || *value != defaults[name][key]);

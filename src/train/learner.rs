@@ -26,12 +26,15 @@ impl Learner {
     pub fn new(weights: Weights, config: &Config) -> Self {
         let optimisers = weights.layers().flat_map(|layer| {
             let of_weight = match (config.learner.optimiser, layer.role) {
-                (Method::Muon, Role::BlockFirst | Role::BlockSecond) => Optimiser::muon(layer.weight),
+                (Method::Muon, Role::BlockFirst | Role::BlockSecond) => {
+                    Optimiser::muon(layer.weight)
+                }
                 _ => Optimiser::adamw(layer.weight),
             };
             [of_weight, Optimiser::adamw(layer.bias)]
         });
-        let (optimisers, random) = (optimisers.collect(), stream(config.train.seed, Purpose::Learner, 0));
+        let (optimisers, random) =
+            (optimisers.collect(), stream(config.train.seed, Purpose::Learner, 0));
         Self { weights, steps: 0, optimisers, random }
     }
 
@@ -44,13 +47,20 @@ impl Learner {
 
     /// Takes an iteration's steps, and returns their mean losses. After an error the learner is
     /// not to be used again.
-    pub fn learn(&mut self, replay: &Replay, config: &Config, planned_steps: u64, stop: &Stop) -> Result<Losses> {
+    pub fn learn(
+        &mut self,
+        replay: &Replay,
+        config: &Config,
+        planned_steps: u64,
+        stop: &Stop,
+    ) -> Result<Losses> {
         let (settings, steps) = (&config.learner, config.steps_per_iteration());
         let mut total = Losses::default();
         for _ in 0..steps {
             stop.check()?;
-            let batch: Vec<_> =
-                (0..settings.batch).map(|_| replay.draw(settings.mirror, &mut self.random)).collect();
+            let batch: Vec<_> = (0..settings.batch)
+                .map(|_| replay.draw(settings.mirror, &mut self.random))
+                .collect();
             let network = Prepared::new(&self.weights);
             let shards: Vec<ShardGradient> =
                 batch.par_chunks(SHARD).map(|shard| network.gradient(shard, config)).collect();
@@ -76,7 +86,11 @@ impl Learner {
             let is_due = (steps + index as u64 / 2).is_multiple_of(every.into());
             let muon_stride = if is_due { every } else { 0 };
             let gradient = backprop::total(shards, index, weights);
-            optimiser.step(weights, gradient, Step { rate, weight_decay: settings.weight_decay, muon_stride });
+            optimiser.step(
+                weights,
+                gradient,
+                Step { rate, weight_decay: settings.weight_decay, muon_stride },
+            );
         });
         self.steps += 1;
     }
@@ -89,4 +103,3 @@ impl Learner {
         ))
     }
 }
-

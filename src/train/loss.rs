@@ -30,7 +30,8 @@ pub struct Target {
     value: f32,
 }
 
-static EPS: std::sync::LazyLock<f32> = std::sync::LazyLock::new(|| std::env::var("EPS").map_or(0.1, |v| v.parse().unwrap()));
+/// Below about this size of value, errors count no more than they do there.
+const NEAR_A_DRAW: f32 = 0.1;
 
 impl Target {
     pub fn of(example: &Example<'_>, rules: &Rules) -> Self {
@@ -57,7 +58,7 @@ impl Target {
         let share = (1.0 + self.value) / 2.0;
         let value_loss = -(share * libm::logf(heads) + (1.0 - share) * libm::logf(tails));
         let slope = (value - self.value) / (4.0 * heads * tails);
-        let weight = settings.value_weight * self.emphasis(value, settings);
+        let weight = settings.value_weight * Self::emphasis(value);
         for (output, by_output) in (ACTIONS..).zip(by_output) {
             slopes[output] = weight * slope * by_output;
         }
@@ -66,17 +67,16 @@ impl Target {
         Losses { policy: self.policy_loss(outputs, slopes).into(), value: value_loss.into() }
     }
 
-    /// How much this example's value counts. A distant win differs little from a draw, so errors
-    /// near 0 count more. With scepticism, so does claiming more than the target shows.
-    pub fn emphasis(&self, value: f32, settings: &LearnerSettings) -> f32 {
-        let overclaims = value * (value - self.value) > 0.0;
-        let scepticism = if overclaims { 1.0 + settings.scepticism } else { 1.0 };
-        scepticism * (0.5 + *EPS) / (*EPS + value.abs())
+    /// How much an error counts where the network says `value`. A distant win differs little from
+    /// a draw, so small values must be the most exact.
+    pub fn emphasis(value: f32) -> f32 {
+        (NEAR_A_DRAW + 0.5) / (NEAR_A_DRAW + value.abs())
     }
 
     /// The cross-entropy with the softmax of the legal moves' outputs.
     fn policy_loss(&self, outputs: &[f32; OUTPUTS], slopes: &mut [f32; OUTPUTS]) -> f32 {
-        let highest = self.policy.iter().map(|&(output, _)| outputs[output]).fold(f32::MIN, f32::max);
+        let highest =
+            self.policy.iter().map(|&(output, _)| outputs[output]).fold(f32::MIN, f32::max);
         let (mut total, mut expected_logit) = (0.0, 0.0);
         for &(output, target) in &self.policy {
             slopes[output] = exp(outputs[output] - highest);

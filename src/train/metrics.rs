@@ -8,6 +8,7 @@ use super::selfplay::Endings;
 use crate::arena::Mistakes;
 use crate::arena::interval::share;
 use crate::arena::{Evaluation, Score};
+use crate::game::Side;
 
 /// The record of one iteration. It prints as a line of `laohu train`'s table.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -31,7 +32,35 @@ pub struct Metrics {
     /// The checkpoint against `evaluation.opponent`, if it played.
     pub evaluation: Option<Evaluation>,
     pub(crate) mistakes: Option<Mistakes>,
+    #[serde(default)]
+    pub(crate) hard_mistakes: Option<Mistakes>,
     pub(crate) timing: Timing,
+}
+
+/// How good a network was found to be.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Measurement {
+    pub evaluation: Option<Evaluation>,
+    pub mistakes: Option<Mistakes>,
+    pub hard_mistakes: Option<Mistakes>,
+}
+
+/// A measurement, and how far the run had come.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Milestone {
+    pub iteration: u32,
+    pub samples: u64,
+    pub seconds: f64,
+    #[serde(flatten)]
+    pub measured: Measurement,
+}
+
+impl Measurement {
+    /// The score on one side in percent, unless no game was played out.
+    pub fn score(&self, side: Side) -> Option<f64> {
+        let score = self.evaluation.as_ref()?.side(side);
+        (score.played_out() > 0).then(|| 100.0 * score.points())
+    }
 }
 
 /// All that differs between two equal runs.
@@ -44,28 +73,26 @@ pub struct Timing {
 
 impl Metrics {
     pub(crate) const VERSION: u32 = 1;
-    pub(crate) const HEADINGS: &str =
-        "      loss           self-play won by   won-drawn-lost as       mistakes as       sims
-iter  policy  value  tigers  children   tigers      children    tigers  children  a second";
+    pub(crate) const HEADINGS: &str = "\
+iter  loss           self-play won by   won-drawn-lost as       mistakes, usual / hard, as  sims a
+      policy  value  tigers  children   tigers      children    tigers        children      second";
 }
 
 impl fmt::Display for Metrics {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let won = |games| format!("{:.0}%", 100.0 * share(games, self.selfplay.total()));
-        let record =
-            |s: &Score| format!("{}-{}-{}", s.wins, s.repetitions + s.move_limits, s.losses);
-        let [as_tigers, as_children] =
-            self.evaluation.as_ref().map_or_else(Default::default, |result| {
-                [&result.as_tigers, &result.as_children].map(record)
-            });
-        let [tiger_mistakes, child_mistakes] =
-            self.mistakes.as_ref().map_or_else(Default::default, |all| {
-                [&all.as_tigers, &all.as_children]
-                    .map(|side| format!("{:.1}%", 100.0 * side.rate()))
-            });
+        let results = self.evaluation.as_ref();
+        let [as_tigers, as_children] = Side::BOTH
+            .map(|side| results.map(|all| Score::record(all.side(side))).unwrap_or_default());
+        let [tiger_mistakes, child_mistakes] = Side::BOTH.map(|side| {
+            let sets = self.mistakes.iter().chain(&self.hard_mistakes);
+            let rates: Vec<_> =
+                sets.map(|set| format!("{:.1}%", 100.0 * set.side(side).rate())).collect();
+            rates.join("/")
+        });
         write!(
             f,
-            "{:<6}{:<8.3}{:<7.3}{:<8}{:<11}{as_tigers:<12}{as_children:<12}{tiger_mistakes:<8}{child_mistakes:<10}{:.0}k",
+            "{:<6}{:<8.3}{:<7.3}{:<8}{:<11}{as_tigers:<11} {as_children:<11} {tiger_mistakes:<14}{child_mistakes:<14}{:.0}k",
             self.iteration,
             self.policy_loss,
             self.value_loss,

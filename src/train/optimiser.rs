@@ -54,12 +54,21 @@ impl Optimiser {
 }
 
 #[multiversion(targets("x86_64+avx2"))]
-fn adamw(weights: &mut Matrix, gradient: &Matrix, moments: [&mut Matrix; 2], steps: u32, step: Step) {
+fn adamw(
+    weights: &mut Matrix,
+    gradient: &Matrix,
+    moments: [&mut Matrix; 2],
+    steps: u32,
+    step: Step,
+) {
     let [first, second] = moments;
-    let [first_fix, second_fix] = ADAM_BETAS.map(|beta| 1.0 / (1.0 - libm::powf(beta, steps as f32)));
+    let [first_fix, second_fix] =
+        ADAM_BETAS.map(|beta| 1.0 / (1.0 - libm::powf(beta, steps as f32)));
     let kept = 1.0 - step.rate * step.weight_decay;
     let moments = first.values.iter_mut().zip(&mut second.values);
-    for ((weight, &slope), (first, second)) in weights.values.iter_mut().zip(&gradient.values).zip(moments) {
+    for ((weight, &slope), (first, second)) in
+        weights.values.iter_mut().zip(&gradient.values).zip(moments)
+    {
         *first = flushed(ADAM_BETAS[0] * *first + (1.0 - ADAM_BETAS[0]) * slope);
         *second = flushed(ADAM_BETAS[1] * *second + (1.0 - ADAM_BETAS[1]) * slope * slope);
         let update = *first * first_fix / ((*second * second_fix).sqrt() + ADAM_EPSILON);

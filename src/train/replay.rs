@@ -22,7 +22,8 @@ impl Sample {
     pub fn new(position: Position, value: Value, policy: &[f32; MAX_MOVES]) -> Self {
         let scale = 255.0 / policy.iter().copied().fold(f32::MIN_POSITIVE, f32::max);
         let byte = |index: usize| (policy[index] * scale + 0.5) as u8;
-        let policy = [0, MAX_MOVES / 2].map(|first| std::array::from_fn(|index| byte(first + index)));
+        let policy =
+            [0, MAX_MOVES / 2].map(|first| std::array::from_fn(|index| byte(first + index)));
         Self { position, value, policy }
     }
 }

@@ -7,12 +7,15 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::checkpoint::{Checkpoint, FORMAT};
-use super::curves;
-use crate::Result;
+use super::{Config, curves};
 use crate::error::require;
-use crate::files::{self, Folder};
+use crate::files::{self, Folder, FolderKind};
 use crate::net::Model;
+use crate::player::LATEST_MODEL;
+use crate::{Result, config_file};
 
+const BEST_MODEL: &str = "best.safetensors";
+const CONFIG: &str = "config.toml";
 const CHECKPOINTS: &str = "checkpoints";
 const MODEL: &str = "safetensors";
 const STATE: &str = "state";
@@ -43,11 +46,22 @@ fn numbered(run: &Path, extension: &str) -> Vec<(u32, PathBuf)> {
     found
 }
 
+/// A run's newest checkpoint that is sound, with a warning for each that is not. It takes no lock.
+pub fn newest_checkpoint(run: &Path, warnings: &mut Vec<String>) -> Result<Option<Checkpoint>> {
+    for (_, path) in numbered(run, STATE).iter().rev() {
+        let bytes = files::read(path, MAX_STATE_BYTES)?;
+        match Checkpoint::from_bytes(&bytes).map_err(|error| error.at(path.display())) {
+            Ok(checkpoint) => return Ok(Some(checkpoint)),
+            Err(error) if FORMAT.is_newer(&bytes) => return Err(error),
+            Err(error) => warnings.push(format!("{error}; falling back to the one before")),
+        }
+    }
+    Ok(None)
+}
+
 impl RunFolder {
     pub fn claim(path: &Path) -> Result<Self> {
-        let folder = Folder::claim(path, "run")?;
-        files::create_folder(&path.join(CHECKPOINTS))?;
-        Ok(Self(folder))
+        Folder::claim(path, FolderKind::RUN).map(Self)
     }
 
     /// Whether there may be something to resume. It takes no lock and changes nothing.
@@ -55,58 +69,95 @@ impl RunFolder {
         !numbered(path, STATE).is_empty()
     }
 
-    /// The newest checkpoint that is sound, with a warning for each that is not.
-    pub fn newest(&self, warnings: &mut Vec<String>) -> Result<Option<Checkpoint>> {
-        for (_, path) in numbered(self.0.path(), STATE).iter().rev() {
-            let bytes = files::read(path, MAX_STATE_BYTES)?;
-            match Checkpoint::from_bytes(&bytes).map_err(|error| error.at(path.display())) {
-                Ok(checkpoint) => return Ok(Some(checkpoint)),
-                Err(error) if FORMAT.is_newer(&bytes) => return Err(error),
-                Err(error) => warnings.push(format!("{error}; falling back to the one before")),
-            }
-        }
+    /// The checkpoint to go on from, or none if a new run would overwrite nothing.
+    pub fn resumable(&self, warnings: &mut Vec<String>) -> Result<Option<Checkpoint>> {
+        let path = self.0.path();
+        let newest = newest_checkpoint(path, warnings)?;
+        // A kill in the first iteration can leave that iteration's model, and nothing else.
+        let has_models = [LATEST_MODEL, BEST_MODEL].iter().any(|name| path.join(name).exists())
+            || models(path).last().is_some_and(|&(iteration, _)| iteration > 1);
         require!(
-            models(self.0.path()).last().is_none_or(|&(iteration, _)| iteration <= 1),
+            newest.is_some() || !has_models,
             "{} has models but no sound .state file in {CHECKPOINTS}, so it cannot resume; \
              start a new run in another folder, with train.start_from to keep the weights",
-            self.0.path().display()
+            path.display()
         );
-        Ok(None)
+        Ok(newest)
     }
 
-    pub fn save(&self, checkpoint: &Checkpoint, model: &[u8]) -> Result<()> {
-        let iteration = checkpoint.state.training.iterations;
-        self.0.write(name(iteration, MODEL), model)?;
-        self.0.write(name(iteration, STATE), checkpoint.to_bytes()?)?;
-        let older =
-            numbered(self.0.path(), STATE).into_iter().rev().filter(|(n, _)| *n <= iteration);
-        for (_, path) in older.skip(STATES_KEPT) {
-            // A state that stays behind only takes room, and is tried again next time.
-            let _ = fs::remove_file(path);
+    pub fn save(&self, run: &Checkpoint, warnings: &mut Vec<String>) -> Result<()> {
+        let (iteration, model) =
+            (run.state.training.iterations, run.state.model(&run.config).to_bytes()?);
+        self.0.write(name(iteration, MODEL), &model)?;
+        self.0.write(name(iteration, STATE), run.to_bytes()?)?;
+        self.publish(run, &model, warnings)?;
+        self.prune(iteration, run.config.train.keep_models);
+        Ok(())
+    }
+
+    /// Makes the files that people read agree with a run that begins or resumes. `stored` are the
+    /// settings that it had before.
+    pub fn restore(
+        &self,
+        run: &Checkpoint,
+        stored: Option<&Config>,
+        warnings: &mut Vec<String>,
+    ) -> Result<()> {
+        self.0.subfolder(CHECKPOINTS)?;
+        let path = self.0.path().join(CONFIG);
+        let written = config_file::load(&path).and_then(|table| Config::read(&table)).ok();
+        let is_edited = stored.is_some()
+            && path.exists()
+            && ![stored, Some(&run.config)].contains(&written.as_ref());
+        if is_edited {
+            warnings.push(format!(
+                "{0} was edited, but the settings are those of the config that was given, and the edit is \
+                 left unused; to use it, train with {0} as the config",
+                path.display()
+            ));
+        } else {
+            self.0.write(CONFIG, run.config.to_toml()?)?;
         }
-        self.publish(checkpoint, model)
-    }
-
-    /// Makes the files that people read agree with a checkpoint that was resumed.
-    pub fn restore(&self, checkpoint: &Checkpoint) -> Result<()> {
-        self.0.write("config.toml", checkpoint.config.to_toml()?)?;
-        if checkpoint.history.is_empty() {
-            return self.0.write("metrics.jsonl", "");
+        if run.history.is_empty() {
+            return self.write_reports(run, warnings);
         }
-        let model = checkpoint.state.model(&checkpoint.config).to_bytes()?;
-        self.0.write(name(checkpoint.state.training.iterations, MODEL), &model)?;
-        self.publish(checkpoint, &model)
-    }
-
-    fn publish(&self, checkpoint: &Checkpoint, model: &[u8]) -> Result<()> {
-        self.0.write(crate::player::LATEST_MODEL, model)?;
+        let model = run.state.model(&run.config).to_bytes()?;
+        self.0.write(name(run.state.training.iterations, MODEL), &model)?;
         // If the best checkpoint's own file has been removed, the copy made earlier stays.
-        if let Ok(best) = Model::load(&self.0.path().join(name(checkpoint.best_iteration(), MODEL)))
-        {
-            self.0.write("best.safetensors", best.to_bytes()?)?;
+        if let Ok(best) = Model::load(&self.0.path().join(name(run.best_iteration(), MODEL))) {
+            self.0.write(BEST_MODEL, best.to_bytes()?)?;
         }
-        self.0.write("metrics.jsonl", checkpoint.metrics_lines())?;
-        self.0.write("report.html", curves::report(checkpoint)?)
+        self.publish(run, &model, warnings)
+    }
+
+    fn publish(&self, run: &Checkpoint, model: &[u8], warnings: &mut Vec<String>) -> Result<()> {
+        self.0.write(LATEST_MODEL, model)?;
+        if run.best_iteration() == run.state.training.iterations {
+            self.0.write(BEST_MODEL, model)?;
+        }
+        self.write_reports(run, warnings)
+    }
+
+    fn write_reports(&self, run: &Checkpoint, warnings: &mut Vec<String>) -> Result<()> {
+        self.0.write_for_people("metrics.jsonl", &run.metrics_lines, warnings)?;
+        self.0.write_for_people("report.html", curves::report(run)?, warnings)
+    }
+
+    /// Keeps the last states, the last model, and other models at even steps through the run.
+    fn prune(&self, iteration: u32, keep_models: u32) {
+        let earlier = |extension| {
+            let numbers = numbered(self.0.path(), extension).into_iter().map(|(number, _)| number);
+            numbers.rev().filter(move |&number| number < iteration)
+        };
+        // Each step is a multiple of the ones before, so the models that it wants are still there.
+        let step = iteration.div_ceil(keep_models.max(1)).next_power_of_two();
+        let models =
+            earlier(MODEL).filter(|number| keep_models > 0 && !number.is_multiple_of(step));
+        let states = earlier(STATE).skip(STATES_KEPT - 1);
+        for file in models.map(|n| name(n, MODEL)).chain(states.map(|n| name(n, STATE))) {
+            // A file that stays behind only takes room, and is tried again next time.
+            let _ = self.0.remove(file);
+        }
     }
 }
 

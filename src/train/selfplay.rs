@@ -69,7 +69,8 @@ impl Slot {
 
     fn new(config: &Config, archive: &Archive, mut random: Random) -> Self {
         let (position, cut_off) = config.starts.draw(&config.rules, archive, &mut random);
-        let (game, opponent) = (Game::starting_at(config.rules, position), config.opponents.draw(&mut random));
+        let (game, opponent) =
+            (Game::starting_at(config.rules, position), config.opponents.draw(&mut random));
         Self { game, plies: Vec::new(), cut_off, random, opponent }
     }
 }
@@ -86,16 +87,18 @@ impl SelfPlay<'_> {
 
     fn run_batch(&self, slots: &mut [Slot], stop: &Stop) -> Result<SelfPlayOutput> {
         let mut search = BatchSearch::new(self.network.evaluator());
-        let mut sessions: Vec<_> = self.opponents.iter().map(|each| Session::new(each, true)).collect();
+        let mut sessions: Vec<_> =
+            self.opponents.iter().map(|each| Session::new(each, true)).collect();
         let mut output = SelfPlayOutput::default();
         for _ in 0..self.config.selfplay.moves {
             // The network searches its opponents' turns too, to learn what it would have played.
-            let turns = slots.iter_mut().enumerate().map(|(slot, Slot { game, random, .. })| Turn {
-                slot,
-                noise: Some((random, 1.0)),
-                sees_move_limit: false,
-                ..Turn::plain(game)
-            });
+            let turns =
+                slots.iter_mut().enumerate().map(|(slot, Slot { game, random, .. })| Turn {
+                    slot,
+                    noise: Some((random, 1.0)),
+                    sees_move_limit: false,
+                    ..Turn::plain(game)
+                });
             search.run(&mut turns.collect::<Vec<_>>(), &self.config.search, stop);
             let replies = opponents_moves(&mut sessions, slots, stop)?;
             stop.check()?;
@@ -107,10 +110,19 @@ impl SelfPlay<'_> {
                 }
             }
         }
-        Ok(SelfPlayOutput { simulations: search.simulations, evaluations: search.evaluations, ..output })
+        Ok(SelfPlayOutput {
+            simulations: search.simulations,
+            evaluations: search.evaluations,
+            ..output
+        })
     }
 
-    fn play(&self, Slot { game, plies, random, .. }: &mut Slot, found: &SearchResult, reply: Option<Move>) {
+    fn play(
+        &self,
+        Slot { game, plies, random, .. }: &mut Slot,
+        found: &SearchResult,
+        reply: Option<Move>,
+    ) {
         let position = game.position();
         let (played, origin) = if let Some(reply) = reply {
             (reply, Origin::Opponent)
@@ -141,14 +153,19 @@ impl SelfPlay<'_> {
 }
 
 /// For each slot, its opponent's move, if it has an opponent whose turn it is.
-fn opponents_moves(sessions: &mut [Session<'_>], slots: &mut [Slot], stop: &Stop) -> Result<Vec<Option<Move>>> {
+fn opponents_moves(
+    sessions: &mut [Session],
+    slots: &mut [Slot],
+    stop: &Stop,
+) -> Result<Vec<Option<Move>>> {
     let mut moves = vec![None; slots.len()];
     for (index, session) in sessions.iter_mut().enumerate() {
         let due = slots.iter_mut().enumerate().filter(|(_, slot)| {
             slot.opponent == Some(Opponent { side: slot.game.position().to_move(), index })
         });
-        let turns: Vec<_> =
-            due.map(|(slot, Slot { game, random, .. })| player::Turn { game, slot, random }).collect();
+        let turns: Vec<_> = due
+            .map(|(slot, Slot { game, random, .. })| player::Turn { game, slot, random })
+            .collect();
         let numbers: Vec<usize> = turns.iter().map(|turn| turn.slot).collect();
         for (number, decision) in numbers.into_iter().zip(session.decide(turns, stop)?) {
             moves[number] = Some(decision.played()?.chosen);

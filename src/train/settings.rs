@@ -109,8 +109,6 @@ section! {
         weight_decay: f32 = 0.05, 0.0..=10.0;
         /// The value loss's weight beside the policy's.
         value_weight: f32 = 4.0, 0.0..=1000.0;
-        /// How much more a value counts when it is further from a draw than its target.
-        scepticism: f32 = 0.0, 0.0..=100.0;
     }
 }
 
@@ -127,4 +125,3 @@ impl LearnerSettings {
         warmup * (first + progress * (last - first))
     }
 }
-

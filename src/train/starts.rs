@@ -6,10 +6,10 @@ use rand::RngExt;
 use rand::seq::{IndexedRandom, IteratorRandom};
 use serde::{Deserialize, Serialize};
 
-use crate::game::board::{self, Direction, Point, Bitboard};
+use crate::game::board::{self, Bitboard, Direction, Point};
 use crate::game::{Position, Rules, Side};
-use crate::random::Random;
 use crate::options::section;
+use crate::random::Random;
 
 /// Under odd rules a kind of start may hardly exist, and the real one is then used.
 const ATTEMPTS: usize = 200;
@@ -43,7 +43,12 @@ impl StartSettings {
                 (Position::start(rules), uncut)
             } else if roll < self.handicap {
                 let children = random.random_range(rules.resign_below..=rules.children);
-                (Position::start(&Rules { children, layout: None, ..*rules }).checked(rules).ok()?, uncut)
+                (
+                    Position::start(&Rules { children, layout: None, ..*rules })
+                        .checked(rules)
+                        .ok()?,
+                    uncut,
+                )
             } else if roll < self.handicap + self.near_trap {
                 (near_trap(rules, random)?, self.plies)
             } else if roll < self.special_share() - self.scattered && !archive.0.is_empty() {

@@ -8,13 +8,13 @@ use super::Config;
 use super::learner::Learner;
 use super::loss::Losses;
 use super::metrics::{Metrics, Timing};
-use super::replay::Replay;
-use super::selfplay::{SelfPlayOutput, SelfPlay, Slot};
-use super::starts::Archive;
-use crate::error::require;
 use super::opponents::Earlier;
+use super::replay::Replay;
+use super::selfplay::{SelfPlay, SelfPlayOutput, Slot};
+use super::starts::Archive;
 use crate::agent::ModelSource;
 use crate::backend::Backend;
+use crate::error::require;
 use crate::net::{Model, Training, Weights};
 use crate::player::Player;
 use crate::random::{Purpose, stream};
@@ -42,7 +42,10 @@ impl State {
             ),
             source => {
                 let model = ModelSource::new(source).load(&config.rules);
-                model.map_err(|error| error.at("train.start_from"))?.weights.with_features(config.network.features)
+                model
+                    .map_err(|error| error.at("train.start_from"))?
+                    .weights
+                    .with_features(config.network.features)
             }
         };
         let (width, blocks) = (weights.shape.width, weights.shape.blocks);
@@ -71,7 +74,12 @@ impl State {
     }
 
     /// One iteration: self-play, then learning. After an error the state is not to be used again.
-    pub fn iterate(&mut self, config: &Config, opponents: &[Player], stop: &Stop) -> Result<Metrics> {
+    pub fn iterate(
+        &mut self,
+        config: &Config,
+        opponents: &[Player],
+        stop: &Stop,
+    ) -> Result<Metrics> {
         let (began, shaping) = (Instant::now(), self.shaping(config));
         self.earlier.note(self.training.iterations, &self.learner.weights, &config.opponents);
         let mut output = self.play(config, opponents, stop)?;
@@ -98,6 +106,7 @@ impl State {
             selfplay: output.endings(),
             evaluation: None,
             mistakes: None,
+            hard_mistakes: None,
             timing: Timing {
                 seconds: began.elapsed().as_secs_f64(),
                 selfplay_simulations_per_second: output.simulations as f64
@@ -108,7 +117,12 @@ impl State {
     }
 
     /// An iteration's self-play. `opponents` are the config's `opponents.players`.
-    pub fn play(&mut self, config: &Config, opponents: &[Player], stop: &Stop) -> Result<SelfPlayOutput> {
+    pub fn play(
+        &mut self,
+        config: &Config,
+        opponents: &[Player],
+        stop: &Stop,
+    ) -> Result<SelfPlayOutput> {
         let selfplay = SelfPlay {
             config,
             network: &*Backend::chosen().network(&self.learner.weights),

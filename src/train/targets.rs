@@ -62,7 +62,9 @@ impl TargetSettings {
             let searched = sample.value.0;
             let followed = later.map_or(searched, |value| discount * value);
             let mut target = match origin {
-                Origin::Search => self.search_weight * searched + (1.0 - self.search_weight) * followed,
+                Origin::Search => {
+                    self.search_weight * searched + (1.0 - self.search_weight) * followed
+                }
                 Origin::Random => searched,
                 Origin::Opponent => followed,
             };

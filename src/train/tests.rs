@@ -1,15 +1,17 @@
 use std::collections::HashSet;
 
+use super::backprop::{self, Prepared};
 use super::checkpoint::Checkpoint;
-use super::loss::losses;
+use super::loss::Target;
 use super::replay::{Example, Replay, Sample};
 use super::starts::Archive;
-use super::targets::{Ply, TargetSettings};
+use super::targets::{Origin, Ply, TargetSettings};
 use super::*;
 use crate::arena::SolvedPositions;
+use crate::burn_network::BurnNetwork;
 use crate::game::tests::position;
 use crate::game::{MAX_MOVES, Outcome, Rules, Side, Value};
-use crate::net::OUTPUTS;
+use crate::net::{OUTPUTS, ValueHead, Weights};
 use crate::random::{Purpose, stream};
 use crate::{Player, Stop};
 
@@ -20,10 +22,15 @@ fn smoke(overrides: &[&str]) -> Config {
 }
 
 fn trained(config: &Config, iterations: usize) -> Checkpoint {
-    let mut state = State::new(config).unwrap();
-    let history =
-        (0..iterations).map(|_| state.iterate(config, &Stop::default()).unwrap()).collect();
-    Checkpoint { config: config.clone(), history, state }
+    let mut run = Checkpoint::new(config.clone(), State::new(config).unwrap());
+    (0..iterations).for_each(|_| iterate(&mut run));
+    run
+}
+
+fn iterate(run: &mut Checkpoint) {
+    let opponents = opponents::load(&run.config).unwrap();
+    let metrics = run.state.iterate(&run.config, &opponents, &Stop::default()).unwrap();
+    run.record(metrics);
 }
 
 /// The children to move, with all of the policy on the first legal move.
@@ -42,9 +49,10 @@ fn brief_training_teaches_the_network_the_game() {
         "learner.window=50000",
     ]);
     let mistakes = |run: Checkpoint| {
-        let policy = Player::from_model(String::new(), &run.state.model(&config), 0);
-        let found =
-            SolvedPositions::shipped(&RULES).unwrap().score(&policy, 1, &Stop::default()).unwrap();
+        let policy = Player::from_model(&run.state.model(&config), 0).unwrap();
+        let found = SolvedPositions::shipped(&RULES).unwrap()[0]
+            .score(&policy, 1, &Stop::default())
+            .unwrap();
         [found.as_tigers.rate(), found.as_children.rate()]
     };
     let (before, after) = (mistakes(trained(&config, 0)), mistakes(trained(&config, 12)));
@@ -63,39 +71,74 @@ fn the_mirror_moves_the_policy_with_the_board_and_keeps_the_sides() {
 }
 
 #[test]
-fn the_written_gradient_is_the_losses_slope() {
+fn the_backward_pass_gives_the_slope_of_the_loss_of_burns_forward_pass() {
+    let config = smoke(&[
+        "learner.batch=1",
+        "network.width=72",
+        "network.blocks=2",
+        "network.features=pairs",
+    ]);
     let sample = sample(-0.3);
     let example = Example { sample: &sample, mirrored: true };
-    let outputs: [f32; OUTPUTS] = std::array::from_fn(|index| (index as f32).sin());
-    let mut gradient = [0.0; OUTPUTS];
-    losses(&example, &RULES, &outputs, [1.0, 3.0], &mut gradient);
-    for index in 0..OUTPUTS {
-        let [up, down] = [0.02, -0.02].map(|step| {
-            let mut moved = outputs;
-            moved[index] += step;
-            let found = losses(&example, &RULES, &moved, [1.0, 3.0], &mut [0.0; OUTPUTS]);
-            found.policy + 3.0 * found.value
-        });
-        assert!(((up - down) / 0.04 - f64::from(gradient[index])).abs() < 2e-3, "{index}");
+    let target = Target::of(&example, &RULES);
+    for head in [ValueHead::Tanh, ValueHead::SoftmaxDifference] {
+        let mut weights = Weights { head, ..State::new(&config).unwrap().learner.weights };
+        // A new network's later layers are nearly zero, which would hide faults below them.
+        weights.matrices[4..]
+            .iter_mut()
+            .step_by(2)
+            .flat_map(|m| &mut m.values)
+            .for_each(|value| *value *= 3.0);
+        let outputs = |weights: &Weights| -> [f32; OUTPUTS] {
+            BurnNetwork::new(weights).forward(&[example.position()]).values.try_into().unwrap()
+        };
+        let value = crate::net::Prediction::from_outputs(&outputs(&weights), head).value().0;
+        let value_weight = f64::from(config.learner.value_weight * Target::emphasis(value));
+        let loss = |weights: &Weights| {
+            let losses =
+                target.losses(&outputs(weights), head, &config.learner, &mut [0.0; OUTPUTS]);
+            losses.policy + value_weight * losses.value
+        };
+        let shards = [Prepared::new(&weights).gradient(&[example], &config)];
+        for (index, matrix) in weights.matrices.iter().enumerate() {
+            // Along the gradient itself, so that every entry counts.
+            let gradient = backprop::total(&shards, index, matrix).values;
+            let length = backprop::dot(&gradient, &gradient).sqrt();
+            let [up, down] = [1e-3, -1e-3].map(|step| {
+                let mut moved = weights.clone();
+                moved.matrices[index]
+                    .values
+                    .iter_mut()
+                    .zip(&gradient)
+                    .for_each(|(w, g)| *w += step * g / length);
+                loss(&moved)
+            });
+            let slope = ((up - down) / 2e-3) as f32;
+            assert!(
+                length > 0.01 && (slope / length - 1.0).abs() < 0.05,
+                "{head:?} {index}: {slope} {length}"
+            );
+        }
     }
 }
 
 #[test]
 fn only_a_win_is_a_result() {
-    let targets = |outcome, explored, prior| {
+    let targets = |outcome, origin, prior| {
         let mut plies =
-            [0.1, 0.4].map(|value| Ply { sample: sample(value), estimate: Value::DRAW, explored });
+            [0.1, 0.4].map(|value| Ply { sample: sample(value), estimate: Value::DRAW, origin });
         let settings = TargetSettings { search_weight: 0.5, ..TargetSettings::default() };
         settings.assign(&mut plies, outcome, &RULES, 0.5, prior);
         plies.map(|ply| (ply.sample.value.0 * 1e4).round() / 1e4)
     };
     for draw in [None, Some(Outcome::MoveLimit), Some(Outcome::Repetition)] {
-        assert_eq!(targets(draw, false, 0.0), [0.15, 0.4]);
+        assert_eq!(targets(draw, Origin::Search, 0.0), [0.15, 0.4]);
     }
-    assert_eq!(targets(Some(Outcome::Win(Side::Tigers)), false, 0.0), [0.0375, -0.05]);
-    assert_eq!(targets(Some(Outcome::Win(Side::Tigers)), true, 0.0), [0.1, 0.4]);
+    assert_eq!(targets(Some(Outcome::Win(Side::Tigers)), Origin::Search, 0.0), [0.0375, -0.05]);
+    assert_eq!(targets(Some(Outcome::Win(Side::Tigers)), Origin::Random, 0.0), [0.1, 0.4]);
+    assert_eq!(targets(Some(Outcome::Win(Side::Tigers)), Origin::Opponent, 0.0), [-0.25, -0.5]);
     // tanh(0.25 × (6 − 12) − 0.1 × 6 + 0.02 × 1 − 0.3)
-    assert_eq!(targets(None, false, 1.0), [-0.983; 2]);
+    assert_eq!(targets(None, Origin::Search, 1.0), [-0.983; 2]);
 }
 
 #[test]
@@ -106,7 +149,7 @@ fn the_schedules_end_and_then_hold() {
         "learner.final_learning_rate=1e-4",
     ]);
     assert_eq!(
-        [0.0, 0.25, 0.5, 3.0].map(|progress| config.targets.prior_at(progress)),
+        [0.0, 0.25, 0.5, 3.0].map(|progress| config.targets.shaping_at(progress)),
         [0.1, 0.05, 0.0, 0.0]
     );
     let rates = [0, 10, 500, 1000, 5000].map(|step| config.learner.rate_at(step, 1000));
@@ -147,7 +190,7 @@ fn games_from_one_start_all_differ() {
         &[&only_real_starts.each_ref().map(String::as_str)[..], &["selfplay.moves=12"]].concat(),
     );
     let mut state = State::new(&config).unwrap();
-    state.play(&config, &Stop::default()).unwrap();
+    state.play(&config, &[], &Stop::default()).unwrap();
     let lines: HashSet<_> = state.slots.iter().map(|slot| slot.game.moves()).collect();
     assert_eq!(lines.len(), config.selfplay.games);
 }
@@ -175,7 +218,7 @@ fn settings_under_which_nothing_is_learned_are_refused() {
 
 #[test]
 fn every_thread_plays_and_their_number_changes_nothing() {
-    let config = smoke(&["learner.batch=600"]);
+    let config = smoke(&["learner.batch=600", "opponents.share=0.2", "opponents.earlier=0.2"]);
     let on = |threads| {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
         pool.install(|| trained(&config, 2).state.model(&config))
@@ -189,10 +232,16 @@ fn every_thread_plays_and_their_number_changes_nothing() {
 
 #[test]
 fn a_checkpoint_holds_all_that_the_next_iteration_needs() {
-    for optimiser in ["learner.optimiser=adamw", "learner.optimiser=muon"] {
+    for optimiser in [
+        "learner.optimiser=adamw",
+        "learner.optimiser=muon",
+        "opponents.earlier=0.5",
+        "opponents.share=0.5",
+        "search.keeps_tree=true",
+    ] {
         let config = smoke(&[optimiser]);
         let mut resumed = Checkpoint::from_bytes(&trained(&config, 2).to_bytes().unwrap()).unwrap();
-        resumed.state.iterate(&config, &Stop::default()).unwrap();
+        iterate(&mut resumed);
         let bytes = |state: &State| postcard::to_stdvec(state).unwrap();
         assert!(bytes(&resumed.state) == bytes(&trained(&config, 3).state), "{optimiser}");
     }
@@ -211,4 +260,49 @@ fn every_key_is_documented() {
             assert!(text.contains(&row), "[{section}] lacks {row}");
         }
     }
+}
+
+#[test]
+fn the_shaping_term_pulls_as_hard_as_the_manual_says() {
+    let settings = TargetSettings::default();
+    let mut plies =
+        vec![Ply { sample: sample(0.0), estimate: Value::DRAW, origin: Origin::Search }; 60];
+    settings.assign(&mut plies, None, &RULES, 0.99, 0.1);
+    let share = 0.1 / (1.0 - 0.9 * (1.0 - settings.search_weight) * 0.99);
+    assert!((plies[0].sample.value.0 / -0.983 - share).abs() < 1e-3 && (share - 0.3).abs() < 0.01);
+}
+
+#[test]
+fn a_run_against_a_frozen_player_trains_one_side_only_against_it() {
+    let config = smoke(&["opponents.share=1", "opponents.side=tigers", "opponents.players=random"]);
+    let run = trained(&config, 1);
+    for slot in &run.state.slots {
+        let is_opponents = |ply: &Ply| ply.origin == Origin::Opponent;
+        assert!(
+            slot.plies
+                .iter()
+                .all(|ply| is_opponents(ply) == (ply.sample.position.to_move() == Side::Children))
+        );
+    }
+    assert!(run.state.slots.iter().any(|slot| slot.plies.len() > 2));
+}
+
+#[test]
+fn the_library_obeys_the_time_limit() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut trainer = Trainer::open(smoke(&["train.minutes=1e-6"]), &folder).unwrap();
+    while trainer.step(&Stop::default()).unwrap().is_some() {}
+    assert!(trainer.history().len() == 1 && !trainer.is_finished());
+}
+
+#[test]
+fn a_trainer_whose_folder_was_replaced_stops_and_leaves_the_new_run_alone() {
+    let (folder, stop) = (tempfile::tempdir().unwrap(), Stop::default());
+    let path = folder.path().join("run");
+    let mut old = Trainer::open(smoke(&[]), &path).unwrap();
+    std::fs::remove_dir_all(&path).unwrap();
+    Trainer::open(smoke(&["train.seed=2"]), &path).unwrap().step(&stop).unwrap();
+    let model = std::fs::read(path.join("latest.safetensors")).unwrap();
+    assert!(old.step(&stop).unwrap_err().to_string().contains("removed or replaced"));
+    assert!(std::fs::read(path.join("latest.safetensors")).unwrap() == model);
 }

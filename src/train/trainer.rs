@@ -4,11 +4,10 @@ use std::path::Path;
 use std::time::Instant;
 
 use super::checkpoint::Checkpoint;
+use super::metrics::{Measurement, Milestone};
 use super::run_folder::RunFolder;
 use super::{Config, Metrics, State, opponents};
-use crate::arena::SolvedPositions;
-use crate::arena::{Evaluation, Schedule};
-use crate::net::Model;
+use crate::arena::{BuiltInMistakes, Contest, Schedule, SolvedPositions};
 use crate::player::Player;
 use crate::{Error, Result, Stop, machine};
 
@@ -30,10 +29,12 @@ pub struct Trainer {
     opponent: Player,
     training_opponents: Vec<Player>,
     /// Only under the rules that they were solved for. They measure, and never train.
-    solved: Option<SolvedPositions>,
+    solved: Option<[SolvedPositions; 2]>,
     warnings: Vec<String>,
     /// A step failed part of the way, so the state in memory is between two iterations.
     broken: bool,
+    /// When the first step since opening began.
+    began: Option<Instant>,
 }
 
 impl Trainer {
@@ -47,14 +48,17 @@ impl Trainer {
         let advice =
             "lower learner.window, selfplay.games, search.simulations or the network's size";
         machine::require_memory(config.memory_needed(rayon::current_num_threads()), advice)?;
-        let opponent = Player::from_spec(&config.evaluation.opponent.parse()?, &config.rules, &config.ugi);
+        let opponent =
+            Player::from_spec(&config.evaluation.opponent.parse()?, &config.rules, &config.ugi);
         let opponent = opponent.map_err(|error| error.at("evaluation.opponent"))?;
         let training_opponents = opponents::load(&config)?;
         // Whatever can be refused is refused before a folder is made.
         let fresh = (!RunFolder::has_checkpoints(path)).then(|| State::new(&config)).transpose()?;
         let folder = RunFolder::claim(path)?;
         let mut warnings = Vec::from_iter(opponent.caveat().map(str::to_owned));
-        let run = match folder.newest(&mut warnings)? {
+        let saved = folder.resumable(&mut warnings)?;
+        let stored = saved.as_ref().map(|saved| saved.config.clone());
+        let run = match saved {
             Some(saved) => {
                 config
                     .require_resumable(&saved.config)
@@ -63,15 +67,25 @@ impl Trainer {
             }
             None => {
                 let state = fresh.map_or_else(|| State::new(&config), Ok)?;
-                Checkpoint { config, history: Vec::new(), state }
+                Checkpoint::new(config, state)
             }
         };
-        folder.restore(&run)?;
+        folder.restore(&run, stored.as_ref(), &mut warnings)?;
         let solved = SolvedPositions::shipped(&run.config.rules).ok();
-        Ok(Self { folder, run, opponent, training_opponents, solved, warnings, broken: false })
+        Ok(Self {
+            folder,
+            run,
+            opponent,
+            training_opponents,
+            solved,
+            warnings,
+            broken: false,
+            began: None,
+        })
     }
 
-    /// Runs one iteration and saves it. Returns `None` once `train.iterations` are done.
+    /// Runs one iteration and saves it. Returns `None` once `train.iterations` are done, or once
+    /// another iteration would pass `train.minutes`.
     ///
     /// # Errors
     /// If it is stopped, the disk is full, or the loss is no longer a number. The last checkpoint
@@ -80,17 +94,25 @@ impl Trainer {
         if self.broken {
             return Err(Error::Failure("an earlier step failed; open the run again".into()));
         }
-        if self.is_finished() {
+        if self.is_finished() || self.is_out_of_time() {
             return Ok(None);
         }
         self.broken = true;
         let began = Instant::now();
-        let mut metrics = self.run.state.iterate(&self.run.config, &self.training_opponents, stop)?;
-        let model = self.run.state.model(&self.run.config);
-        self.measure(&model, &mut metrics, stop)?;
+        self.began.get_or_insert(began);
+        if self.run.history.is_empty() {
+            self.run.untrained = self.measure(stop)?;
+        }
+        let mut metrics =
+            self.run.state.iterate(&self.run.config, &self.training_opponents, stop)?;
+        Measurement {
+            evaluation: metrics.evaluation,
+            mistakes: metrics.mistakes,
+            hard_mistakes: metrics.hard_mistakes,
+        } = self.measure(stop)?.unwrap_or_default();
         metrics.timing.seconds = began.elapsed().as_secs_f64();
-        self.run.history.push(metrics);
-        self.folder.save(&self.run, &model.to_bytes()?)?;
+        self.run.record(metrics);
+        self.folder.save(&self.run, &mut self.warnings)?;
         self.broken = false;
         Ok(self.run.history.last())
     }
@@ -105,33 +127,58 @@ impl Trainer {
         &self.warnings
     }
 
-    pub(crate) fn is_finished(&self) -> bool {
-        self.run.state.training.iterations >= self.run.config.train.iterations
+    /// Whether all of `train.iterations` are done.
+    pub fn is_finished(&self) -> bool {
+        self.run.is_finished()
     }
 
-    fn measure(&self, model: &Model, metrics: &mut Metrics, stop: &Stop) -> Result<()> {
-        let Config { rules, train, evaluation, .. } = &self.run.config;
-        let (games, simulations) = if self.is_finished() && evaluation.final_games > 0 {
-            (evaluation.final_games, evaluation.final_simulations)
+    pub(crate) fn milestones(&self) -> Vec<Milestone> {
+        self.run.milestones()
+    }
+
+    fn is_out_of_time(&self) -> bool {
+        let (Some(began), Some(last)) = (self.began, self.run.history.last()) else { return false };
+        let limit = 60.0 * f64::from(self.run.config.train.minutes);
+        limit > 0.0 && began.elapsed().as_secs_f64() + last.timing.seconds > limit
+    }
+
+    /// Measures the network as it is now, if that is due.
+    fn measure(&mut self, stop: &Stop) -> Result<Option<Measurement>> {
+        let Config { rules, train, evaluation: settings, .. } = &self.run.config;
+        let (games, simulations) = if self.is_finished() && settings.final_games > 0 {
+            (settings.final_games, settings.final_simulations)
         } else {
-            (evaluation.games, evaluation.simulations)
+            (settings.games, settings.simulations)
         };
-        if games == 0 || !(self.is_finished() || metrics.iteration.is_multiple_of(evaluation.every))
-        {
-            return Ok(());
+        let is_due =
+            self.is_finished() || self.run.state.training.iterations.is_multiple_of(settings.every);
+        if games == 0 || !is_due {
+            return Ok(None);
         }
-        let (player, judged) = (Player::from_model(model, simulations)?, Player::from_model(model, evaluation.simulations)?);
-        let schedule = Schedule::new(*rules, games, train.seed);
-        let (played, mistakes) = rayon::join(
-            || schedule.both_sides(&player, &self.opponent, stop),
+        let model = self.run.state.model(&self.run.config);
+        let (player, judged) = (
+            Player::from_model(&model, simulations)?,
+            Player::from_model(&model, settings.simulations)?,
+        );
+        let contest =
+            Contest::new(&player, &self.opponent, Schedule::new(*rules, games, train.seed));
+        let (result, found) = rayon::join(
+            || contest.play(stop, |_| Ok(())),
             || {
                 self.solved
                     .as_ref()
-                    .map(|solved| solved.score(&judged, train.seed, stop))
+                    .map(|sets| BuiltInMistakes::count(sets, &judged, train.seed, stop))
             },
         );
-        metrics.evaluation = Some(Evaluation::of(&played?));
-        metrics.mistakes = mistakes.transpose()?;
-        Ok(())
+        let (result, found) = (result?, found.transpose()?);
+        for reason in result.forfeit_reasons {
+            let warning = format!("forfeit: {reason}");
+            if !self.warnings.contains(&warning) {
+                self.warnings.push(warning);
+            }
+        }
+        let (mistakes, hard_mistakes) =
+            found.map(|found| (found.mistakes, found.hard_mistakes)).unzip();
+        Ok(Some(Measurement { evaluation: Some(result.evaluation), mistakes, hard_mistakes }))
     }
 }

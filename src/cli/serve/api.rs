@@ -1,73 +1,89 @@
-//! What the page can ask. Each request carries its whole game, so the server keeps nothing.
+//! The server's answers to the page.
 
-use serde::Deserialize;
+use std::path::Path;
+
 use serde_json::{Value, json};
 
-use crate::agent::{Kind, Spec};
+use crate::agent::{Effort, Kind, Spec};
 use crate::error::require;
 use crate::game::{Game, Rules};
 use crate::net::Model;
 use crate::player::{Player, UgiSettings};
-use crate::{Result, Stop};
+use crate::query::Query;
+use crate::solve::Tables;
+use crate::{Result, Stop, page};
 
 const MOST_DEPTH: u32 = 8;
 const MOST_SIMULATIONS: u32 = 10_000;
+/// Over all the moves of a game.
+const MOST_REVIEW_SIMULATIONS: usize = 1_000_000;
 
 pub struct Api {
     /// What the page offers first.
     rules: Rules,
     /// What `trained` stands for, if not the shipped models.
     model: Option<Model>,
-}
-
-#[derive(Deserialize)]
-pub struct Query {
-    rules: String,
-    moves: Vec<String>,
-    player: Option<String>,
-    #[serde(default)]
-    seed: u64,
-}
-
-impl Query {
-    fn replay(&self) -> Result<Game> {
-        let mut game = Game::new(self.rules.parse()?);
-        self.moves.iter().try_for_each(|text| game.try_play(text))?;
-        Ok(game)
-    }
+    tables: Option<Tables>,
 }
 
 impl Api {
-    pub const fn new(rules: Rules, model: Option<Model>) -> Self {
-        Self { rules, model }
+    pub fn new(rules: Rules, model: Option<Model>, tables: Option<&Path>) -> Result<Self> {
+        let tables = tables.map(|folder| Tables::open(folder, &Tables::stored_rules(folder)?));
+        Ok(Self { rules, model, tables: tables.transpose()? })
     }
 
     pub fn setup(&self) -> Value {
-        let others = Rules::PRESETS
-            .into_iter()
-            .map(|(_, preset)| preset)
-            .filter(|preset| *preset != self.rules);
-        let names: Vec<String> =
-            std::iter::once(self.rules).chain(others).map(|rules| rules.to_string()).collect();
-        json!({"rules": names})
+        page::setup(&self.rules, false)
     }
 
-    /// The state of a game.
+    /// The state of a game, with the solved result of each move where the tables have it.
     pub fn game(&self, query: &Query) -> Result<Value> {
-        Ok(json!(query.replay()?.view()))
+        let game = query.game()?;
+        let (mut state, position) = (json!(game.view()), game.position());
+        if let Some(tables) = self.tables_for(&game) {
+            let each = tables
+                .after_each_move(&position)
+                .map(|after| after.map(|(legal, verdict)| (legal.to_string(), json!(verdict))));
+            (state["solved_moves"], state["solved"]) =
+                (each.collect::<Result<_>>()?, json!(tables.verdict(&position)?));
+        }
+        Ok(state)
     }
 
-    /// A player's move, and its estimate.
+    /// A player's move, with its estimate and its reasons.
     pub fn think(&self, query: &Query, stop: &Stop) -> Result<Value> {
-        let game = query.replay()?;
-        let player = self.player(query.player.as_deref().unwrap_or("trained"), game.rules())?;
-        let choice = player.choice(&game, query.seed, stop)?;
+        let game = query.game()?;
+        let choice =
+            self.player(&query.player()?, game.rules())?.choice(&game, query.seed, stop)?;
         Ok(choice.map_or(json!({"move": null, "value": null}), |choice| json!(choice)))
     }
 
+    pub fn review(&self, query: &Query, stop: &Stop) -> Result<Value> {
+        let game = query.game()?;
+        let judge = self.player(&query.player()?, game.rules())?;
+        if let Effort::Simulations(each) = judge.effort() {
+            let total = each as usize * game.moves().len();
+            require!(
+                total <= MOST_REVIEW_SIMULATIONS,
+                "a review may take {MOST_REVIEW_SIMULATIONS} simulations in all"
+            );
+        }
+        Ok(json!(judge.review(&game, self.tables_for(&game), query.seed, stop)?))
+    }
+
+    /// The tables, if they have every position of this game.
+    fn tables_for(&self, game: &Game) -> Option<&Tables> {
+        let serve = |tables: &&Tables| {
+            tables
+                .require_serving(game.rules())
+                .and(tables.require_layers(game.positions()[0].child_count()))
+                .is_ok()
+        };
+        self.tables.as_ref().filter(serve)
+    }
+
     /// Only built-in players, within bounds: never a path, tables or a command.
-    fn player(&self, spelling: &str, rules: &Rules) -> Result<Player> {
-        let spec: Spec = spelling.parse()?;
+    fn player(&self, spec: &Spec, rules: &Rules) -> Result<Player> {
         let is_bounded = match &spec.kind {
             Kind::Random | Kind::Outside { .. } => true,
             Kind::Heuristic { depth } => *depth <= MOST_DEPTH,
@@ -79,8 +95,8 @@ impl Api {
             "the page may ask only for built-in players, up to depth={MOST_DEPTH} and sims={MOST_SIMULATIONS}"
         );
         match &self.model {
-            Some(model) => Player::with_model(&spec, rules, model),
-            None => Player::from_spec(&spec, rules, &UgiSettings::default()),
+            Some(model) => Player::with_model(spec, rules, model),
+            None => Player::from_spec(spec, rules, &UgiSettings::default()),
         }
     }
 }

@@ -6,11 +6,11 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use http_body_util::{BodyExt, Full, LengthLimitError, Limited};
+use hyper::StatusCode;
 use hyper::body::{Body, Bytes, Incoming};
 use hyper::header::{self, HeaderValue};
 use hyper::server::conn::http1;
 use hyper::service::service_fn;
-use hyper::StatusCode;
 use hyper_util::rt::{TokioIo, TokioTimer};
 use serde_json::json;
 
@@ -92,7 +92,9 @@ pub fn serve(
                     let answer = async {
                         let request = receive(request).await?;
                         let routed = tokio::task::spawn_blocking(move || route(&request)).await;
-                        routed.map_err(|cause| Refusal::new(StatusCode::INTERNAL_SERVER_ERROR, cause))?
+                        routed.map_err(|cause| {
+                            Refusal::new(StatusCode::INTERNAL_SERVER_ERROR, cause)
+                        })?
                     };
                     Ok::<Response, Infallible>(answer.await.unwrap_or_else(Response::from))
                 }
@@ -107,7 +109,9 @@ pub fn serve(
 
 async fn receive(request: hyper::Request<Incoming>) -> Result<Request, Refusal> {
     let (head, body) = request.into_parts();
-    let too_large = || Refusal::new(StatusCode::PAYLOAD_TOO_LARGE, format!("a body is {MAX_BODY} bytes at most"));
+    let too_large = || {
+        Refusal::new(StatusCode::PAYLOAD_TOO_LARGE, format!("a body is {MAX_BODY} bytes at most"))
+    };
     if body.size_hint().lower() > MAX_BODY as u64 {
         return Err(too_large());
     }

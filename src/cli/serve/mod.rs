@@ -4,8 +4,9 @@ mod api;
 mod http;
 
 use std::net::{IpAddr, TcpListener};
+use std::path::PathBuf;
 
-use api::{Api, Query};
+use api::Api;
 use http::{Refusal, Request, Response};
 use hyper::header::{self, HeaderValue};
 use hyper::{Method, StatusCode};
@@ -13,15 +14,8 @@ use serde_json::json;
 
 use super::{Globals, output};
 use crate::agent::ModelSource;
-use crate::{Error, Result, Stop};
-
-const FILES: [(&str, &str, &str); 5] = [
-    ("/", "text/html; charset=utf-8", include_str!("../../page/index.html")),
-    ("/style.css", "text/css; charset=utf-8", include_str!("../../page/style.css")),
-    ("/app.js", "text/javascript; charset=utf-8", include_str!("../../page/app.js")),
-    ("/board.js", "text/javascript; charset=utf-8", include_str!("../../page/board.js")),
-    ("/words.js", "text/javascript; charset=utf-8", include_str!("../../page/words.js")),
-];
+use crate::query::Query;
+use crate::{Error, Result, Stop, page};
 
 /// Play in a browser
 #[derive(clap::Args)]
@@ -36,6 +30,9 @@ pub struct Args {
     /// A model file or a run's folder, to play in place of the shipped models
     #[arg(long, default_value = "trained")]
     model: String,
+    /// Solved tables, to show the result of each move
+    #[arg(long, value_name = "DIR")]
+    tables: Option<PathBuf>,
 }
 
 fn address(text: &str) -> Result<IpAddr, std::net::AddrParseError> {
@@ -46,7 +43,7 @@ impl Args {
     pub fn run(self, globals: &Globals, stop: &Stop) -> Result<()> {
         let (rules, model) = globals.model(&self.model)?;
         let is_users = ModelSource::new(&self.model) != ModelSource::Trained;
-        let api = Api::new(rules, is_users.then_some(model));
+        let api = Api::new(rules, is_users.then_some(model), self.tables.as_deref())?;
         let listen = || {
             TcpListener::bind((self.host, self.port))
                 .and_then(|listener| Ok((listener.local_addr()?, listener)))
@@ -79,17 +76,28 @@ fn route(request: &Request, api: &Api, stop: &Stop) -> Result<Response, Refusal>
         Method::POST => Ok(http::json(&answer(&query(request)?)?)),
         _ => Ok(wrong_method("POST")),
     };
-    match (path, FILES.iter().find(|(known, ..)| *known == path)) {
-        (_, Some(&(_, content_type, text))) => get(&|| http::response(content_type, text)),
+    let name = if path == "/" { "index.html" } else { path.strip_prefix('/').unwrap_or_default() };
+    match (path, page::FILES.iter().find(|(known, _)| *known == name)) {
+        (_, Some(&(_, text))) => get(&|| http::response(content_type(name), text)),
         ("/api/setup", _) => get(&|| http::json(&api.setup())),
         ("/api/game", _) => post(&|query| api.game(query)),
         ("/api/move", _) => post(&|query| api.think(query, stop)),
+        ("/api/review", _) => post(&|query| api.review(query, stop)),
         _ => Err(Refusal::new(StatusCode::NOT_FOUND, "there is nothing here")),
     }
 }
 
+fn content_type(name: &str) -> &'static str {
+    match name.rsplit('.').next() {
+        Some("html") => "text/html; charset=utf-8",
+        Some("css") => "text/css; charset=utf-8",
+        _ => "text/javascript; charset=utf-8",
+    }
+}
+
 fn wrong_method(allowed: &'static str) -> Response {
-    let mut response = Response::from(Refusal::new(StatusCode::METHOD_NOT_ALLOWED, format!("use {allowed}")));
+    let mut response =
+        Response::from(Refusal::new(StatusCode::METHOD_NOT_ALLOWED, format!("use {allowed}")));
     response.headers_mut().insert(header::ALLOW, HeaderValue::from_static(allowed));
     response
 }
@@ -99,12 +107,16 @@ fn query(request: &Request) -> Result<Query, Refusal> {
     if !header(request, "content-type").is_some_and(|kind| kind.starts_with("application/json")) {
         return Err(Refusal::new(StatusCode::UNSUPPORTED_MEDIA_TYPE, "send application/json"));
     }
-    serde_json::from_slice(request.body()).map_err(|cause| Refusal::new(StatusCode::BAD_REQUEST, cause))
+    serde_json::from_slice(request.body())
+        .map_err(|cause| Refusal::new(StatusCode::BAD_REQUEST, cause))
 }
 
 /// In lower case.
 fn header(request: &Request, name: &str) -> Option<String> {
-    request.headers().get(name).map(|value| String::from_utf8_lossy(value.as_bytes()).to_lowercase())
+    request
+        .headers()
+        .get(name)
+        .map(|value| String::from_utf8_lossy(value.as_bytes()).to_lowercase())
 }
 
 /// Another site can reach this server by a name of its own that resolves here, or by a request
@@ -121,10 +133,14 @@ fn require_own_page(request: &Request) -> Result<(), Refusal> {
         header(request, "origin").is_none_or(|origin| origin.strip_prefix("http://") == Some(host));
     // A link to a game may be followed from anywhere.
     let is_ours = request.uri().path() == "/"
-        || header(request, "sec-fetch-site").is_none_or(|site| site == "same-origin" || site == "none");
+        || header(request, "sec-fetch-site")
+            .is_none_or(|site| site == "same-origin" || site == "none");
     if is_our_name && is_our_origin && is_ours {
         Ok(())
     } else {
-        Err(Refusal::new(StatusCode::FORBIDDEN, "only this server's own page may ask, by localhost or an IP address"))
+        Err(Refusal::new(
+            StatusCode::FORBIDDEN,
+            "only this server's own page may ask, by localhost or an IP address",
+        ))
     }
 }

@@ -8,9 +8,9 @@ use thinking::{Limit, Thinking};
 
 use super::{Globals, output};
 use crate::Result;
+use crate::agent::Spec;
 use crate::error::bad_input;
 use crate::game::{Game, Outcome, Position, Rules, Side};
-use crate::agent::Spec;
 use crate::player::{Player, UgiSettings};
 
 /// Be an engine for the Universal Game Interface, on standard input and output
@@ -43,7 +43,7 @@ impl Args {
         let mut engine = Engine {
             spec: self.player,
             ugi: globals.ugi(),
- seed: globals.seed(),
+            seed: globals.seed(),
             rules,
             player,
             game,
@@ -82,8 +82,8 @@ impl Engine {
                 (self.rules, self.game) = (rules, Some(Game::new(rules)));
             }
             ["uginewgame", ..] => {
- (self.game, self.seed) = (Some(Game::new(self.rules)), self.seed.wrapping_add(1));
-}
+                (self.game, self.seed) = (Some(Game::new(self.rules)), self.seed.wrapping_add(1));
+            }
             ["position", rest @ ..] => {
                 self.game = None;
                 self.game = Some(read_game(rest, self.rules)?);

@@ -4,10 +4,10 @@ use std::sync::mpsc::{self, Sender};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
-use crate::cli::output;
-use crate::game::{Game, Side};
 use crate::agent::Effort;
+use crate::cli::output;
 use crate::game::Value;
+use crate::game::{Game, Side};
 use crate::player::{Budget, Player, Session};
 use crate::search::{Choice, MAX_SIMULATIONS};
 use crate::{Result, Stop};
@@ -87,7 +87,14 @@ impl Thinking {
 }
 
 /// Prints an `info` line for each search that ends.
-fn think(player: &Player, budget: Budget, own_is_most: bool, game: &Game, seed: u64, stop: &Stop) -> Result<Option<Choice>> {
+fn think(
+    player: &Player,
+    budget: Budget,
+    own_is_most: bool,
+    game: &Game,
+    seed: u64,
+    stop: &Stop,
+) -> Result<Option<Choice>> {
     if budget.simulations.is_some_and(|asked| asked > MAX_SIMULATIONS.into()) {
         output::line(format_args!("info string nodes are limited to {MAX_SIMULATIONS}"))?;
     }
@@ -99,9 +106,13 @@ fn think(player: &Player, budget: Budget, own_is_most: bool, game: &Game, seed: 
             Effort::Simulations(_) => format!(" nodes {effort}"),
         };
         let q = value.map(|value| Value(value).for_side(game.position().to_move()));
-        let score = q.map(|q| format!(" score cp {}", (100.0 * q).round() as i32)).unwrap_or_default();
+        let score =
+            q.map(|q| format!(" score cp {}", (100.0 * q).round() as i32)).unwrap_or_default();
         let line: String = line.iter().map(|expected| format!(" {expected}")).collect();
-        output::line(format_args!("info{spent}{score} time {} pv{line}", began.elapsed().as_millis()))
+        output::line(format_args!(
+            "info{spent}{score} time {} pv{line}",
+            began.elapsed().as_millis()
+        ))
     };
     let efforts = budget.efforts(player.effort(), own_is_most);
     Session::new(player, false).deepen(game, &efforts, seed, stop, report)

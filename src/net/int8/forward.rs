@@ -55,8 +55,12 @@ impl Pass<'_> {
         for layer in &self.layers.dense {
             inputs.quantise(if layer.role == Role::BlockSecond { hidden } else { trunk });
             match layer.role {
-                Role::Input | Role::BlockFirst => inputs.apply(layer, multiply, hidden, |sum, _| relu(sum)),
-                Role::BlockSecond => inputs.apply(layer, multiply, trunk, |sum, skip| relu(sum + skip)),
+                Role::Input | Role::BlockFirst => {
+                    inputs.apply(layer, multiply, hidden, |sum, _| relu(sum))
+                }
+                Role::BlockSecond => {
+                    inputs.apply(layer, multiply, trunk, |sum, skip| relu(sum + skip))
+                }
                 Role::Output => inputs.apply(layer, multiply, self.outputs, |sum, _| sum),
             }
         }

@@ -45,7 +45,11 @@ impl Layers {
     pub fn pack(weights: &Weights, order: Order) -> Self {
         Self {
             panels: weights.shape.width.div_ceil(PANEL),
-            input: InputLayer::pack(&weights.matrices[0], &weights.matrices[1], weights.shape.features),
+            input: InputLayer::pack(
+                &weights.matrices[0],
+                &weights.matrices[1],
+                weights.shape.features,
+            ),
             dense: weights.layers().skip(1).map(|layer| Dense::pack(layer, order)).collect(),
             head: weights.head,
         }
@@ -60,7 +64,8 @@ impl InputLayer {
             let mut sizes: Vec<f32> = by_unit.row(unit).iter().map(|value| value.abs()).collect();
             let (largest, ..) = sizes.select_nth_unstable_by(MOST_ACTIVE, |a, b| b.total_cmp(a));
             // Whole numbers add up the same in any order.
-            let thousandths: u64 = largest.iter().map(|size| u64::from((1e3 * size).ceil() as u32)).sum();
+            let thousandths: u64 =
+                largest.iter().map(|size| u64::from((1e3 * size).ceil() as u32)).sum();
             thousandths as f32 / 1e3 + bias.values[unit].abs()
         };
         let scale = (0..weight.columns).map(reach).fold(1e-20, f32::max) / 32_600.0;

@@ -27,4 +27,3 @@ panels! {
     /// One quad's weights.
     Quads([i8; 4]);
 }
-

@@ -49,7 +49,8 @@ impl Tree {
         let estimate = node.estimate.for_side(mover);
         let (mut best, mut untried_prior) = (f32::MIN, 1.0);
         for (prior, successor) in self.successors(node) {
-            (best, untried_prior) = (larger(best, successor.q(mover, settings)), untried_prior - prior);
+            (best, untried_prior) =
+                (larger(best, successor.q(mover, settings)), untried_prior - prior);
         }
         let mut total =
             larger(untried_prior, 0.0) * backup_weight(larger(best - estimate, 0.0), settings);
@@ -67,14 +68,16 @@ impl Tree {
         let mover = node.position.to_move();
         let proven = || {
             let successors = self.successors(node);
-            successors.filter_map(|(_, successor)| Some((successor.q(mover, settings), successor.proof?)))
+            successors
+                .filter_map(|(_, successor)| Some((successor.q(mover, settings), successor.proof?)))
         };
         let by_q = |a: &(f32, Proof), b: &(f32, Proof)| a.0.total_cmp(&b.0);
-        let (q, proof) = match proven().filter(|&(_, proof)| proof == Proof::Win(mover)).max_by(by_q) {
-            Some(quickest_win) => quickest_win,
-            None if proven().count() == node.edges().len() => proven().max_by(by_q)?,
-            None => return None,
-        };
+        let (q, proof) =
+            match proven().filter(|&(_, proof)| proof == Proof::Win(mover)).max_by(by_q) {
+                Some(quickest_win) => quickest_win,
+                None if proven().count() == node.edges().len() => proven().max_by(by_q)?,
+                None => return None,
+            };
         Some((Value::seen_by(mover, q), proof))
     }
 }

@@ -56,7 +56,6 @@ pub struct Tree {
     history: Vec<Position>,
     /// How many plies deep the move limit draws the game.
     horizon: usize,
-    seen: std::collections::HashMap<u64, u32, foldhash::fast::FixedState>,
 }
 
 impl Node {
@@ -149,13 +148,8 @@ impl Tree {
     #[inline]
     pub fn apply(&mut self, cache: &Cache, settings: &SearchSettings) {
         let index = self.nodes.len() - 1;
-        let mut shared = None;
-        if settings.transpositions {
-            let first = *self.seen.entry(self.nodes[index].position.key()).or_insert(index as u32);
-            if first != index as u32 && !self.path.contains(&first) { shared = Some(self.node(first).value); }
-        }
         let leaf = &mut self.nodes[index];
-        leaf.estimate = shared.unwrap_or(cache.value(leaf.ticket));
+        leaf.estimate = cache.value(leaf.ticket);
         leaf.value = leaf.estimate;
         self.back_up(index as NodeIndex, settings);
     }
@@ -184,7 +178,8 @@ impl Tree {
         let node = &mut self.nodes[index as usize];
         (node.first_edge, node.edge_count) = (first as u32, logits.len() as u8);
         let highest = logits.iter().map(|&(_, logit)| logit).fold(f32::MIN, larger);
-        let edge = |&(legal, logit): &Logit| Edge { prior: exp(logit - highest), successor: 0, legal };
+        let edge =
+            |&(legal, logit): &Logit| Edge { prior: exp(logit - highest), successor: 0, legal };
         self.edges.extend(logits.iter().map(edge));
         let edges = &mut self.edges[first..];
         let share = edges.iter().map(|edge| edge.prior).sum::<f32>().recip();
@@ -205,8 +200,7 @@ impl Tree {
         let ended = position
             .winner(game.rules())
             .map(|winner| Node::won(position, winner))
-            .or_else(|| self.drawn(position, self.path.len() + 1, game, settings))
-            .or_else(|| (settings.sees_cycles && parent.to_move() == Side::Children && self.path.iter().any(|&i| self.node(i).position == position)).then(|| Node::leaf(position, Ticket::default(), Value::DRAW, Some(Proof::Draw))));
+            .or_else(|| self.drawn(position, self.path.len() + 1, game, settings));
         let unknown = || Node::leaf(position, cache.request(position), Value::DRAW, None);
         let index = self.add(ended.unwrap_or_else(unknown));
         if ended.is_some() {

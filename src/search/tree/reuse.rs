@@ -25,7 +25,6 @@ impl Tree {
         settings: &SearchSettings,
     ) -> Branches {
         let game = turn.game;
-        self.seen.clear();
         self.horizon = if turn.sees_move_limit { game.plies_left() } else { usize::MAX };
         let goes_on = !self.history.is_empty() && game.positions().starts_with(&self.history);
         let mut branches = Vec::new();
@@ -61,8 +60,15 @@ impl Tree {
     }
 
     /// Drops all but these branches, and renumbers them.
-    fn keep(&mut self, branches: &mut Branches, game: &Game, cache: &mut Cache, settings: &SearchSettings) {
-        let (old_nodes, old_edges) = (std::mem::take(&mut self.nodes), std::mem::take(&mut self.edges));
+    fn keep(
+        &mut self,
+        branches: &mut Branches,
+        game: &Game,
+        cache: &mut Cache,
+        settings: &SearchSettings,
+    ) {
+        let (old_nodes, old_edges) =
+            (std::mem::take(&mut self.nodes), std::mem::take(&mut self.edges));
         for (_, node) in branches.iter_mut() {
             *node = self.add(old_nodes[*node as usize]);
         }
@@ -71,7 +77,9 @@ impl Tree {
         let mut index = 0;
         while let Some(&old) = self.nodes.get(index) {
             let is_won = old.tried == 0 && matches!(old.proof, Some(Proof::Win(_)));
-            if let Some(drawn) = self.drawn(old.position, depths[index], game, settings).filter(|_| !is_won) {
+            if let Some(drawn) =
+                self.drawn(old.position, depths[index], game, settings).filter(|_| !is_won)
+            {
                 self.nodes[index] = Node { visits: old.visits, ..drawn };
             } else if old.edge_count > 0 {
                 self.nodes[index].first_edge = self.edges.len() as u32;

@@ -71,7 +71,8 @@ impl Tree {
         let node = self.node(index);
         let mover = node.position.to_move();
         let untried = self.edges[node.edges()].get(tried).map(|edge| edge.prior);
-        let completed = CompletedQ::new(mover, node.estimate, self.successors(node), untried, settings);
+        let completed =
+            CompletedQ::new(mover, node.estimate, self.successors(node), untried, settings);
         let mut weights = [0.0; MAX_MOVES];
         let untried_boost = completed.boost(completed.untried_q);
         let mut total = completed.untried_prior * untried_boost;

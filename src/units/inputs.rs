@@ -2,11 +2,11 @@
 //! travels without its paths.
 
 use std::collections::hash_map::{Entry, HashMap};
-use std::path::Path;
 
+use crate::agent::ModelSource;
+use crate::files::Folder;
 use crate::game::Rules;
 use crate::net::Model;
-use crate::agent::ModelSource;
 use crate::{Result, files};
 
 pub struct Input {
@@ -34,9 +34,7 @@ impl Inputs {
         })
     }
 
-    pub fn write(&self, folder: &Path) -> Result<()> {
-        let write =
-            |input: &Input| files::write(&folder.join(&input.file_name), &input.bytes);
-        self.0.values().try_for_each(write)
+    pub fn write(&self, folder: &Folder) -> Result<()> {
+        self.0.values().try_for_each(|input| folder.write(&input.file_name, &input.bytes))
     }
 }

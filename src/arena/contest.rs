@@ -1,0 +1,121 @@
+//! A match on both sides, counted as it is played, so that no game has to be kept.
+
+use std::collections::{BTreeSet, HashSet};
+
+use super::mistakes::MistakeCounter;
+use super::pairs::Pairs;
+use super::tally::Counter;
+use super::{Evaluation, Mistakes, Played, Schedule, Sprt, play};
+use crate::game::Rules;
+use crate::player::Player;
+use crate::solve::Tables;
+use crate::{Error, Result, Stop};
+
+/// No more reasons for forfeits than this are kept.
+const MOST_REASONS: usize = 10;
+
+/// Plays `games` games on each side, from seeded random openings.
+///
+/// ```
+/// use laohu::{Player, evaluate, game::Rules};
+///
+/// let rules = Rules::default();
+/// let player = Player::load("heuristic:depth=2", &rules)?;
+/// let result = evaluate(&player, &Player::load("random", &rules)?, &rules, 10, 1)?;
+/// assert_eq!(result.as_tigers.wins, 10);
+/// # Ok::<(), laohu::Error>(())
+/// ```
+///
+/// # Errors
+/// If an outside engine cannot be started, or tables cannot be read.
+pub fn evaluate(
+    player: &Player,
+    opponent: &Player,
+    rules: &Rules,
+    games: usize,
+    seed: u64,
+) -> Result<Evaluation> {
+    Contest::new(player, opponent, Schedule::new(*rules, games, seed)).evaluate(&Stop::default())
+}
+
+pub struct Contest<'a> {
+    player: &'a Player,
+    opponent: &'a Player,
+    schedule: Schedule,
+    /// A test that may end the match early.
+    pub sprt: Option<Sprt>,
+    /// To count the player's mistakes by.
+    pub tables: Option<&'a Tables>,
+}
+
+pub struct ContestResult {
+    pub evaluation: Evaluation,
+    pub sprt: Option<Sprt>,
+    pub mistakes: Option<Mistakes>,
+    pub forfeit_reasons: BTreeSet<String>,
+    /// What went wrong beside the games, whose results still stand.
+    pub failure: Option<Error>,
+}
+
+impl<'a> Contest<'a> {
+    pub const fn new(player: &'a Player, opponent: &'a Player, schedule: Schedule) -> Self {
+        Self { player, opponent, schedule, sprt: None, tables: None }
+    }
+
+    pub fn evaluate(self, stop: &Stop) -> Result<Evaluation> {
+        Ok(self.play(stop, |_| Ok(()))?.evaluation)
+    }
+
+    /// Refuses tables that lack a layer which the games could reach.
+    pub fn require_tables(&self) -> Result<()> {
+        let mut all =
+            [self.tables, self.player.tables(), self.opponent.tables()].into_iter().flatten();
+        all.try_for_each(|tables| tables.require_layers(self.schedule.most_children()))
+    }
+
+    /// `on_pairs` gets the games as they end: the player's as tigers, then its as children.
+    pub fn play(
+        mut self,
+        stop: &Stop,
+        mut on_pairs: impl FnMut(&[[Played; 2]]) -> Result<()>,
+    ) -> Result<ContestResult> {
+        self.require_tables()?;
+        let (mut counters, mut pairs) =
+            ([Counter::default(), Counter::default()], Pairs::default());
+        let (mut seen, mut forfeit_reasons) = (HashSet::new(), BTreeSet::new());
+        let (mut mistakes, mut failure) = (self.tables.map(MistakeCounter::new), None);
+        for round in self.schedule.rounds(32 * rayon::current_num_threads()) {
+            let mut counted = Vec::new();
+            for pair in self.both_sides(&round, stop)? {
+                counters.iter_mut().zip(&pair).for_each(|(counter, played)| counter.add(played));
+                let reasons = pair.iter().filter_map(|played| played.forfeit.clone());
+                forfeit_reasons.extend(reasons.take(MOST_REASONS - forfeit_reasons.len()));
+                if seen.insert(pair[0].fingerprint() ^ pair[1].fingerprint().rotate_left(1)) {
+                    pairs.add(&pair);
+                }
+                counted.push(pair);
+                if self.sprt.as_mut().is_some_and(|sprt| sprt.update(&pairs)) {
+                    break;
+                }
+            }
+            failure = failure.or(on_pairs(&counted).err());
+            if let Some(Err(error)) = mistakes.as_mut().map(|counter| counter.add(&counted)) {
+                (mistakes, failure) = (None, failure.or(Some(error)));
+            }
+            if self.sprt.as_ref().is_some_and(Sprt::has_ended) {
+                break;
+            }
+        }
+        let evaluation = Evaluation::of(&counters.map(|counter| counter.tally()), pairs);
+        let mistakes = mistakes.map(|counter| counter.mistakes);
+        Ok(ContestResult { evaluation, sprt: self.sprt, mistakes, forfeit_reasons, failure })
+    }
+
+    fn both_sides(&self, round: &Schedule, stop: &Stop) -> Result<Vec<[Played; 2]>> {
+        let (as_tigers, as_children) = rayon::join(
+            || play(self.player, self.opponent, round, stop),
+            || play(self.opponent, self.player, round, stop),
+        );
+        Ok(as_tigers?.into_iter().zip(as_children?).map(<[Played; 2]>::from).collect())
+    }
+}

@@ -1,0 +1,165 @@
+//! The parts of the `train` layer that the Python package needs beside the public API.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use serde_json::{Value, json};
+
+use crate::agent::{ModelSource, Spec};
+use crate::arena::BuiltInMistakes;
+use crate::arena::{Contest, Schedule, SolvedPositions};
+use crate::backend::Backend;
+use crate::balance::Study;
+pub use crate::environments::{Environments, OBSERVATION, Transitions, observe};
+use crate::error::require;
+use crate::game::{ACTIONS, Game, Position, Rules};
+use crate::net::{Evaluator, Network, Prediction};
+use crate::train::{SampleArrays, SelfPlayer};
+use crate::{Config, Player, Result, Stop, rule_choice, solve};
+
+/// Anything that `--rules` takes.
+pub fn named_rules(name: &str) -> Result<Rules> {
+    rule_choice::named(Path::new(name), Study::require_known)
+}
+
+/// The rules that a player's model or tables were made for, else the usual ones.
+pub fn rules_of_player(spelling: &str) -> Result<Rules> {
+    Ok(rule_choice::stored(&[&spelling.parse()?], None)?.unwrap_or_default())
+}
+
+pub fn diagram(position: &Position) -> String {
+    position.diagram()
+}
+
+pub fn svg(position: &Position) -> Result<String> {
+    Ok(crate::report::position_board(position)?.0)
+}
+
+pub fn analyse(player: &Player, game: &Game, seed: u64, stop: &Stop) -> Result<Value> {
+    Ok(json!(player.choice(game, seed, stop)?))
+}
+
+pub fn evaluate(
+    players: [&Player; 2],
+    rules: Rules,
+    games: usize,
+    seed: u64,
+    stop: &Stop,
+) -> Result<Value> {
+    require!(
+        (1..=Schedule::MAX_GAMES).contains(&games),
+        "games must be from 1 to {}",
+        Schedule::MAX_GAMES
+    );
+    Ok(json!(
+        Contest::new(players[0], players[1], Schedule::new(rules, games, seed)).evaluate(stop)?
+    ))
+}
+
+pub fn mistakes(player: &Player, rules: &Rules, seed: u64, stop: &Stop) -> Result<Value> {
+    Ok(json!(BuiltInMistakes::count(&SolvedPositions::shipped(rules)?, player, seed, stop)?))
+}
+
+/// Gives a logit for each action and a value, for each position. `None` means that it has failed,
+/// and its owner must then stop the work and discard the result.
+type Predict = dyn Fn(&[Position]) -> Option<(Vec<f32>, Vec<f32>)> + Send + Sync;
+
+/// A network that is some function of the caller's, or a model.
+#[derive(Clone)]
+pub struct AnyNetwork(Arc<dyn Network>);
+
+#[derive(Clone)]
+struct Foreign {
+    predict: Arc<Predict>,
+    predictions: Vec<Prediction>,
+}
+
+impl Network for Foreign {
+    fn evaluator(&self) -> Box<dyn Evaluator> {
+        Box::new(self.clone())
+    }
+}
+
+impl Evaluator for Foreign {
+    fn evaluate(&mut self, positions: &[Position]) -> &[Prediction] {
+        let answer = if positions.is_empty() { None } else { (self.predict)(positions) };
+        self.predictions = match answer {
+            Some((logits, values)) => logits
+                .chunks_exact(ACTIONS)
+                .zip(values)
+                .map(|(row, value)| Prediction::new(row, value))
+                .collect(),
+            None => vec![Prediction::new(&[0.0; ACTIONS], 0.0); positions.len()],
+        };
+        &self.predictions
+    }
+}
+
+impl AnyNetwork {
+    pub fn of_function(predict: Arc<Predict>) -> Self {
+        Self(Arc::new(Foreign { predict, predictions: Vec::new() }))
+    }
+
+    pub fn of_model(name: &str, rules: &Rules) -> Result<Self> {
+        Ok(Self(Backend::chosen().network(&ModelSource::new(name).load(rules)?.weights)))
+    }
+
+    /// `options` are those of `trained`.
+    pub fn player(&self, options: &str, rules: &Rules) -> Result<Player> {
+        Player::with_network(&Spec::of_network(options)?, rules, |_| self.0.clone())
+    }
+}
+
+pub struct SelfPlay(SelfPlayer);
+
+impl SelfPlay {
+    pub fn new(config: Config) -> Result<Self> {
+        SelfPlayer::new(config).map(Self)
+    }
+
+    pub fn rules(&self) -> Rules {
+        self.0.config.rules
+    }
+
+    /// The games after one more stretch, and each array's name, columns and numbers. This one is
+    /// left as it was, so a stretch that fails loses nothing.
+    #[expect(clippy::type_complexity, reason = "the binding only takes it apart")]
+    pub fn play(
+        &self,
+        network: &AnyNetwork,
+        progress: f32,
+        stop: &Stop,
+    ) -> Result<(Self, [(&'static str, usize, Vec<f32>); 4])> {
+        let mut next = self.0.clone();
+        let samples = next.play(&*network.0, progress, stop)?;
+        let array = |SampleArrays { name, columns, row }| {
+            (name, columns, samples.iter().flat_map(|sample| row(sample, &self.rules())).collect())
+        };
+        Ok((Self(next), SampleArrays::ALL.map(array)))
+    }
+}
+
+pub struct Tables(solve::Tables);
+
+impl Tables {
+    /// Also gives the rules that they were solved for.
+    pub fn open(folder: &Path) -> Result<(Self, Rules)> {
+        let rules = solve::Tables::stored_rules(folder)?;
+        Ok((Self(solve::Tables::open(folder, &rules)?), rules))
+    }
+
+    /// The game's result with best play, each move's, and the moves that keep it.
+    pub fn probe(&self, game: &Game) -> Result<Value> {
+        self.0.require_serving(game.rules())?;
+        let position = game.position();
+        let after = self
+            .0
+            .after_each_move(&position)
+            .map(|each| each.map(|(legal, verdict)| (legal.to_string(), json!(verdict))));
+        Ok(json!({
+            "result": self.0.verdict(&position)?,
+            "moves": after.collect::<Result<Value>>()?,
+            "best_moves": self.0.keeping_moves(&position)?[..],
+        }))
+    }
+}

@@ -1,0 +1,29 @@
+use std::path::PathBuf;
+
+use serde_json::json;
+
+use super::{Globals, output};
+use crate::Result;
+use crate::train::write_samples;
+
+/// Write a run's self-play data for numpy and PyTorch
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  laohu samples runs/quick --out samples.npz")]
+pub struct Args {
+    /// A run's folder
+    run: PathBuf,
+    /// The file for the arrays board, tigers_to_move, policy and value
+    #[arg(long, value_name = "FILE.npz")]
+    out: PathBuf,
+}
+
+impl Args {
+    pub fn run(self, globals: &Globals) -> Result<()> {
+        let mut warnings = Vec::new();
+        let count = write_samples(&self.run, &self.out, &mut warnings);
+        warnings.iter().for_each(output::warning);
+        let count = count?;
+        let text = format!("{count} samples are in {}.", self.out.display());
+        output::result(globals, &json!({"samples": count}), text)
+    }
+}

@@ -1,0 +1,101 @@
+// Tigers Eat Children: its rules, a search and an agent. Values are always the children's: +1
+// they win, and -1 the tigers win. Bad input throws a RangeError that says what is wrong.
+
+export type Side = "tigers" | "children";
+export type Outcome = Side | "repetition" | "move_limit";
+
+/** All that a page needs to draw a game. */
+export interface State {
+  rules_name: string;
+  /** The rules' options. A house rule that is off is left out. */
+  options: Record<string, string | number | boolean | string[]>;
+  home_capacity: number;
+  start: string;
+  position: string;
+  /** From a1 to e5: -1 a tiger, 0 empty, k that many children. */
+  cells: number[];
+  to_move: Side;
+  placing: boolean;
+  children: number;
+  resign_below: number;
+  moves: string[];
+  movers: Side[];
+  legal: string[];
+  /** The legal moves that would draw by repetition. */
+  repeating: string[];
+  /** Why other moves are not allowed, such as "home_full". */
+  objections: Record<string, string>;
+  /** Why the game ended, such as "tigers_trapped". */
+  ending: string | null;
+  outcome: Outcome | null;
+  /** Where the last move ate a child. */
+  eaten: string | null;
+}
+
+export interface Game {
+  /** The rule set's name. */
+  readonly rules: string;
+  /** Such as "...../.T.T./...../...../33333 c". */
+  readonly position: string;
+  readonly outcome: Outcome | null;
+  readonly moves: string[];
+  readonly state: State;
+  legalMoves(): string[];
+  /** Plays a move such as "c1c2" or "T@b4". */
+  play(move: string): void;
+  /** Takes the last move back, and returns it. */
+  undo(): string | undefined;
+}
+
+/** How an agent thinks: any option of the command line's `trained`. */
+export interface Options {
+  /** Simulations a move, 200 unless told. 0 is the bare policy. */
+  sims?: number;
+  /** From 1, a small child, to 8, full strength. */
+  level?: number;
+  temperature?: number;
+  /** Of its random choices; 1 unless told. */
+  seed?: number;
+  /** A whole spelling such as "heuristic:depth=2", in place of the model and its options. */
+  player?: string;
+  [option: string]: string | number | boolean | undefined;
+}
+
+export interface Choice {
+  move: string;
+  value: number | null;
+  /** Best first. */
+  candidates: { move: string; visits: number; prior: number; value: number | null }[];
+  /** The moves that it expects, beginning with its own. */
+  line: string[];
+}
+
+export interface JudgedMove {
+  ply: number;
+  move: string;
+  side: Side;
+  value_before: number;
+  value: number;
+  best: string;
+  loss: number;
+  turning_point: boolean;
+}
+
+export interface Agent {
+  /** The rules that its model was exported for. */
+  readonly rules: string;
+  /** Gives null once the game is over. */
+  choose(game: Game, options?: Options): Choice | null;
+  /** Judges each move so far. */
+  review(game: Game, options?: Options): JudgedMove[];
+}
+
+export interface Laohu {
+  /** `rules` is a name such as "two-tigers,children=13". `moves` are played from the position. */
+  Game: new (rules?: string, position?: string | null, moves?: string[]) => Game;
+  /** Takes the bytes of model.safetensors. */
+  Agent: new (model: ArrayBuffer | ArrayBufferView) => Agent;
+}
+
+/** Without the bytes of laohu.wasm, it finds that file beside this module. */
+export function load(wasm?: ArrayBuffer | ArrayBufferView): Promise<Laohu>;

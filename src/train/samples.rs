@@ -1,0 +1,90 @@
+//! Self-play data for other trainers, as numpy's `.npz`.
+
+use std::io::{self, BufWriter, Write};
+use std::path::Path;
+
+use zip::write::{SimpleFileOptions, ZipWriter};
+
+use super::replay::{Example, Sample};
+use super::run_folder::newest_checkpoint;
+use crate::error::{bad_input, require};
+use crate::game::board::POINTS;
+use crate::game::{ACTIONS, Rules, Side};
+use crate::{Result, files};
+
+/// One float32 array, with a row for each sample.
+pub struct SampleArrays {
+    pub name: &'static str,
+    pub columns: usize,
+    pub row: fn(&Sample, &Rules) -> Vec<f32>,
+}
+
+impl SampleArrays {
+    /// Laid out as the exported graph's inputs and outputs.
+    pub const ALL: [Self; 4] = [
+        Self {
+            name: "board",
+            columns: POINTS,
+            row: |sample, _| sample.position.cells().map(f32::from).into(),
+        },
+        Self {
+            name: "tigers_to_move",
+            columns: 1,
+            row: |sample, _| vec![f32::from(sample.position.to_move() == Side::Tigers)],
+        },
+        Self { name: "policy", columns: ACTIONS, row: policy },
+        Self { name: "value", columns: 1, row: |sample, _| vec![sample.value.0] },
+    ];
+}
+
+fn policy(sample: &Sample, rules: &Rules) -> Vec<f32> {
+    let mut row = vec![0.0; ACTIONS];
+    for (legal, probability) in (Example { sample, mirrored: false }).policy(rules) {
+        row[legal.action()] = probability;
+    }
+    row
+}
+
+/// Writes a run's replay window, oldest first, and returns the number of samples.
+pub fn write_samples(run: &Path, out: &Path, warnings: &mut Vec<String>) -> Result<usize> {
+    let is_ours = |file| {
+        zip::ZipArchive::new(file)
+            .is_ok_and(|all| all.index_for_name("tigers_to_move.npy").is_some())
+    };
+    require!(
+        !out.exists() || out.is_file() && std::fs::File::open(out).is_ok_and(is_ours),
+        "{} holds something other than laohu's samples, and is left as it is; choose another file",
+        out.display()
+    );
+    let missing = || {
+        bad_input!(
+            "{} has no sound .state file; give the folder of a run that has finished an iteration",
+            run.display()
+        )
+    };
+    let checkpoint = newest_checkpoint(run, warnings)?.ok_or_else(missing)?;
+    let (replay, rules) = (&checkpoint.state.replay, &checkpoint.config.rules);
+    files::replace(out, |file| {
+        let mut archive = ZipWriter::new(BufWriter::new(file));
+        for SampleArrays { name, columns, row } in SampleArrays::ALL {
+            archive
+                .start_file(format!("{name}.npy"), SimpleFileOptions::default().large_file(true))?;
+            write_header(&mut archive, replay.len(), columns)?;
+            for sample in replay.samples() {
+                let bytes: Vec<u8> =
+                    row(sample, rules).into_iter().flat_map(f32::to_le_bytes).collect();
+                archive.write_all(&bytes)?;
+            }
+        }
+        archive.finish()?.flush()
+    })?;
+    Ok(replay.len())
+}
+
+/// Version 1 of numpy's format, padded so that the numbers start at byte 128.
+fn write_header(out: &mut impl Write, rows: usize, columns: usize) -> io::Result<()> {
+    let description =
+        format!("{{'descr': '<f4', 'fortran_order': False, 'shape': ({rows}, {columns}), }}");
+    out.write_all(b"\x93NUMPY\x01\x00\x76\x00")?;
+    writeln!(out, "{description:<117}")
+}

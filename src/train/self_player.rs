@@ -1,0 +1,58 @@
+//! Self-play alone, for a network that is trained elsewhere.
+
+use super::Config;
+use super::opponents;
+use super::replay::Sample;
+use super::selfplay::{SelfPlay, Slot};
+use super::starts::Archive;
+use crate::error::require;
+use crate::net::Network;
+use crate::player::Player;
+use crate::{Result, Stop, machine};
+
+#[derive(Clone)]
+pub struct SelfPlayer {
+    pub config: Config,
+    opponents: Vec<Player>,
+    slots: Vec<Slot>,
+    archive: Archive,
+}
+
+impl SelfPlayer {
+    pub fn new(config: Config) -> Result<Self> {
+        require!(
+            config.opponents.earlier == 0.0,
+            "opponents.earlier needs laohu's own trainer, which keeps earlier networks; set it to 0"
+        );
+        machine::require_memory(
+            config.memory_needed(rayon::current_num_threads()),
+            "lower selfplay.games or search.simulations",
+        )?;
+        Ok(Self {
+            opponents: opponents::load(&config)?,
+            slots: Slot::all(&config),
+            archive: Archive::default(),
+            config,
+        })
+    }
+
+    /// Plays an iteration's moves, or more until some game has ended, and returns the samples of the
+    /// games that ended. `progress` is the share of training that is done, by which shaping fades.
+    pub fn play(
+        &mut self,
+        network: &dyn Network,
+        progress: f32,
+        stop: &Stop,
+    ) -> Result<Vec<Sample>> {
+        loop {
+            let Self { config, opponents, slots, archive } = self;
+            let shaping = config.targets.shaping_at(progress);
+            let output =
+                SelfPlay { config, network, opponents, archive, shaping }.run(slots, stop)?;
+            archive.extend(output.surprises, config.starts.archive_size);
+            if !output.samples.is_empty() {
+                return Ok(output.samples);
+            }
+        }
+    }
+}
