@@ -1,6 +1,7 @@
-"""Measures laohu beside onnxruntime and mctx, in one run on the same core, and prints ratios.
+"""Measures laohu beside its peers, in one run on the same core, and prints ratios.
 
-cargo build --release && python3 benches/peers.py [speed] [threads] [quick] [scaling]
+cargo build --release
+python3 benches/peers.py [speed] [learner] [environments] [threads] [quick] [scaling]
 
 It installs the peers from PyPI into target/peers. It needs Linux, and a machine doing nothing else.
 """
@@ -24,7 +25,11 @@ LAOHU = os.environ.get("LAOHU", str(ROOT / "target/release/laohu"))
 PEERS = ROOT / "target/peers"
 CORES = sorted(os.sched_getaffinity(0))[:2]
 FEATURES, ACTIONS, OUTPUTS = 147, 125, 128
-ROUNDS = 3
+ROUNDS, BATCH = 3, 1024
+
+
+def install(*packages: str) -> None:
+    subprocess.run([PEERS / "bin/pip", "install", "-q", *packages], check=True)
 
 
 def start(cores: list[int], *words: str) -> subprocess.Popen[str]:
@@ -95,25 +100,28 @@ def onnxruntime_passes(width: int, blocks: int, batch: int) -> float:
     return per_second(lambda: session.run(None, inputs), batch)
 
 
+def jax_network(layers: Any, features: Any) -> tuple[Any, Any]:
+    import jax
+
+    def apply(index: int, inputs: Any) -> Any:
+        return inputs @ layers[index][0] + layers[index][1]
+
+    trunk = jax.nn.relu(apply(0, features))
+    for first in range(1, len(layers) - 1, 2):
+        trunk = jax.nn.relu(trunk + apply(first + 1, jax.nn.relu(apply(first, trunk))))
+    outputs = apply(-1, trunk)
+    return outputs[:, :ACTIONS], jax.numpy.tanh(outputs[:, ACTIONS])
+
+
 def mctx_simulations(width: int, blocks: int, batch: int, simulations: int) -> float:
     """mctx is spared the rules: a move only changes one feature."""
     import jax
     import mctx
     from jax import numpy as jnp
 
-    def network(layers: Any, features: Any) -> tuple[Any, Any]:
-        def apply(index: int, inputs: Any) -> Any:
-            return inputs @ layers[index][0] + layers[index][1]
-
-        trunk = jax.nn.relu(apply(0, features))
-        for first in range(1, 2 * blocks, 2):
-            trunk = jax.nn.relu(trunk + apply(first + 1, jax.nn.relu(apply(first, trunk))))
-        outputs = apply(-1, trunk)
-        return outputs[:, :ACTIONS], jnp.tanh(outputs[:, ACTIONS])
-
     def step(layers: Any, _key: Any, action: Any, features: Any) -> tuple[Any, Any]:
         features = features + jax.nn.one_hot(action, FEATURES)
-        logits, value = network(layers, features)
+        logits, value = jax_network(layers, features)
         zeros = jnp.zeros(batch)
         output = mctx.RecurrentFnOutput(
             reward=zeros, discount=zeros - 0.99, prior_logits=logits, value=value
@@ -121,7 +129,7 @@ def mctx_simulations(width: int, blocks: int, batch: int, simulations: int) -> f
         return output, features
 
     def search(layers: Any, key: Any, features: Any) -> Any:
-        logits, value = network(layers, features)
+        logits, value = jax_network(layers, features)
         root = mctx.RootFnOutput(prior_logits=logits, value=value, embedding=features)
         found = mctx.gumbel_muzero_policy(
             layers, key, root, step, simulations, max_num_considered_actions=8
@@ -134,11 +142,95 @@ def mctx_simulations(width: int, blocks: int, batch: int, simulations: int) -> f
     return per_second(lambda: compiled(*given).block_until_ready(), batch * simulations)
 
 
+def jax_samples(width: int, blocks: int, batch: int) -> float:
+    """JAX is given its batch for free, and takes AdamW's step, which is cheaper than Muon's."""
+    import jax
+    import optax
+    from jax import numpy as jnp
+
+    def loss(layers: Any, features: Any, policy: Any, value: Any) -> Any:
+        logits, estimate = jax_network(layers, features)
+        return (optax.softmax_cross_entropy(logits, policy) + 4 * (estimate - value) ** 2).mean()
+
+    def step(layers: Any, moments: Any, *examples: Any) -> Any:
+        updates, moments = optimiser.update(jax.grad(loss)(layers, *examples), moments, layers)
+        return optax.apply_updates(layers, updates), moments
+
+    optimiser, compiled = optax.adamw(1e-3), jax.jit(step, donate_argnums=(0, 1))
+    layers = jax.device_put(random_layers(width, blocks))
+    state = [layers, optimiser.init(layers)]
+    features = jax.random.bernoulli(jax.random.key(1), 0.2, (batch, FEATURES)).astype(jnp.float32)
+    examples = (features, jnp.full((batch, ACTIONS), 1 / ACTIONS), jnp.zeros(batch))
+
+    def work() -> None:
+        state[:] = jax.block_until_ready(compiled(*state, *examples))
+
+    return per_second(work, batch)
+
+
+def brief_run(folder: str) -> None:
+    brief = ["--set", "train.iterations=4", "--set", "evaluation.final_games=0"]
+    finish(start(CORES, "train", "quick", "--out", folder, *brief))
+
+
+def learner() -> None:
+    """The learner on one core, against JAX with a network of the same shape."""
+    with tempfile.TemporaryDirectory() as folder:
+        brief_run(folder)
+        for model in ["trained", folder]:
+            rounds = []
+            for _ in range(ROUNDS):
+                bench = [
+                    "bench",
+                    "--model",
+                    model,
+                    "--seconds",
+                    "1",
+                    "--set",
+                    f"learner.batch={BATCH}",
+                ]
+                ours = finish(start(CORES[:1], *bench))
+                shape = (ours["network"]["width"], ours["network"]["blocks"])
+                rounds.append((ours["training_samples_per_second"], jax_samples(*shape, BATCH)))
+            samples, theirs = map(statistics.median, zip(*rounds, strict=True))
+            print(
+                f"width and blocks {shape}, batch {BATCH}: {samples:,.0f} samples a second,"
+                f" {samples / theirs:.2f} x JAX's {theirs:,.0f}"
+            )
+
+
+def environments() -> None:
+    """The vector environment against `random`, and OpenSpiel's checkers driven from Python."""
+    import numpy as np
+    import pyspiel
+
+    import laohu
+
+    games = laohu.envs.VectorEnv(BATCH, side="children", opponent="random")
+    seen, _ = games.reset(seed=1)
+    checkers = pyspiel.load_game("checkers")
+    state = checkers.new_initial_state()
+
+    # Both sides take the first legal action, found in the mask.
+    def ours() -> None:
+        nonlocal seen
+        seen, *_ = games.step(seen["action_mask"].argmax(axis=1))
+
+    def theirs() -> None:
+        nonlocal state
+        state = checkers.new_initial_state() if state.is_terminal() else state
+        np.asarray(state.observation_tensor(), np.float32)
+        state.apply_action(state.legal_actions_mask().index(1))
+
+    rounds = [(per_second(ours, BATCH), per_second(theirs, 1)) for _ in range(ROUNDS)]
+    steps, peers = map(statistics.median, zip(*rounds, strict=True))
+    print(f"{steps:,.0f} steps a second, {steps / peers:.0f} x the {peers:,.0f} of checkers")
+
+
 def speed() -> None:
     """Self-play on one core, against each peer with a network of the same shape."""
     with tempfile.TemporaryDirectory() as folder:
-        brief = ["--set", "train.iterations=4", "--set", "evaluation.final_games=0"]
-        finish(start(CORES, "train", "quick", "--out", folder, *brief))
+        brief_run(folder)
         for model in ["trained", folder]:
             rounds = []
             for _ in range(ROUNDS):
@@ -226,17 +318,19 @@ def scaling() -> None:
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (speed, threads, quick, scaling)}
+    parts = {
+        part.__name__: part for part in (speed, learner, environments, threads, quick, scaling)
+    }
     if not set(sys.argv[1:]) <= set(parts) or len(CORES) < 2:
         sys.exit(f"this needs two cores, and takes any of: {', '.join(parts)}")
     if Path(sys.prefix) != PEERS:
         python = PEERS / "bin/python"
         if not python.exists():
             venv.create(PEERS, with_pip=True)
-        subprocess.run(
-            [python, "-m", "pip", "install", "-q", "onnx", "onnxruntime", "mctx"], check=True
-        )
+        install("onnx", "onnxruntime", "mctx", "optax", "gymnasium", "open_spiel")
         os.execv(python, [str(python), __file__, *sys.argv[1:]])
+    if "environments" in (sys.argv[1:] or parts):
+        install(str(ROOT / "bindings/python"))
     os.sched_setaffinity(0, CORES[:1])
     for name in sys.argv[1:] or parts:
         parts[name]()

@@ -60,8 +60,11 @@ def legal_moves(
         return
     if rules["home_win"] and max(tigers) < 5:
         return
-    jumps, steps = [], []
-    may_retreat_from = {"anywhere": 0, "not-home": 10, "never": 25}[rules.get("retreat", "anywhere")]
+    jumps: list[tuple[str, int]] = []
+    steps: list[tuple[str, int]] = []
+    may_retreat_from = {"anywhere": 0, "not-home": 10, "never": 25}[
+        rules.get("retreat", "anywhere")
+    ]
     for action in range(100):
         origin, direction = divmod(action, 4)
         target = neighbour(origin, direction, 1)

@@ -94,7 +94,9 @@ def run_all(units: list[Unit], folder: Path, task: Any, program: str, version: s
                 if name not in stored:
                     stored[name] = ray.put((folder / name).read_bytes())
             inputs = [stored[name] for name in unit["inputs"]]
-            reserved = task.options(num_cpus=unit["threads"], memory=unit["memory"], name=unit["id"])
+            reserved = task.options(
+                num_cpus=unit["threads"], memory=unit["memory"], name=unit["id"]
+            )
             running[reserved.remote(program, version, unit, *inputs)] = unit
         [result], _ = ray.wait(list(running))
         unit = running.pop(result)

@@ -1,7 +1,5 @@
 //! Words as people type them.
 
-use unicode_normalization::UnicodeNormalization;
-
 /// The ASCII that a full-width or typographic character stands for.
 pub fn ascii_form(character: char) -> impl Iterator<Item = char> {
     let replacement = match character {
@@ -14,7 +12,18 @@ pub fn ascii_form(character: char) -> impl Iterator<Item = char> {
         '\u{feff}' | '\u{200b}' => None,
         other => Some(other),
     };
-    replacement.into_iter().nfkc()
+    normalised(replacement.into_iter())
+}
+
+#[cfg(not(host_normalises))]
+fn normalised(text: impl Iterator<Item = char>) -> impl Iterator<Item = char> {
+    unicode_normalization::UnicodeNormalization::nfkc(text)
+}
+
+/// JavaScript has done it, which spares the web's engine 140 kB of tables.
+#[cfg(host_normalises)]
+const fn normalised(text: impl Iterator<Item = char>) -> impl Iterator<Item = char> {
+    text
 }
 
 /// A word or number in its plain form: ASCII where it has one, lower case, trimmed.

@@ -50,7 +50,7 @@ impl Position {
         let mut position = Self::empty(match ranks[4][5] {
             't' => Side::Tigers,
             'c' => Side::Children,
-            other => return Err(bad_input!("the side to move is t or c, not {other:?}")),
+            _ => return Err(bad_input!("the side to move must be t or c")),
         });
         for point in Point::all() {
             match ranks[4 - point.index() / 5][point.index() % 5] {
@@ -64,9 +64,7 @@ impl Position {
                     require!(digit <= '5', "no home holds {digit} children");
                     ('1'..=digit).for_each(|_| position.add_child(point));
                 }
-                other => {
-                    return Err(bad_input!("{other:?} on {point} is none of `.`, `T` or a digit"));
-                }
+                _ => return Err(bad_input!("what stands on {point} is none of `.`, `T` or a digit")),
             }
         }
         Ok(position)

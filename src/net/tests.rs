@@ -12,6 +12,7 @@ fn model(width: usize, blocks: usize) -> Model {
     let features = if width % 16 == 8 { Features::Pairs } else { Features::Board };
     let mut weights =
         Weights::random(&Shape { width, blocks, features }, &mut stream(1, Purpose::Weights, 0));
+    weights.head = ValueHead::SoftmaxDifference;
     // A new network's later layers and pair features are nearly zero, which would hide their faults.
     for (matrix, (name, ..)) in weights.matrices.iter_mut().zip(weights.shape.matrices()) {
         for (value, index) in matrix.values.iter_mut().zip(0_u32..) {

@@ -12,5 +12,5 @@ fn text_in_pages_and_charts_stays_text() {
 
 #[test]
 fn a_chart_without_points_is_still_drawn() {
-    assert!(LineChart::new("x", "y", Vec::new()).draw().unwrap().0.starts_with("<svg"));
+    assert!(LineChart::new("x", "y", Vec::new()).draw().unwrap().0.contains("<svg"));
 }

@@ -23,8 +23,6 @@ section! {
         sees_repetition: bool = true, Flag;
         /// Whether a search goes on from the part of the last one's tree that the game went into.
         keeps_tree: bool = false, Flag;
-        /// How much worse than a draw the tigers take a repetition to be.
-        contempt: f32 = 0.0, 0.0..=1.0;
     }
 }
 

@@ -274,8 +274,9 @@ fn a_proven_loss_takes_no_more_simulations_and_gives_way_to_an_untried_move() {
     });
     let settings = SearchSettings { considered: 2, ..SearchSettings::for_play(100) };
     assert!(run(&mut search, Turn::plain(&game), &settings).chosen.to_string().starts_with("b5"));
-    let losing = search.choice(0).candidates.into_iter().filter(|each| each.value < Some(-0.9));
-    assert!(losing.map(|each| each.visits).eq([2; 9]));
+    let others = search.choice(0).candidates.into_iter().filter(|each| !each.legal.to_string().starts_with("b5"));
+    // One visit opens the move, and the next finds the capture.
+    assert_eq!(others.map(|each| each.visits).max(), Some(2));
 }
 
 #[test]
@@ -306,15 +307,19 @@ fn only_a_search_that_is_to_see_the_move_limit_sees_it() {
 
 #[test]
 fn a_kept_tree_has_its_visits_and_sees_the_repetitions_that_have_arisen_since() {
-    let mut shuffle = valued(0.8);
-    [2, 4 * 5 + 3, 4 * 16 + 2, 4 * 21 + 3].iter().for_each(|&action| shuffle.0[action] = 9.0);
-    let (mut search, mut game) =
-        (scripted(move |_| shuffle), game_at("...../.T.T./...../...../33333 t"));
+    // The tiger goes to and fro. The children play a1a2, then b1b2, and then back.
+    let mut search = scripted(|at| {
+        let childs_move = [2, 4 + 2, 4 * 6 + 3][(at.children() >> 5).count_ones().min(2) as usize];
+        let mut prediction = valued(0.8);
+        [childs_move, 4 * 16 + 2, 4 * 21 + 3].iter().for_each(|&action| prediction.0[action] = 9.0);
+        prediction
+    });
+    let mut game = game_at("...../.T.T./...../...../33333 t");
     run(&mut search, Turn::plain(&game), &SearchSettings::for_play(400));
-    ["b4b5", "a1a2", "b5b4", "a2a1", "b4b5"].iter().for_each(|text| game.try_play(text).unwrap());
+    ["b4b5", "a1a2", "b5b4", "b1b2", "b4b5"].iter().for_each(|text| game.try_play(text).unwrap());
     search.begin(&mut [Turn::plain(&game)], &SearchSettings::for_play(400));
     let again =
-        search.choice(0).candidates.into_iter().find(|each| each.legal.to_string() == "a1a2");
+        search.choice(0).candidates.into_iter().find(|each| each.legal.to_string() == "b2b1");
     assert!(again.is_some_and(|each| each.visits > 0 && each.value == Some(0.0)), "{again:?}");
 
     search.begin(&mut [Turn::plain(&game_at(OPENING))], &SearchSettings::for_play(400));

@@ -1,4 +1,3 @@
-use std::collections::HashMap;
 use std::fs;
 
 use tempfile::TempDir;
@@ -78,7 +77,7 @@ fn agrees_with_the_rules_one_move_deep(tables: &Tables, rules: Rules) {
 }
 
 /// Every position with up to `most` children, solved by the rules alone.
-fn plain_solution(rules: &Rules, most: u8) -> HashMap<Position, Verdict> {
+fn plain_solution(rules: &Rules, most: u8) -> Vec<(Position, Verdict)> {
     let mut arrangements = vec![Position::empty(Side::Tigers)];
     let mut all = Vec::new();
     for _ in 0..most {
@@ -99,7 +98,7 @@ fn plain_solution(rules: &Rules, most: u8) -> HashMap<Position, Verdict> {
             }));
         }
     }
-    let index: HashMap<Position, usize> = all.iter().copied().zip(0..).collect();
+    let index: std::collections::HashMap<Position, usize, foldhash::fast::FixedState> = all.iter().copied().zip(0..).collect();
     let successors = |at: &Position| {
         at.moves(rules).iter().map(|&m| index.get(&at.after(m, rules)).copied()).collect()
     };

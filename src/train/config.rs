@@ -24,7 +24,7 @@ use crate::{Result, config_file, presets};
 const LATER_KEYS: [Schema; 6] = [
     ("train", &["keep_models"]),
     ("network", &["features"]),
-    ("search", &["keeps_tree", "contempt"]),
+    ("search", &["keeps_tree"]),
     ("learner", &["muon_every"]),
     OpponentSettings::SCHEMA,
     UgiSettings::SCHEMA,

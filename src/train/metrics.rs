@@ -51,7 +51,6 @@ pub struct Milestone {
     pub iteration: u32,
     pub samples: u64,
     pub seconds: f64,
-    #[serde(flatten)]
     pub measured: Measurement,
 }
 

@@ -73,7 +73,7 @@ fn a_run_can_be_inspected_evaluated_and_rated() {
     assert!(
         ladder["ratings"][1]["player"].as_str().unwrap().ends_with("000004.safetensors:sims=2")
     );
-    assert!(desk.text("ladder/report.html").contains("<svg"));
+    assert!(desk.text("ladder/report.html").contains("as children"));
 }
 
 #[test]
@@ -151,5 +151,6 @@ fn bench_reports_every_figure() {
     let rates = ["perft_nodes", "network_positions", "selfplay_simulations", "training_samples"];
     assert!(rates.iter().all(|rate| figures[format!("{rate}_per_second")].as_f64().unwrap() > 0.0));
     let [width, blocks] = ["width", "blocks"].map(|key| figures["network"][key].as_u64().unwrap());
-    assert_eq!(figures["network_flops_per_position"], 2 * width * (147 + 2 * blocks * width + 128));
+    let inputs = if figures["network"]["features"] == "pairs" { 1423 } else { 147 };
+    assert_eq!(figures["network_flops_per_position"], 2 * width * (inputs + 2 * blocks * width + 128));
 }

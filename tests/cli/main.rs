@@ -3,13 +3,17 @@
 mod commands;
 mod exporting;
 mod faults;
+mod lost_work;
+mod messages;
 mod playing;
 mod resuming;
 mod serving;
 mod shipped_models;
 mod stored_formats;
 mod studies;
+mod sweeps;
 mod ugi;
+mod verdicts;
 
 use std::fs;
 use std::io::Write;

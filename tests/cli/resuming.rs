@@ -97,7 +97,7 @@ fn a_newer_checkpoint_is_refused_and_not_passed_over() {
     let desk = Desk::new();
     desk.ok("train smoke --out run");
     let mut state = desk.read("run/checkpoints/000004.state");
-    state[8] = 2;
+    state[8] = 3;
     desk.write("run/checkpoints/000004.state", state);
     desk.fails(2, "train smoke --out run", "install a newer laohu");
 }

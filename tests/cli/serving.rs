@@ -28,6 +28,7 @@ impl Server {
     fn send(&self, request: &str) -> (u16, String) {
         let (mut stream, mut response) =
             (TcpStream::connect(&self.address).unwrap(), String::new());
+        let request = request.replacen("\r\n", "\r\nConnection: close\r\n", 1);
         stream.write_all(request.as_bytes()).unwrap();
         stream.read_to_string(&mut response).unwrap();
         (response[9..12].parse().unwrap(), response.split_once("\r\n\r\n").unwrap().1.to_owned())
@@ -110,4 +111,26 @@ fn other_sites_and_oversized_requests_are_refused() {
     ] {
         assert_eq!(server.send(&format!("{request}\r\n\r\n")).0, status, "{request:.80}");
     }
+}
+
+#[test]
+fn http_works_as_specified_while_other_connections_idle() {
+    let server = Server::start();
+    let _idle = [(); 64].map(|()| TcpStream::connect(&server.address).unwrap());
+    let host = format!("Host: {}", server.address);
+    assert_eq!(server.send(&format!("HEAD / HTTP/1.1\r\n{host}\r\n\r\n")), (200, String::new()));
+    for line in ["GET /api/game", "DELETE /", "POST /api/setup"] {
+        assert_eq!(server.send(&format!("{line} HTTP/1.1\r\n{host}\r\n\r\n")).0, 405, "{line}");
+    }
+    let post = format!("POST /api/game HTTP/1.1\r\n{host}\r\nContent-Type: application/json");
+    let body = r#"{"rules": "two-tigers", "moves": []}"#;
+    let chunks = format!("{:x}\r\n{body}\r\n0\r\n\r\n", body.len());
+    assert_eq!(server.send(&format!("{post}\r\nTransfer-Encoding: chunked\r\n\r\n{chunks}")).0, 200);
+
+    let mut stream = TcpStream::connect(&server.address).unwrap();
+    write!(stream, "{post}\r\nExpect: 100-continue\r\nContent-Length: {}\r\n\r\n", body.len()).unwrap();
+    let mut lines = BufReader::new(stream.try_clone().unwrap()).lines().map(Result::unwrap);
+    assert_eq!(lines.next().unwrap(), "HTTP/1.1 100 Continue");
+    write!(stream, "{body}").unwrap();
+    assert_eq!(lines.nth(1).unwrap(), "HTTP/1.1 200 OK");
 }

@@ -99,3 +99,18 @@ fn the_solved_result_stands_beside_the_measured_one() {
     assert!(desk.text("study/report.html").contains("With perfect play"));
     desk.fails(2, "balance balance --out other --tables tables", "serves none");
 }
+
+#[test]
+fn a_recommended_game_is_fair_on_a_fresh_seed() {
+    let desk = Desk::new();
+    desk.write(
+        "fair.toml",
+        "[study]\nplayers = ['heuristic:depth=2']\ngames = 500\n\
+         [fair]\nmost_changes = 2\nlevers = ['children=14..18', 'resign_below=7..12']",
+    );
+    let pick = desk.json("balance fair.toml --out fair")["recommended"][0].take();
+    let [player, rules] = ["player", "rules"].map(|key| pick[key].as_str().unwrap());
+    let result = desk.json(&format!("eval {player} --against {player} --rules '{rules}' --games 200 --seed 77"));
+    let [won, lost] = ["wins", "losses"].map(|key| result["as_tigers"][key].as_f64().unwrap());
+    assert!(won + lost >= 100.0 && (0.35..=0.65).contains(&(won / (won + lost))), "{result}");
+}

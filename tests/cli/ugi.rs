@@ -83,8 +83,9 @@ fn our_own_engine_plays_through_ugi_as_it_does_directly() {
             "eval {player} --against random --games 2 --rules three-tigers --ugi-go 'nodes 8'"
         ))
     };
-    let through_ugi = result(&format!("\"ugi:'{}' ugi trained\"", env!("CARGO_BIN_EXE_laohu")));
-    assert_eq!(through_ugi, result("trained:sims=8"));
+    let player = "trained:variety=0,keeps_tree=false";
+    let through_ugi = result(&format!("\"ugi:'{}' ugi {player}\"", env!("CARGO_BIN_EXE_laohu")));
+    assert_eq!(through_ugi, result(&format!("{player},sims=8")));
 }
 
 #[cfg(unix)]
@@ -108,8 +109,38 @@ fn an_engine_that_misbehaves_forfeits_with_a_message() {
             "",
         );
         let result: serde_json::Value = serde_json::from_str(&out).unwrap();
-        assert!(result["as_tigers"]["losses"] == 1 && result["as_children"]["losses"] == 1);
+        for side in ["as_tigers", "as_children"] {
+            assert_eq!([&result[side]["forfeits"], &result[side]["losses"]], [1, 0]);
+        }
         assert!(notes.contains(&format!("forfeit: ugi:sh engine.sh {message}")), "{notes}");
     }
     desk.fails(2, "eval ugi:./no-such-engine --games 1", "cannot be started");
+}
+
+#[test]
+fn a_refused_position_is_a_game_that_is_over() {
+    let lines = answers("random", "position startpos moves a1a5\nquery gameover\nquery result\n");
+    assert_eq!(starting_with(&lines, "response "), ["true", "none"]);
+}
+
+#[test]
+fn each_new_game_has_a_new_seed() {
+    let lines = answers("random", &"uginewgame\nposition startpos\ngo\n".repeat(8));
+    let moves = starting_with(&lines, "bestmove ");
+    assert!(moves.iter().any(|&chosen| chosen != moves[0]), "{moves:?}");
+}
+
+#[test]
+fn a_stopped_search_plays_the_best_move_so_far() {
+    let desk = Desk::new();
+    let mut engine = desk.command("ugi trained").spawn().unwrap();
+    let (mut input, output) = (engine.stdin.take().unwrap(), engine.stdout.take().unwrap());
+    writeln!(input, "position fen ...../....1/1..1./..T1./.1T11 t\nisready").unwrap();
+    let mut lines = BufReader::new(output).lines().map(Result::unwrap);
+    assert_eq!(lines.next().unwrap(), "readyok");
+    writeln!(input, "go nodes 1000000").unwrap();
+    std::thread::sleep(std::time::Duration::from_millis(500));
+    writeln!(input, "stop\nquit").unwrap();
+    assert_eq!(lines.last().unwrap(), "bestmove c2e2");
+    assert!(engine.wait().unwrap().success());
 }

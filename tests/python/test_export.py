@@ -1,29 +1,24 @@
 """The exported models, run by the real onnxruntime."""
 
 import json
-import os
 import subprocess
 import sys
 from pathlib import Path
 
+import cv2
 import numpy as np
 import onnx
 import onnxruntime
 import pytest
 
 ROOT = Path(__file__).parents[2]
-LAOHU = os.environ.get("LAOHU", ROOT / "target/release/laohu")
 sys.path.insert(0, str(ROOT / "examples"))
 
 
-def run(*words, text=""):
-    return subprocess.run(words, input=text, capture_output=True, text=True, check=True).stdout
-
-
 @pytest.fixture(scope="module", params=["two-tigers", "two-tigers-home", "three-tigers"])
-def exported(request, tmp_path_factory):
+def exported(command, request, tmp_path_factory):
     folder = tmp_path_factory.mktemp("export")
-    run(LAOHU, "export", "trained", "--rules", request.param, "--out", folder, "--examples", "1000")
+    command("export", "trained", "--rules", request.param, "--out", folder, "--examples", "1000")
     return folder, json.loads((folder / "manifest.json").read_text(encoding="utf-8"))
 
 
@@ -32,7 +27,7 @@ def test_the_checker_passes(exported):
 
 
 @pytest.mark.parametrize("batch", [1, 1000])
-def test_the_graph_gives_the_trainers_numbers(exported, batch):
+def test_the_graph_gives_the_trainers_numbers(command, exported, batch):
     folder, manifest = exported
     examples = manifest["examples"]
     assert len(examples) == 1000
@@ -48,7 +43,7 @@ def test_the_graph_gives_the_trainers_numbers(exported, batch):
 
     positions = "\n".join(example["position"] for example in examples)
     player = f"{folder / 'model.safetensors'}:sims=0"
-    lines = run(LAOHU, "analyse", player, "--positions", "-", "--json", text=positions)
+    lines = command("analyse", player, "--positions", "-", "--json", text=positions)
     analysed = [[json.loads(line)["value"]] for line in lines.splitlines()]
     np.testing.assert_allclose(value, analysed, rtol=0, atol=1e-4)
     np.testing.assert_allclose(policy, [one["policy"] for one in examples], rtol=0, atol=1e-4)
@@ -65,5 +60,22 @@ def test_the_example_script_encodes_and_chooses_as_the_trainer_does(exported):
             dict(pick_move.legal_moves(board, tigers_to_move, manifest)) == example["legal_moves"]
         )
     example = manifest["examples"][3]
-    picked = run(sys.executable, ROOT / "examples/pick_move.py", folder, example["position"])
+    script = [sys.executable, ROOT / "examples/pick_move.py", folder, example["position"]]
+    picked = subprocess.check_output(script, text=True)
     assert picked.split()[0] == example["move"]
+
+
+def test_opencv_runs_the_graph(exported):
+    folder, manifest = exported
+    network, example = cv2.dnn.readNetFromONNX(str(folder / "model.onnx")), manifest["examples"][3]
+    network.setInput(np.array([example["board"]], np.float32), "board")
+    network.setInput(np.array([[example["tigers_to_move"]]], np.float32), "tigers_to_move")
+    policy, value = network.forward(["policy", "value"])
+    np.testing.assert_allclose(policy.ravel(), example["policy"], rtol=0, atol=1e-3)
+    np.testing.assert_allclose(value.ravel(), [example["value"]], rtol=0, atol=1e-4)
+
+
+def test_the_graph_names_its_maker_and_its_rules(exported):
+    model = onnx.load(exported[0] / "model.onnx")
+    assert model.producer_version
+    assert any("rules" in entry.key for entry in model.metadata_props)

@@ -4,9 +4,10 @@
 import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, rmSync } from "node:fs";
+import { mkdtempSync, readFile, rmSync } from "node:fs";
+import { createServer } from "node:http";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { extname, join } from "node:path";
 import { after } from "node:test";
 import { fileURLToPath } from "node:url";
 import { chromium } from "playwright-core";
@@ -15,6 +16,9 @@ export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 const LAOHU = process.env.LAOHU ?? join(ROOT, "target/release/laohu");
 export const DESKTOP = { viewport: { width: 1100, height: 720 } };
 export const PHONE = { viewport: { width: 375, height: 740 }, hasTouch: true };
+
+export const SIDEWAYS = { viewport: { width: 740, height: 360 }, hasTouch: true };
+const TYPES = { ".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".mjs": "text/javascript", ".wasm": "application/wasm" };
 
 export const scratch = mkdtempSync(join(tmpdir(), "laohu-"));
 const browser = await chromium.launch({
@@ -26,12 +30,24 @@ after(async () => {
   rmSync(scratch, { recursive: true });
 });
 
-export const laohu = (...words) => execFileSync(LAOHU, words, { cwd: scratch, encoding: "utf8", stdio: "pipe" });
+export const laohu = (...words) => execFileSync(LAOHU, words, { cwd: scratch, encoding: "utf8", stdio: "pipe", maxBuffer: 1e8 });
 
-export async function serve(t) {
-  const server = spawn(LAOHU, ["serve", "--port", "0", "--json"]);
+export async function serve(t, ...flags) {
+  const server = spawn(LAOHU, ["serve", "--port", "0", "--json", ...flags], { cwd: scratch });
   t.after(() => server.kill());
   return JSON.parse(await once(server.stdout, "data")).url;
+}
+
+/** A plain file server. `locate` gives the file for a path. */
+export async function serveFiles(t, locate) {
+  const server = createServer(({ url }, response) => {
+    readFile(locate(url), (error, contents) => {
+      response.writeHead(error ? 404 : 200, { "Content-Type": TYPES[extname(url)] ?? "application/octet-stream" }).end(contents);
+    });
+  }).listen(0, "127.0.0.1");
+  t.after(() => server.close().closeAllConnections());
+  await once(server, "listening");
+  return `http://127.0.0.1:${server.address().port}/index.html`;
 }
 
 /** Opens a page, and fails the test if it logs an error or asks for anything from elsewhere. */
@@ -64,4 +80,20 @@ export async function clickAMove(page, pieces, turn) {
     await mine[(7 * turn + tried) % mine.length].dispatchEvent("click");
   }
   await legal.nth(turn % (await legal.count())).click();
+}
+
+/** Waits until the page is no longer busy, and gives its state. */
+export async function settled(page) {
+  await page.waitForSelector('#status[data-state]:not([data-state="thinking"], [data-state="loading"])');
+  return page.getAttribute("#status", "data-state");
+}
+
+export const moves = (page) => page.locator("#moves button").evaluateAll((all) => all.map((each) => each.dataset.move));
+
+/** Plays as the tigers until the game ends. */
+export async function playOut(page) {
+  for (let turn = 0; ["place", "your_move"].includes(await settled(page)); turn++) {
+    await clickAMove(page, page.locator('.point:has(use[href="#tiger"])'), turn);
+    if (await page.isVisible("#confirm")) await page.click("#confirm");
+  }
 }

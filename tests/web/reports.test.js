@@ -22,13 +22,14 @@ const report = (folder) => pathToFileURL(join(scratch, folder, "report.html")).h
 writeFileSync(join(scratch, "study.toml"), STUDY);
 laohu("balance", "study.toml", "--out", "study");
 laohu("train", "smoke", "--out", "run");
+laohu("sweep", "smoke", "--vary", "network.width=16,32", "--seeds", "2", "--out", "sweep");
 laohu("ladder", "run:sims=4", "random", "--out", "ladder");
 
 for (const [name, device] of Object.entries({ desktop: DESKTOP, phone: PHONE })) {
   test(`every report opens offline on a ${name}`, async (t) => {
-    for (const folder of ["study", "run", "ladder"]) {
+    for (const folder of ["study", "run", "ladder", "sweep"]) {
       const page = await open(t, report(folder), { ...device, offline: true });
-      assert.ok(await page.locator("svg").first().isVisible());
+      assert.ok(await page.locator("figure").first().isVisible());
       await look(page, `${folder}-${name}`);
     }
   });
@@ -36,7 +37,9 @@ for (const [name, device] of Object.entries({ desktop: DESKTOP, phone: PHONE }))
 
 test("a study's names stay text, and its games can be stepped through", async (t) => {
   const page = await open(t, report("study"));
-  assert.deepEqual((await page.locator("h2").allTextContents()).slice(1, 3), ["<script>alert(1)</script>", "=1+1"]);
+  const text = await page.textContent("body");
+  assert.ok(text.includes("<script>alert(1)</script>") && text.includes("=1+1"));
+  await page.locator("details").evaluateAll((all) => all.forEach((each) => (each.open = true)));
   const game = page.locator(".game").first();
   assert.equal(await game.locator("circle").count(), 5);
   await game.getByLabel("next move").click();

@@ -1,20 +1,14 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { PHONE, clickAMove, look, open, point, serve } from "./harness.js";
+import { PHONE, laohu, look, moves, open, playOut, point, serve, settled } from "./harness.js";
 
-async function settled(page) {
-  await page.waitForSelector('#status[data-state]:not([data-state="thinking"])');
-  return page.getAttribute("#status", "data-state");
-}
-const moves = async (page) => (await page.textContent("#moves")).split(" ").filter(Boolean);
+const OPENING = "T@b4 T@d4 c1c2 d4d3 b1b2 b4c4 d1d2 c4c3 a1a2 d3e3";
+const link = (url, played) => `${url}#player=heuristic&moves=${played.replaceAll(" ", "+")}`;
 
 test("a whole game is played by clicking, and its link restores it", async (t) => {
   const page = await open(t, `${await serve(t)}#side=tigers&player=trained:sims=16&moves=`);
-  let turn = 0;
-  for (; ["place", "your_move"].includes(await settled(page)); turn++) {
-    await clickAMove(page, page.locator('.point:has(use[href="#tiger"])'), turn);
-  }
-  assert.ok(turn > 10);
+  await playOut(page);
+  assert.ok((await moves(page)).length > 20);
   assert.match(await page.textContent("#status"), /The children win|The tigers win|A draw/);
   await look(page, "serve-end");
 
@@ -24,15 +18,14 @@ test("a whole game is played by clicking, and its link restores it", async (t) =
 });
 
 test("hints, refusals, the keyboard and undo work", async (t) => {
-  const opening = "T@b4 T@d4 c1c2 d4d3 b1b2 b4c4 d1d2 c4c3 a1a2 d3e3";
-  const page = await open(t, `${await serve(t)}#player=heuristic&moves=${opening.replaceAll(" ", "+")}`);
+  const page = await open(t, link(await serve(t), OPENING));
   await settled(page);
   await point(page, "b2").click();
   await point(page, "b4").click();
   assert.match(await page.textContent("#message"), /one step along a line/);
   await page.click("#hint");
   await page.waitForSelector(".hinted");
-  assert.match(await page.textContent("#message"), /^Try [a-e1-5]{4}\. The agent rates it/);
+  assert.match(await page.textContent("#message"), /^Try [a-e][1-5] to [a-e][1-5]\. The agent rates it/);
   await look(page, "serve");
 
   await page.keyboard.press("Escape");
@@ -42,7 +35,10 @@ test("hints, refusals, the keyboard and undo work", async (t) => {
   assert.deepEqual([(await moves(page))[10], (await moves(page)).length], ["e1e2", 12]);
   await page.click("#undo");
   await settled(page);
-  assert.equal((await moves(page)).join(" "), opening);
+  assert.equal(await page.textContent('#moves [aria-current="true"]'), "10. d3e3");
+  await page.click("#last");
+  await settled(page);
+  assert.match(await page.textContent('#moves [aria-current="true"]'), /^12\. /);
 });
 
 test("it works by touch on a phone, in Chinese, and names the forbidden triangle", async (t) => {
@@ -59,4 +55,50 @@ test("it works by touch on a phone, in Chinese, and names the forbidden triangle
   await look(page, "serve-phone");
   await page.tap("#language");
   assert.match(await page.textContent("#message"), /fixed triangle/);
+  await page.goto(new URL("/", page.url()).href);
+  await settled(page);
+  assert.equal(await page.title(), "Tigers Eat Children");
+});
+
+test("Back returns to a game that was left, and a stray character does not spoil its link", async (t) => {
+  const page = await open(t, link(await serve(t), `${OPENING}).`));
+  await settled(page);
+  await page.click("#new");
+  await page.getByText("Back returns to your last game").waitFor();
+  await page.goBack();
+  await page.getByText("10. d3e3").waitFor();
+  assert.equal((await moves(page)).join(" "), OPENING);
+});
+
+test("a tap on a second home chooses it, and only a button steps there", async (t) => {
+  const page = await open(t, link(await serve(t), OPENING));
+  await settled(page);
+  for (const name of ["e1", "d1"]) await point(page, name).click();
+  assert.equal((await moves(page)).length, 10);
+  await page.click("#confirm");
+  await settled(page);
+  assert.equal((await moves(page))[10], "e1d1");
+});
+
+test("a lost answer pauses the game, and it goes on from there", async (t) => {
+  const page = await open(t, link(await serve(t), OPENING));
+  await settled(page);
+  await page.route("**/api/move", (route) => route.fulfill({ body: "cut o" }), { times: 1 });
+  for (const name of ["e1", "e2"]) await point(page, name).click();
+  await page.click("#retry");
+  assert.deepEqual([await settled(page), (await moves(page)).length], ["your_move", 12]);
+});
+
+test("with tables, a position that is set up shows each move's solved result", async (t) => {
+  const rules = "two-tigers,children=5,resign_below=5";
+  laohu("solve", "--rules", rules, "--out", "tables");
+  const page = await open(t, await serve(t, "--rules", rules, "--tables", "tables"));
+  await settled(page);
+  await page.click("#set_up");
+  await page.click("#clear");
+  for (const name of ["a5", "a5", "e5", "e5", "a2", "b2", "c2", "d2", "e2"]) await point(page, name).click();
+  await page.click("#done");
+  await page.waitForURL(/position=T\.\.\.T/);
+  await settled(page);
+  assert.match(await page.textContent("#solved"), /With best play.*a2a3/);
 });

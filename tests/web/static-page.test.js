@@ -1,41 +1,64 @@
+// What `laohu export` writes, on a plain file server.
+
 import assert from "node:assert/strict";
-import { once } from "node:events";
-import { readFile, readFileSync } from "node:fs";
-import { createServer } from "node:http";
-import { extname, join } from "node:path";
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { test } from "node:test";
-import { legalMoves, moveName, parse, winner } from "../../examples/web/rules.js";
-import { ROOT, clickAMove, laohu, look, open, scratch } from "./harness.js";
+import { DESKTOP, PHONE, ROOT, SIDEWAYS, laohu, look, moves, open, playOut, scratch, serveFiles, settled } from "./harness.js";
 
-const TYPES = { ".html": "text/html", ".js": "text/javascript", ".mjs": "text/javascript", ".wasm": "application/wasm" };
-const exported = (rules, out) => JSON.parse(laohu("export", "trained", "--rules", rules, "--out", out, "--json"));
+laohu("export", "trained", "--out", "model", "--web");
+const exported = (t) => serveFiles(t, (path) => join(scratch, "model", path));
 
-test("the page's rules give every reference position its winner and moves", () => {
-  const rows = readFileSync(join(ROOT, "tests/data/moves.tsv"), "utf8").trim().split("\n").slice(1);
-  const rulesOf = {};
-  assert.equal(rows.length, 1134);
-  for (const [name, text, expectedWinner, expectedMoves] of rows.map((row) => row.split("\t"))) {
-    const [rules, position] = [(rulesOf[name] ??= exported(name, name).rules), parse(text)];
-    assert.equal(winner(position, rules) ?? "-", expectedWinner, text);
-    assert.equal(legalMoves(position, rules).map(moveName).sort().join(" ") || "-", expectedMoves, text);
-  }
+test("a whole game is played and reviewed", async (t) => {
+  const page = await open(t, `${await exported(t)}#side=tigers&player=trained:level=7&seed=1`);
+  await playOut(page);
+  assert.match(await page.textContent("#status"), /^The children win/);
+  const played = await moves(page);
+  await page.click("#review");
+  await page.waitForSelector("#graph polyline");
+  assert.equal((await page.getAttribute("#graph polyline", "points")).split(" ").length, played.length + 1);
+  await page.click("#first");
+  assert.deepEqual([await settled(page), await moves(page)], ["looking_back_yours", played]);
 });
 
-test("a whole game is played by clicking, with nothing but files served", async (t) => {
-  exported("two-tigers", "model");
-  const server = createServer(({ url }, response) => {
-    readFile(join(url.startsWith("/model/") ? scratch : join(ROOT, "examples/web"), url), (error, contents) => {
-      response.writeHead(error ? 404 : 200, { "Content-Type": TYPES[extname(url)] ?? "application/octet-stream" }).end(contents);
-    });
-  }).listen(0, "127.0.0.1");
-  t.after(() => server.close().closeAllConnections());
-  await once(server, "listening");
+test("a turning point can be tried again", async (t) => {
+  const page = await open(t, `${await exported(t)}#rules=two-tigers,children=12&moves=T@b3+T@d3+b1b2+d3d4+b2c2+b3b2`);
+  await settled(page);
+  await page.click("#review");
+  await page.locator("#turning_points button").first().click();
+  await page.waitForSelector(".hinted");
+  assert.match(await page.textContent("#message"), /^Try .* this time/);
+  await look(page, "review");
+});
 
-  const page = await open(t, `http://127.0.0.1:${server.address().port}/index.html`);
-  const settled = () => page.locator("#status", { hasNotText: "…" }).textContent();
-  await settled();
-  await page.selectOption("select", "tigers");
-  for (let turn = 0; (await settled()) === "Your move."; turn++) await clickAMove(page, page.locator(".tiger"), turn);
-  assert.equal(await settled(), "The children win.");
-  await look(page, "static-page");
+for (const [name, device] of Object.entries({ desktop: DESKTOP, phone: PHONE, sideways: SIDEWAYS })) {
+  test(`the lesson is stepped through, and the board fits: ${name}`, async (t) => {
+    for (const locale of ["en", "zh-CN"]) {
+      const page = await open(t, await exported(t), { ...device, locale });
+      await settled(page);
+      await page.click("#lesson");
+      await page.click('#moves [data-ply="33"]');
+      await page.getByText(/a wall stands|人墙/).waitFor();
+      assert.ok((await page.locator(".frame").boundingBox()).height <= device.viewport.height);
+      await look(page, `page-${name}-${locale}`);
+    }
+  });
+}
+
+test("a damaged link or model is said to be so", async (t) => {
+  const page = await open(t, `${await exported(t)}#moves=T@b4+T@d4+c1c5`);
+  await page.getByText("That link is damaged after move 2").waitFor();
+  writeFileSync(join(scratch, "short"), readFileSync(join(scratch, "model/model.safetensors")).subarray(0, 9999));
+  const url = await serveFiles(t, (path) => join(scratch, path.endsWith("safetensors") ? "short" : `model/${path}`));
+  await (await open(t, url)).getByText("model.safetensors is damaged").waitFor();
+});
+
+test("the ONNX example chooses the manifest's moves", async (t) => {
+  const url = await serveFiles(t, (path) => join(path.startsWith("/model/") ? scratch : join(ROOT, "examples/web"), path));
+  const { examples } = JSON.parse(readFileSync(join(scratch, "model/manifest.json"), "utf8"));
+  const page = await open(t, url);
+  const chosen = page.locator("td:nth-child(2)");
+  await chosen.nth(examples.length - 1).waitFor();
+  assert.deepEqual(await chosen.allTextContents(), examples.map((example) => example.move));
+  await look(page, "onnx");
 });

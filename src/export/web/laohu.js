@@ -12,6 +12,13 @@ function bytesOf(data) {
   throw new TypeError("give a file's bytes, as an ArrayBuffer or a Uint8Array");
 }
 
+/**
+ * The engine leaves full-width letters and the like to JavaScript, which has the tables.
+ * @param {string} _key
+ * @param {unknown} value
+ */
+const normalised = (_key, value) => (typeof value === "string" ? value.normalize("NFKC") : value);
+
 /** @returns {Promise<ArrayBuffer | ArrayBufferView>} */
 async function wasmBesideThisModule() {
   const url = new URL("laohu.wasm", import.meta.url);
@@ -39,7 +46,7 @@ function engineOf(module) {
     return new Uint8Array(engine.memory.buffer, address, length);
   };
   return (route, request) => {
-    const bytes = request instanceof Uint8Array ? request : new TextEncoder().encode(JSON.stringify(request));
+    const bytes = request instanceof Uint8Array ? request : new TextEncoder().encode(JSON.stringify(request, normalised));
     buffer(bytes.length).set(bytes);
     const { result, error } = JSON.parse(new TextDecoder().decode(buffer(engine.answer(ROUTES.indexOf(route)))));
     if (error !== undefined) throw new RangeError(error);

@@ -52,8 +52,10 @@ impl Tree {
             (best, untried_prior) =
                 (larger(best, successor.q(mover, settings)), untried_prior - prior);
         }
-        let mut total =
-            larger(untried_prior, 0.0) * backup_weight(larger(best - estimate, 0.0), settings);
+        let untried_prior = larger(untried_prior, 0.0);
+        // A better move is hoped for only as far as any are untried.
+        best += untried_prior * larger(estimate - best, 0.0);
+        let mut total = untried_prior * backup_weight(larger(best - estimate, 0.0), settings);
         let mut sum = total * estimate;
         for (_, successor) in self.successors(node) {
             let q = successor.q(mover, settings);

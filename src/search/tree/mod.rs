@@ -220,15 +220,9 @@ impl Tree {
     ) -> Option<Node> {
         // Children who come back to a position have made no progress, so once is enough.
         let tolerated = usize::from(position.to_move() == Side::Children);
-        let value = if settings.sees_repetition && game.times_seen(&position) > tolerated {
-            let is_tigers_search = game.position().to_move() == Side::Tigers;
-            if is_tigers_search { Value(settings.contempt) } else { Value::DRAW }
-        } else if depth >= self.horizon {
-            Value::DRAW
-        } else {
-            return None;
-        };
-        Some(Node::leaf(position, Ticket::default(), value, Some(Proof::Draw)))
+        let repeats = settings.sees_repetition && game.times_seen(&position) > tolerated;
+        (repeats || depth >= self.horizon)
+            .then(|| Node::leaf(position, Ticket::default(), Value::DRAW, Some(Proof::Draw)))
     }
 
     #[inline]

@@ -11,4 +11,14 @@ from laohu._network import Network
 from laohu._players import Player, evaluate, mistakes
 from laohu._training import SelfPlay, Trainer
 
-__all__ = ["Game", "Network", "Player", "SelfPlay", "Tables", "Trainer", "envs", "evaluate", "mistakes"]
+__all__ = [
+    "Game",
+    "Network",
+    "Player",
+    "SelfPlay",
+    "Tables",
+    "Trainer",
+    "envs",
+    "evaluate",
+    "mistakes",
+]

@@ -22,7 +22,9 @@ class Game:
     `position` is where it begins, such as "...../.T.T./...../...../33333 c".
     """
 
-    def __init__(self, rules: str | os.PathLike[str] = "two-tigers", position: str | None = None) -> None:
+    def __init__(
+        self, rules: str | os.PathLike[str] = "two-tigers", position: str | None = None
+    ) -> None:
         self._native = _native.Game(os.fspath(rules), position)
 
     @classmethod

@@ -1,14 +1,15 @@
 from collections.abc import Callable
 from os import PathLike
+from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-_Floats = NDArray[np.float32]
-_Flags = NDArray[np.bool_]
-_Path = str | PathLike[str]
-_FlatNetwork = Callable[[_Floats], tuple[_Floats, _Floats]]
-_Transitions = tuple[_Floats, NDArray[np.int8], _Floats, _Flags, _Flags, _Flags]
+_Floats: TypeAlias = NDArray[np.float32]
+_Flags: TypeAlias = NDArray[np.bool_]
+_Path: TypeAlias = str | PathLike[str]
+_FlatNetwork: TypeAlias = Callable[[_Floats], tuple[_Floats, _Floats]]
+_Transitions: TypeAlias = tuple[_Floats, NDArray[np.int8], _Floats, _Flags, _Flags, _Flags]
 
 class Game:
     def __init__(self, rules: str, position: str | None) -> None: ...
@@ -43,14 +44,18 @@ class Player:
     def mistakes(self, seed: int, threads: int | None) -> str: ...
 
 class Trainer:
-    def __init__(self, name: _Path, overrides: list[str], folder: _Path, threads: int | None) -> None: ...
+    def __init__(
+        self, name: _Path, overrides: list[str], folder: _Path, threads: int | None
+    ) -> None: ...
     def step(self, threads: int | None) -> str: ...
     def history(self) -> str: ...
     def warnings(self) -> list[str]: ...
 
 class SelfPlay:
     def __init__(self, name: _Path, overrides: list[str], threads: int | None) -> None: ...
-    def play(self, source: str | _FlatNetwork, progress: float, threads: int | None) -> tuple[SelfPlay, list[tuple[str, int, _Floats]]]: ...
+    def play(
+        self, source: str | _FlatNetwork, progress: float, threads: int | None
+    ) -> tuple[SelfPlay, list[tuple[str, int, _Floats]]]: ...
 
 class Environments:
     def __init__(self, count: int, as_tigers: bool, opponent: Player) -> None: ...

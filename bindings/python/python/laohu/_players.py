@@ -27,7 +27,9 @@ class Player:
         self._source, self._options = player, options
         spelt = ",".join(f"{key}={value}" for key, value in options.items())
         if callable(player):
-            self._native = _native.Player.of_network(flattened(player), spelt, rules or "two-tigers")
+            self._native = _native.Player.of_network(
+                flattened(player), spelt, rules or "two-tigers"
+            )
         else:
             name = os.fspath(player)
             joint = "" if not spelt else "," if "=" in name.rpartition(":")[2] else ":"
@@ -49,7 +51,7 @@ class Player:
         return analysis
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return partial(Player, **self._options), (self._source, self.rules)
+        return partial(Player, self._source, self.rules, **self._options), ()
 
     def __repr__(self) -> str:
         options = "".join(f", {key}={value!r}" for key, value in self._options.items())

@@ -19,7 +19,11 @@ def assignments(overrides: Overrides) -> list[str]:
     """Each override as --set spells it."""
 
     def spelt(value: object) -> str:
-        return json.dumps(value, default=str, ensure_ascii=False) if isinstance(value, list | tuple) else str(value)
+        return (
+            json.dumps(value, default=str, ensure_ascii=False)
+            if isinstance(value, list | tuple)
+            else str(value)
+        )
 
     if isinstance(overrides, Mapping):
         return [f"{key}={spelt(value)}" for key, value in overrides.items()]
@@ -35,7 +39,9 @@ class Trainer:
     A copy or a pickle is another handle on the same run.
     """
 
-    def __init__(self, config: Path, out: Path, overrides: Overrides = (), threads: int | None = None) -> None:
+    def __init__(
+        self, config: Path, out: Path, overrides: Overrides = (), threads: int | None = None
+    ) -> None:
         self._arguments = (config, assignments(overrides), out, threads)
         self._native: _native.Trainer | None = None
         self._warned: set[str] = set()
@@ -71,7 +77,7 @@ class Trainer:
     def __iter__(self) -> Iterator[dict[str, Any]]:
         return iter(self.step, None)
 
-    def __enter__(self) -> Trainer:
+    def __enter__(self) -> Trainer:  # noqa: PYI034 (Self needs Python 3.11)
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -88,7 +94,9 @@ class SelfPlay:
     next. A copy goes on from the same games, and a pickle begins them anew.
     """
 
-    def __init__(self, config: Path = "quick", overrides: Overrides = (), threads: int | None = None) -> None:
+    def __init__(
+        self, config: Path = "quick", overrides: Overrides = (), threads: int | None = None
+    ) -> None:
         self._arguments = (config, assignments(overrides), threads)
         self._native = _native.SelfPlay(*self._arguments)
 

@@ -69,7 +69,9 @@ class LaohuState(pyspiel.State):  # type: ignore[misc]
         self.game = Game(game.rules)
 
     def current_player(self) -> int:
-        return int(pyspiel.PlayerId.TERMINAL) if self.is_terminal() else SIDES.index(self.game.to_move)
+        return (
+            int(pyspiel.PlayerId.TERMINAL) if self.is_terminal() else SIDES.index(self.game.to_move)
+        )
 
     def is_terminal(self) -> bool:
         return self.game.outcome is not None

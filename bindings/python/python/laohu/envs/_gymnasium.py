@@ -29,12 +29,18 @@ class VectorEnv(gymnasium.vector.VectorEnv[Arrays, Any, Any]):
     metadata = {"autoreset_mode": AutoresetMode.NEXT_STEP, "render_modes": []}
 
     def __init__(
-        self, num_envs: int, rules: str = "two-tigers", side: str = "children", opponent: AnyPlayer = "random"
+        self,
+        num_envs: int,
+        rules: str = "two-tigers",
+        side: str = "children",
+        opponent: AnyPlayer = "random",
     ) -> None:
         if side not in SIDES:
             raise ValueError(f'side must be "tigers" or "children", and not {side!r}')
         self._arguments = (num_envs, rules, side, opponent)
-        self._native = _native.Environments(num_envs, side == "tigers", under(rules, opponent)._native)
+        self._native = _native.Environments(
+            num_envs, side == "tigers", under(rules, opponent)._native
+        )
         self._masks: NDArray[np.int8] | None = None
         self.num_envs = num_envs
         self.single_observation_space = observation_space()
@@ -42,7 +48,9 @@ class VectorEnv(gymnasium.vector.VectorEnv[Arrays, Any, Any]):
         self.observation_space = batch_space(self.single_observation_space, num_envs)
         self.action_space = batch_space(self.single_action_space, num_envs)
 
-    def reset(self, *, seed: int | None = None, options: Arrays | None = None) -> tuple[Arrays, Arrays]:
+    def reset(
+        self, *, seed: int | None = None, options: Arrays | None = None
+    ) -> tuple[Arrays, Arrays]:
         super().reset(seed=seed)
         observations, masks, *_ = self._native.reset(int(self.np_random.integers(2**63)))
         return self._observed(observations, masks), {"action_mask": self._masks}
@@ -57,7 +65,13 @@ class VectorEnv(gymnasium.vector.VectorEnv[Arrays, Any, Any]):
             np.ascontiguousarray(given, np.int64)
         )
         observed = self._observed(observations, masks)
-        return observed, rewards, terminated, truncated, {"action_mask": self._masks, "illegal_action": illegal}
+        return (
+            observed,
+            rewards,
+            terminated,
+            truncated,
+            {"action_mask": self._masks, "illegal_action": illegal},
+        )
 
     def action_masks(self) -> NDArray[np.bool_]:
         """For each game and action, whether it is legal."""
@@ -105,14 +119,22 @@ class Env(gymnasium.Env[Arrays, Any]):
         """A copy of the game."""
         return self._games.game(0)
 
-    def reset(self, *, seed: int | None = None, options: Arrays | None = None) -> tuple[Arrays, Arrays]:
+    def reset(
+        self, *, seed: int | None = None, options: Arrays | None = None
+    ) -> tuple[Arrays, Arrays]:
         super().reset(seed=seed)
         observation, info = self._games.reset(seed=int(self.np_random.integers(2**63)))
         return first_rows(observation), first_rows(info)
 
     def step(self, action: int) -> tuple[Arrays, float, bool, bool, Arrays]:
         observation, reward, terminated, truncated, info = self._games.step([action])
-        return first_rows(observation), float(reward[0]), bool(terminated[0]), bool(truncated[0]), first_rows(info)
+        return (
+            first_rows(observation),
+            float(reward[0]),
+            bool(terminated[0]),
+            bool(truncated[0]),
+            first_rows(info),
+        )
 
     def action_masks(self) -> NDArray[np.bool_]:
         """For each action, whether it is legal."""
@@ -126,4 +148,8 @@ def first_rows(arrays: Arrays) -> Arrays:
     return {name: rows[0].copy() for name, rows in arrays.items()}
 
 
-gymnasium.register("laohu/TigersEatChildren-v0", entry_point=Env, vector_entry_point=VectorEnv)
+gymnasium.register(
+    "laohu/TigersEatChildren-v0",
+    entry_point="laohu.envs:Env",
+    vector_entry_point="laohu.envs:VectorEnv",
+)

@@ -67,7 +67,9 @@ class BothSides(AECEnv):  # type: ignore[misc]
             ended = self.truncations if outcome == "move_limit" else self.terminations
             for side in SIDES:
                 ended[side] = True
-                self.rewards[side] = 0.0 if outcome not in SIDES else 1.0 if outcome == side else -1.0
+                self.rewards[side] = (
+                    0.0 if outcome not in SIDES else 1.0 if outcome == side else -1.0
+                )
             self._accumulate_rewards()
 
     def render(self) -> str | None:

@@ -1,0 +1,47 @@
+// Measures the whole search in Chromium beside onnxruntime-web's single passes of the same network.
+// After .ci/run has installed the packages: node benches/browser.mjs
+
+import { join } from "node:path";
+import { test } from "node:test";
+import { ROOT, laohu, open, scratch, serveFiles } from "../tests/web/harness.js";
+
+/** Runs in the page. Each search is a fresh one of 200 simulations, in a game that it plays. */
+async function measure() {
+  const [{ load }, ort] = await Promise.all([import("./model/laohu.js"), import("onnxruntime-web/wasm")]);
+  const { Game, Agent } = await load();
+  const agent = new Agent(await (await fetch("model/model.safetensors")).arrayBuffer());
+  const session = await ort.InferenceSession.create("model/model.onnx");
+  let game = new Game("two-tigers-fixed");
+  const inputs = {
+    board: new ort.Tensor("float32", game.state.cells, [1, 25]),
+    tigers_to_move: new ort.Tensor("float32", [0], [1, 1]),
+  };
+
+  /** @param {() => Promise<number>} work Returns how much it did. */
+  async function perSecond(work) {
+    let done = 0;
+    const began = performance.now();
+    while (performance.now() - began < 1500) done += await work();
+    return (1000 * done) / (performance.now() - began);
+  }
+  async function search() {
+    const { move, candidates } = agent.choose(game, { sims: 200 });
+    game.play(move);
+    if (game.outcome) game = new Game("two-tigers-fixed");
+    return candidates.reduce((sum, { visits }) => sum + visits, 0);
+  }
+  const rounds = [];
+  for (let round = 0; round < 5; round++) {
+    rounds.push([await perSecond(search), await perSecond(() => session.run(inputs).then(() => 1))]);
+  }
+  return [0, 1].map((column) => Math.round(rounds.map((row) => row[column]).sort((a, b) => a - b)[2]));
+}
+
+test("the search in Chromium", async (t) => {
+  laohu("export", "trained", "--out", "model", "--web");
+  const url = await serveFiles(t, (path) => join(path.startsWith("/model/") ? scratch : join(ROOT, "examples/web"), path));
+  const page = await open(t, url);
+  await page.locator("td").first().waitFor();
+  const [simulations, passes] = await page.evaluate(measure);
+  console.log(`${simulations} simulations a second, ${(simulations / passes).toFixed(1)} x onnxruntime-web's ${passes} passes`);
+});

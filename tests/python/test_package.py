@@ -1,0 +1,124 @@
+"""The Python package, as it is installed from its wheel."""
+
+import copy
+import os
+import pickle
+import signal
+import subprocess
+import sys
+import threading
+
+import numpy as np
+import onnxruntime
+import pytest
+
+import laohu
+
+
+def rows(path):
+    return [line.split("\t") for line in path.read_text().splitlines()[1:]]
+
+
+def blind(board, _tigers_to_move):
+    return np.zeros((len(board), 125)), np.zeros(len(board))
+
+
+def test_the_reference_moves(root):
+    reference = rows(root / "tests/data/moves.tsv")
+    assert len(reference) == 1134
+    for rules, position, winner, moves in reference:
+        game = laohu.Game(rules, position)
+        assert (game.outcome or "-", " ".join(game.legal_moves()) or "-") == (winner, moves)
+
+
+def test_objects_copy_and_pickle():
+    game = laohu.Game("two-tigers-fixed")
+    game.play("c1c2")
+    for twin in (copy.copy(game), copy.deepcopy(game), pickle.loads(pickle.dumps(game))):
+        assert twin == game and twin.undo() == "c1c2" and game.moves == ["c1c2"]
+    player = laohu.Player("trained", sims=8)
+    assert pickle.loads(pickle.dumps(player)).analyse(game) == player.analyse(game)
+    assert game._repr_svg_().startswith("<svg")
+
+
+@pytest.mark.parametrize(
+    ("call", "words"),
+    [
+        (lambda: laohu.Game("tigers"), "no rules called"),
+        (lambda: laohu.Game(position="nonsense"), "five ranks"),
+        (lambda: laohu.Game().play("a1a5"), "a1a5"),
+        (lambda: laohu.Game().play(-1), "action"),
+        (lambda: laohu.Player("trained:sim=3"), "sims"),
+        (lambda: laohu.evaluate("random", games=-1), "games"),
+        (lambda: laohu.Player(lambda board, side: (board, side)).choose(laohu.Game()), "shape"),
+        (lambda: laohu.envs.VectorEnv(0), "number of games"),
+    ],
+)
+def test_bad_input_is_a_value_error(call, words):
+    with pytest.raises(ValueError, match=words):
+        call()
+
+
+def test_an_exception_in_a_network_comes_back_as_itself():
+    def broken(_board, _tigers_to_move):
+        raise ZeroDivisionError("mine")
+
+    with pytest.raises(ZeroDivisionError, match="mine"):
+        laohu.evaluate(broken, "random", games=2)
+    with pytest.raises(ZeroDivisionError, match="mine"):
+        laohu.SelfPlay("smoke").play(broken)
+
+
+def test_a_long_call_lets_other_threads_run_and_stops_on_ctrl_c():
+    threading.Timer(0.5, os.kill, (os.getpid(), signal.SIGINT)).start()
+    with pytest.raises(KeyboardInterrupt):
+        laohu.evaluate("trained:sims=100000", games=1000)
+
+
+def test_the_exported_graph_as_a_network_chooses_as_the_bare_policy_does(command, root, tmp_path):
+    command("export", "trained", "--out", tmp_path)
+    session = onnxruntime.InferenceSession(tmp_path / "model.onnx")
+    ours, theirs = (
+        laohu.Player("trained:sims=0"),
+        laohu.Player(
+            lambda board, side: session.run(None, {"board": board, "tigers_to_move": side}), sims=0
+        ),
+    )
+    for name, position, *_ in rows(root / "tests/data/moves.tsv"):
+        if name == "two-tigers":
+            game = laohu.Game(name, position)
+            assert theirs.choose(game) == ours.choose(game), position
+
+
+def test_self_play_returns_samples_for_ones_own_network():
+    samples = laohu.SelfPlay("smoke").play(blind)
+    assert len(samples["board"]) > 100
+    np.testing.assert_allclose(samples["policy"].sum(axis=1), 1, atol=1e-5)
+
+
+def test_the_trainer_makes_the_run_that_the_command_does(command, tmp_path):
+    with laohu.Trainer("smoke", tmp_path / "ours") as trainer:
+        assert [metrics["iteration"] for metrics in trainer] == [1, 2, 3, 4]
+    command("train", "smoke", "--out", tmp_path / "theirs")
+    ours, theirs = (tmp_path / run / "latest.safetensors" for run in ("ours", "theirs"))
+    assert ours.read_bytes() == theirs.read_bytes()
+
+
+def test_tables_answer(root):
+    tables = laohu.Tables(root / "tests/data/v1/tables")
+    game = laohu.Game(tables.rules, "T1.../...../1..../...../....T t")
+    assert tables.result(game) == "tigers" and "a5c5" in tables.best_moves(game)
+
+
+@pytest.mark.parametrize(
+    ("example", "words"),
+    [
+        ("match", "verdict: stronger"),
+        ("outside_learner", "after learning"),
+        ("own_network", "stronger than random"),
+    ],
+)
+def test_the_examples_run(root, example, words):
+    assert words in subprocess.check_output(
+        [sys.executable, root / f"examples/{example}.py"], text=True
+    )

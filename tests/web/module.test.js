@@ -1,0 +1,59 @@
+// laohu.js in Node, with the engine that the binary has built in. With REBUILT_WASM set to a file,
+// that engine takes the same tests.
+
+import assert from "node:assert/strict";
+import { readFileSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { pathToFileURL } from "node:url";
+import { ROOT, laohu, scratch } from "./harness.js";
+
+laohu("export", "trained", "--out", "model", "--web");
+const { load } = await import(pathToFileURL(join(scratch, "model/laohu.js")));
+const model = readFileSync(join(scratch, "model/model.safetensors"));
+const rows = (path) => readFileSync(join(ROOT, path), "utf8").trim().split("\n").slice(1).map((row) => row.split("\t"));
+const HARD = "src/arena/hard-two-tigers.tsv";
+const analysed = laohu("analyse", "trained:sims=200", "--positions", join(ROOT, HARD), "--json").trim().split("\n").map(JSON.parse);
+
+test("the engine is at most 500 kB", () => assert.ok(statSync(join(scratch, "model/laohu.wasm")).size <= 500_000));
+
+const engines = { kept: await load() };
+if (process.env.REBUILT_WASM) engines.rebuilt = await load(readFileSync(process.env.REBUILT_WASM));
+
+for (const [name, { Game, Agent }] of Object.entries(engines)) {
+  test(`the ${name} engine gives every reference position its winner and moves`, () => {
+    const reference = [...rows("tests/data/moves.tsv"), ...rows("tests/data/house-rules.tsv")];
+    assert.ok(reference.length > 1134);
+    for (const [rules, position, winner, moves] of reference) {
+      const game = new Game(rules, position);
+      assert.deepEqual([game.outcome ?? "-", game.legalMoves().sort().join(" ") || "-"], [winner, moves], position);
+    }
+  });
+
+  test(`the ${name} engine chooses as the binary does in the hard positions`, () => {
+    const agent = new Agent(model);
+    assert.equal(analysed.length, 2000);
+    for (const { position, move } of analysed) {
+      assert.equal(agent.choose(new Game("two-tigers", position), { sims: 200 }).move, move, position);
+    }
+  });
+
+  test(`the ${name} engine refuses bad input, and goes on working`, () => {
+    const [game, agent] = [new Game("two-tigers-fixed"), new Agent(model)];
+    for (const wrong of [() => new Game("tigers"), () => game.play("a1a5"), () => new Agent(model.subarray(9)), () => agent.choose(game, { level: 9 })]) {
+      assert.throws(wrong, RangeError);
+    }
+    game.play("Ｃ１Ｃ２");
+    assert.ok(game.legalMoves().includes(agent.choose(game, { level: 3, seed: 5 }).move));
+    assert.equal(game.undo(), "c1c2");
+  });
+}
+
+test("the rebuilt engine plays every level as the kept one does", { skip: !engines.rebuilt }, () => {
+  const [kept, rebuilt] = Object.values(engines).map(({ Game, Agent }) => {
+    const [game, agent] = [new Game("two-tigers,must_capture=true"), new Agent(model)];
+    for (let ply = 0; ply < 64 && !game.outcome; ply++) game.play(agent.choose(game, { level: 1 + (ply % 8), seed: ply }).move);
+    return [game.state, agent.review(game)];
+  });
+  assert.deepEqual(rebuilt, kept);
+});
