@@ -15,8 +15,16 @@ macro_rules! presets {
 }
 
 /// Each preset's name and text.
-pub const TRAINING: &[(&str, &str)] =
-    presets!["smoke", "quick", "two-tigers", "two-tigers-home", "three-tigers", "two-tigers-sparring", "two-tigers-home-sparring", "three-tigers-sparring"];
+pub const TRAINING: &[(&str, &str)] = presets![
+    "smoke",
+    "quick",
+    "two-tigers",
+    "two-tigers-home",
+    "three-tigers",
+    "two-tigers-sparring",
+    "two-tigers-home-sparring",
+    "three-tigers-sparring"
+];
 
 pub const STUDIES: &[(&str, &str)] = presets!["balance", "handicap", "variants", "fair", "guesses"];
 

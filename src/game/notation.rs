@@ -64,7 +64,9 @@ impl Position {
                     require!(digit <= '5', "no home holds {digit} children");
                     ('1'..=digit).for_each(|_| position.add_child(point));
                 }
-                _ => return Err(bad_input!("what stands on {point} is none of `.`, `T` or a digit")),
+                _ => {
+                    return Err(bad_input!("what stands on {point} is none of `.`, `T` or a digit"));
+                }
             }
         }
         Ok(position)

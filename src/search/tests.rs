@@ -274,7 +274,11 @@ fn a_proven_loss_takes_no_more_simulations_and_gives_way_to_an_untried_move() {
     });
     let settings = SearchSettings { considered: 2, ..SearchSettings::for_play(100) };
     assert!(run(&mut search, Turn::plain(&game), &settings).chosen.to_string().starts_with("b5"));
-    let others = search.choice(0).candidates.into_iter().filter(|each| !each.legal.to_string().starts_with("b5"));
+    let others = search
+        .choice(0)
+        .candidates
+        .into_iter()
+        .filter(|each| !each.legal.to_string().starts_with("b5"));
     // One visit opens the move, and the next finds the capture.
     assert_eq!(others.map(|each| each.visits).max(), Some(2));
 }

@@ -98,7 +98,8 @@ fn plain_solution(rules: &Rules, most: u8) -> Vec<(Position, Verdict)> {
             }));
         }
     }
-    let index: std::collections::HashMap<Position, usize, foldhash::fast::FixedState> = all.iter().copied().zip(0..).collect();
+    let index: std::collections::HashMap<Position, usize, foldhash::fast::FixedState> =
+        all.iter().copied().zip(0..).collect();
     let successors = |at: &Position| {
         at.moves(rules).iter().map(|&m| index.get(&at.after(m, rules)).copied()).collect()
     };

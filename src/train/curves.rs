@@ -77,8 +77,9 @@ fn what_it_learned(milestones: &[Milestone], opponent: &str) -> String {
 }
 
 fn strength_charts(milestones: &[&Milestone], opponent: &str) -> Result<Markup> {
-    // `value` gives a point, and the ends of its band if it has one.
-    let chart = |y_label, value: &dyn Fn(&Measurement, Side) -> Option<(f64, Option<[f64; 2]>)>| {
+    /// A value, and the ends of its band if it has one.
+    type Reading = (f64, Option<[f64; 2]>);
+    let chart = |y_label, value: &dyn Fn(&Measurement, Side) -> Option<Reading>| {
         let series = |side: Side| {
             let found = milestones
                 .iter()

@@ -152,5 +152,8 @@ fn bench_reports_every_figure() {
     assert!(rates.iter().all(|rate| figures[format!("{rate}_per_second")].as_f64().unwrap() > 0.0));
     let [width, blocks] = ["width", "blocks"].map(|key| figures["network"][key].as_u64().unwrap());
     let inputs = if figures["network"]["features"] == "pairs" { 1423 } else { 147 };
-    assert_eq!(figures["network_flops_per_position"], 2 * width * (inputs + 2 * blocks * width + 128));
+    assert_eq!(
+        figures["network_flops_per_position"],
+        2 * width * (inputs + 2 * blocks * width + 128)
+    );
 }

@@ -80,7 +80,11 @@ fn a_match_is_refused_before_it_is_played_or_else_prints_its_result() {
     desk.write("file", "");
     let endless = "eval trained --games 100000";
     desk.fails(2, &format!("{endless} --save file/games.jsonl"), "cannot write");
-    desk.fails(2, &format!("{endless} --rules two-tigers,resign_below=2 --tables v1/tables"), "v1/tables");
+    desk.fails(
+        2,
+        &format!("{endless} --rules two-tigers,resign_below=2 --tables v1/tables"),
+        "v1/tables",
+    );
     let (shown, complaint) = desk.expect(1, &format!("{MATCH} --save /dev/full"), "");
     assert!(shown.contains("pairs of games") && complaint.contains("the disk is full"));
 }
@@ -112,7 +116,9 @@ fn an_export_that_stops_halfway_leaves_no_manifest_of_other_files() {
     desk.ok("export trained --out exported");
     fs::remove_file(desk.path("exported/model.safetensors")).unwrap();
     desk.write("exported/model.safetensors/in-the-way", "");
-    assert!(!desk.run_with("export trained --rules three-tigers --out exported", "").status.success());
+    assert!(
+        !desk.run_with("export trained --rules three-tigers --out exported", "").status.success()
+    );
     assert!(!desk.path("exported/manifest.json").exists());
 }
 

@@ -6,7 +6,9 @@ use crate::Desk;
 fn a_studys_faults_are_named() {
     let desk = Desk::new();
     let players: Vec<String> = (1..=32).map(|sims| format!("trained:sims={sims}")).collect();
-    let huge = format!("[study]\nplayers = {players:?}\n[[rule_sets]]\nchildren = '6..25'\nmax_plies = '101..600'");
+    let huge = format!(
+        "[study]\nplayers = {players:?}\n[[rule_sets]]\nchildren = '6..25'\nmax_plies = '101..600'"
+    );
     for (study, words) in [
         ("[[rule_sets]]\nchildren = '15..9'", "runs backwards"),
         ("[study]\nplayers = []", "is an empty list"),

@@ -48,12 +48,17 @@ fn every_command_has_an_example_and_a_completion() {
 fn a_review_marks_the_move_that_threw_the_game_away() {
     let desk = Desk::new();
     desk.ok("eval random --against heuristic:depth=2 --games 1 --save games.jsonl");
-    let (games, reviews) = (desk.json_lines("replay games.jsonl", ""), desk.json_lines("review games.jsonl", ""));
+    let (games, reviews) =
+        (desk.json_lines("replay games.jsonl", ""), desk.json_lines("review games.jsonl", ""));
     assert_eq!(reviews.len(), 2);
     for (game, review) in games.iter().zip(&reviews) {
         let judged = review["moves"].as_array().unwrap();
         assert_eq!(judged.len(), game["moves"].as_array().unwrap().len());
-        assert!(judged.iter().all(|each| each["turning_point"] == false || each["best"] != each["move"]));
+        assert!(
+            judged
+                .iter()
+                .all(|each| each["turning_point"] == false || each["best"] != each["move"])
+        );
     }
     let by_random_children = reviews.iter().find(|review| review["children"] == "random").unwrap();
     let mut judged = by_random_children["moves"].as_array().unwrap().iter();

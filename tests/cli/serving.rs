@@ -125,10 +125,14 @@ fn http_works_as_specified_while_other_connections_idle() {
     let post = format!("POST /api/game HTTP/1.1\r\n{host}\r\nContent-Type: application/json");
     let body = r#"{"rules": "two-tigers", "moves": []}"#;
     let chunks = format!("{:x}\r\n{body}\r\n0\r\n\r\n", body.len());
-    assert_eq!(server.send(&format!("{post}\r\nTransfer-Encoding: chunked\r\n\r\n{chunks}")).0, 200);
+    assert_eq!(
+        server.send(&format!("{post}\r\nTransfer-Encoding: chunked\r\n\r\n{chunks}")).0,
+        200
+    );
 
     let mut stream = TcpStream::connect(&server.address).unwrap();
-    write!(stream, "{post}\r\nExpect: 100-continue\r\nContent-Length: {}\r\n\r\n", body.len()).unwrap();
+    write!(stream, "{post}\r\nExpect: 100-continue\r\nContent-Length: {}\r\n\r\n", body.len())
+        .unwrap();
     let mut lines = BufReader::new(stream.try_clone().unwrap()).lines().map(Result::unwrap);
     assert_eq!(lines.next().unwrap(), "HTTP/1.1 100 Continue");
     write!(stream, "{body}").unwrap();

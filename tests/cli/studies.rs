@@ -110,7 +110,8 @@ fn a_recommended_game_is_fair_on_a_fresh_seed() {
     );
     let pick = desk.json("balance fair.toml --out fair")["recommended"][0].take();
     let [player, rules] = ["player", "rules"].map(|key| pick[key].as_str().unwrap());
-    let result = desk.json(&format!("eval {player} --against {player} --rules '{rules}' --games 200 --seed 77"));
+    let result = desk
+        .json(&format!("eval {player} --against {player} --rules '{rules}' --games 200 --seed 77"));
     let [won, lost] = ["wins", "losses"].map(|key| result["as_tigers"][key].as_f64().unwrap());
     assert!(won + lost >= 100.0 && (0.35..=0.65).contains(&(won / (won + lost))), "{result}");
 }

@@ -48,5 +48,8 @@ fn a_run_keeps_as_many_models_as_it_is_told_to() {
     desk.ok("train smoke --out run --set train.iterations=12 --set train.keep_models=3");
     let names = desk.list("run/checkpoints");
     let models: Vec<_> = names.iter().filter(|name| name.ends_with(".safetensors")).collect();
-    assert!((2..=4).contains(&models.len()) && models.contains(&&"000012.safetensors".into()), "{names:?}");
+    assert!(
+        (2..=4).contains(&models.len()) && models.contains(&&"000012.safetensors".into()),
+        "{names:?}"
+    );
 }

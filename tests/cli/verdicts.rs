@@ -24,9 +24,14 @@ fn games_begin_from_a_files_positions_in_turn() {
 #[test]
 fn a_sequential_test_of_one_pair_stops_and_names_the_cause() {
     let fixed = "trained:sims=0,variety=0";
-    let line = format!("eval {fixed} --against {fixed} --rules two-tigers-fixed --openings none --sprt 50");
+    let line = format!(
+        "eval {fixed} --against {fixed} --rules two-tigers-fixed --openings none --sprt 50"
+    );
     let shown = Desk::new().ok(&line);
-    assert!(shown.contains("only repeat the same games") && !shown.contains("allow more"), "{shown}");
+    assert!(
+        shown.contains("only repeat the same games") && !shown.contains("allow more"),
+        "{shown}"
+    );
 }
 
 #[cfg(unix)]
@@ -37,7 +42,9 @@ fn forfeits_are_counted_apart_prove_nothing_and_are_played_again() {
     let cells = desk.json("balance study.toml --out study")["cells"].take();
     assert_eq!([&cells[1]["forfeits"], &cells[1]["tigers"]], [20, 0]);
     let (shown, notes) = desk.expect(0, "balance study.toml --out study", "");
-    assert!(notes.contains("3 of 4 units of work remain") && shown.contains("nothing is concluded"));
+    assert!(
+        notes.contains("3 of 4 units of work remain") && shown.contains("nothing is concluded")
+    );
 
     let run = desk.json("train smoke --out run --set evaluation.opponent=ugi:false");
     let result = &run["evaluation"];
@@ -56,7 +63,9 @@ fn an_outside_engine_is_told_the_rules_and_the_limits_in_studies_and_runs() {
     );
     desk.write("study.toml", "[study]\nplayers = ['ugi:sh engine.sh']\ngames = 1");
     desk.ok("balance study.toml --out study --ugi-go 'nodes 7'");
-    desk.ok("train smoke --out run --set 'evaluation.opponent=ugi:sh engine.sh' --ugi-go 'nodes 9'");
+    desk.ok(
+        "train smoke --out run --set 'evaluation.opponent=ugi:sh engine.sh' --ugi-go 'nodes 9'",
+    );
     let heard = desk.text("heard");
     for words in ["go nodes 7", "go nodes 9", "setoption name rules value two-tigers"] {
         assert!(heard.contains(words), "{words}\n{heard}");
@@ -68,7 +77,8 @@ fn a_study_says_that_an_outside_engines_games_are_old_and_replays_them_if_asked(
     let desk = Desk::new();
     let engine = format!("\"ugi:'{}' ugi random\"", env!("CARGO_BIN_EXE_laohu"));
     desk.write("study.toml", format!("[study]\nplayers = [{engine}]\ngames = 1"));
-    let notes = |flags: &str| desk.expect(0, &format!("balance study.toml --out study {flags}"), "").1;
+    let notes =
+        |flags: &str| desk.expect(0, &format!("balance study.toml --out study {flags}"), "").1;
     notes("");
     assert!(notes("").contains("--replay-engines"));
     assert!(notes("--replay-engines").contains("1 of 1 units of work remain"));
@@ -81,8 +91,10 @@ fn a_position_that_comes_again_is_counted_once() {
     desk.ok(&format!("solve {rules} --out tables"));
     let fixed = "trained:sims=0,variety=0";
     desk.write("starts.txt", "...../...../.T.T./.1.1./1.21. c");
-    let line = format!("eval {fixed} --against {fixed} {rules} --starts starts.txt --tables tables");
-    let [once, often] = [1, 5].map(|games| desk.json(&format!("{line} --games {games}"))["mistakes"].take());
+    let line =
+        format!("eval {fixed} --against {fixed} {rules} --starts starts.txt --tables tables");
+    let [once, often] =
+        [1, 5].map(|games| desk.json(&format!("{line} --games {games}"))["mistakes"].take());
     assert!(["as_tigers", "as_children"].iter().any(|side| once[side]["positions"] != 0), "{once}");
     assert_eq!(once, often);
 }

@@ -9,7 +9,7 @@ use pyo3::prelude::*;
 
 use crate::calls::exception;
 
-#[pyclass(skip_from_py_object)]
+#[pyclass]
 #[derive(Clone)]
 pub struct Game(pub game::Game);
 
