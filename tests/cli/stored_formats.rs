@@ -4,30 +4,33 @@ use crate::{Desk, START};
 
 fn desk() -> Desk {
     let desk = Desk::new();
-    desk.copy_sample("v1");
+    ["v1", "v2"].iter().for_each(|version| desk.copy_sample(version));
     desk
 }
 
 #[test]
-fn a_version_1_model_gives_the_value_that_it_always_gave() {
-    let analysis =
-        &desk().json_lines("analyse v1/model.safetensors:sims=0 --positions -", START)[0];
-    let expected: serde_json::Value =
-        serde_json::from_str(include_str!("../data/v1/model-analysis.json")).unwrap();
-    assert_eq!(analysis["move"], expected["move"]);
-    assert!(
-        (analysis["value"].as_f64().unwrap() - expected["value"].as_f64().unwrap()).abs() < 1e-5
-    );
+fn a_model_of_each_version_gives_the_value_that_it_always_gave() {
+    let desk = desk();
+    for version in ["v1", "v2"] {
+        let analyse = format!("analyse {version}/model.safetensors:sims=0 --positions -");
+        let found = &desk.json_lines(&analyse, START)[0];
+        let expected: serde_json::Value =
+            serde_json::from_str(&desk.text(&format!("{version}/model-analysis.json"))).unwrap();
+        assert_eq!(found["move"], expected["move"]);
+        assert!((found["value"].as_f64().unwrap() - expected["value"].as_f64().unwrap()).abs() < 1e-5);
+    }
 }
 
 #[test]
-fn a_version_1_run_resumes_with_its_config_and_metrics() {
+fn a_run_of_each_version_resumes_with_its_config_and_metrics() {
     let desk = desk();
-    let stored = desk.metrics("v1/run");
-    let (_, notes) =
-        desk.expect(0, "train v1/run/config.toml --out v1/run --set train.iterations=2", "");
-    assert!(notes.contains("Resuming after iteration 1") && !notes.contains("warning"), "{notes}");
-    assert_eq!(desk.metrics("v1/run")[..1], stored);
+    for run in ["v1/run", "v2/run"] {
+        let stored = desk.metrics(run);
+        let (_, notes) =
+            desk.expect(0, &format!("train {run}/config.toml --out {run} --set train.iterations=2"), "");
+        assert!(notes.contains("Resuming after iteration 1") && !notes.contains("warning"), "{notes}");
+        assert_eq!(desk.metrics(run)[..1], stored);
+    }
 }
 
 #[test]

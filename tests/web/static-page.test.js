@@ -22,7 +22,7 @@ test("a whole game is played and reviewed", async (t) => {
 });
 
 test("a turning point can be tried again", async (t) => {
-  const page = await open(t, `${await exported(t)}#rules=two-tigers,children=12&moves=T@b3+T@d3+b1b2+d3d4+b2c2+b3b2`);
+  const page = await open(t, `${await exported(t)}#rules=two-tigers,resign_below=15&moves=T@b4+T@e5+c1c2+e5d5+c2c3+b4c4+a1a2+c4c2`);
   await settled(page);
   await page.click("#review");
   await page.locator("#turning_points button").first().click();
