@@ -65,7 +65,9 @@ impl Position {
                     ('1'..=digit).for_each(|_| position.add_child(point));
                 }
                 _ => {
-                    return Err(bad_input!("what stands on {point} is none of `.`, `T` or a digit"));
+                    return Err(bad_input!(
+                        "what stands on {point} is none of `.`, `T` or a digit"
+                    ));
                 }
             }
         }

@@ -24,9 +24,9 @@ pub const FILES: [(&str, &str); 11] = files![
 
 /// What `laohu balance fair` recommends for a beginner, a club player and an expert.
 const FAIR_GAMES: [&str; 3] = [
-    "two-tigers,children=18,resign_below=10",
-    "two-tigers,resign_below=14",
-    "two-tigers,resign_below=15",
+    "two-tigers,children=18,resign_below=11",
+    "two-tigers,children=14,retreat=never",
+    "two-tigers-fixed,resign_below=15,retreat=never",
 ];
 
 /// What the page's menu of rules offers: `first`, then the presets, and the fair games. With

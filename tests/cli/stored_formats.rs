@@ -17,7 +17,9 @@ fn a_model_of_each_version_gives_the_value_that_it_always_gave() {
         let expected: serde_json::Value =
             serde_json::from_str(&desk.text(&format!("{version}/model-analysis.json"))).unwrap();
         assert_eq!(found["move"], expected["move"]);
-        assert!((found["value"].as_f64().unwrap() - expected["value"].as_f64().unwrap()).abs() < 1e-5);
+        assert!(
+            (found["value"].as_f64().unwrap() - expected["value"].as_f64().unwrap()).abs() < 1e-5
+        );
     }
 }
 
@@ -26,9 +28,15 @@ fn a_run_of_each_version_resumes_with_its_config_and_metrics() {
     let desk = desk();
     for run in ["v1/run", "v2/run"] {
         let stored = desk.metrics(run);
-        let (_, notes) =
-            desk.expect(0, &format!("train {run}/config.toml --out {run} --set train.iterations=2"), "");
-        assert!(notes.contains("Resuming after iteration 1") && !notes.contains("warning"), "{notes}");
+        let (_, notes) = desk.expect(
+            0,
+            &format!("train {run}/config.toml --out {run} --set train.iterations=2"),
+            "",
+        );
+        assert!(
+            notes.contains("Resuming after iteration 1") && !notes.contains("warning"),
+            "{notes}"
+        );
         assert_eq!(desk.metrics(run)[..1], stored);
     }
 }
