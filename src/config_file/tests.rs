@@ -43,7 +43,12 @@ fn every_preset_reads_the_same_however_it_is_saved() {
             ];
             for (index, form) in forms.iter().enumerate() {
                 let mut found = saved(form).unwrap();
-                found.evaluation.opponent.make_ascii_lowercase();
+                // Paths and players are kept as written.
+                let written = [&mut found.evaluation.opponent, &mut found.train.start_from];
+                written
+                    .into_iter()
+                    .chain(&mut found.opponents.players)
+                    .for_each(|text| text.make_ascii_lowercase());
                 assert_eq!(found, expected, "{name}, form {index}");
             }
         }

@@ -285,11 +285,15 @@ fn a_proven_loss_takes_no_more_simulations_and_gives_way_to_an_untried_move() {
 
 #[test]
 fn an_estimate_that_every_move_refutes_does_not_blunt_a_sharp_backup() {
-    // The network rates the children's turn far too high. Of their moves, only c1c2 holds.
-    let network = |at: &Position| match at.children() >> 5 {
-        0 => valued(0.95),
-        0b100 => valued(0.0),
-        _ => valued(-0.6),
+    // The network rates the children's turn far too high. Of its two moves, only c1c2 holds.
+    let network = |at: &Position| {
+        let mut prediction = match at.children() >> 5 {
+            0 => valued(0.95),
+            away if away & 0b100 != 0 => valued(0.0),
+            _ => valued(-0.6),
+        };
+        [2, 4 * 2 + 2].iter().for_each(|&action| prediction.0[action] = 30.0);
+        prediction
     };
     let settings =
         SearchSettings { backup_sharpness: 100.0, considered: 2, ..SearchSettings::for_play(14) };
