@@ -15,7 +15,7 @@ import sys
 import tempfile
 import time
 import venv
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from itertools import pairwise
 from pathlib import Path
 from typing import Any
@@ -168,35 +168,32 @@ def jax_samples(width: int, blocks: int, batch: int) -> float:
     return per_second(work, batch)
 
 
-def brief_run(folder: str) -> None:
-    brief = ["--set", "train.iterations=4", "--set", "evaluation.final_games=0"]
-    finish(start(CORES, "train", "quick", "--out", folder, *brief))
+def measured_models() -> Iterator[str]:
+    """The shipped model, and then one of `quick`'s shape."""
+    with tempfile.TemporaryDirectory() as folder:
+        brief = ["--set", "train.iterations=4", "--set", "evaluation.final_games=0"]
+        finish(start(CORES, "train", "quick", "--out", folder, *brief))
+        yield from ["trained", folder]
+
+
+def bench(model: str, *flags: str) -> tuple[dict[str, Any], tuple[int, int]]:
+    """Our figures on one core, with the network's width and blocks."""
+    ours = finish(start(CORES[:1], "bench", "--model", model, "--seconds", "1", *flags))
+    return ours, (ours["network"]["width"], ours["network"]["blocks"])
 
 
 def learner() -> None:
     """The learner on one core, against JAX with a network of the same shape."""
-    with tempfile.TemporaryDirectory() as folder:
-        brief_run(folder)
-        for model in ["trained", folder]:
-            rounds = []
-            for _ in range(ROUNDS):
-                bench = [
-                    "bench",
-                    "--model",
-                    model,
-                    "--seconds",
-                    "1",
-                    "--set",
-                    f"learner.batch={BATCH}",
-                ]
-                ours = finish(start(CORES[:1], *bench))
-                shape = (ours["network"]["width"], ours["network"]["blocks"])
-                rounds.append((ours["training_samples_per_second"], jax_samples(*shape, BATCH)))
-            samples, theirs = map(statistics.median, zip(*rounds, strict=True))
-            print(
-                f"width and blocks {shape}, batch {BATCH}: {samples:,.0f} samples a second,"
-                f" {samples / theirs:.2f} x JAX's {theirs:,.0f}"
-            )
+    for model in measured_models():
+        rounds = []
+        for _ in range(ROUNDS):
+            ours, shape = bench(model, "--set", f"learner.batch={BATCH}")
+            rounds.append((ours["training_samples_per_second"], jax_samples(*shape, BATCH)))
+        samples, theirs = map(statistics.median, zip(*rounds, strict=True))
+        print(
+            f"width and blocks {shape}, batch {BATCH}: {samples:,.0f} samples a second,"
+            f" {samples / theirs:.2f} x JAX's {theirs:,.0f}"
+        )
 
 
 def environments() -> None:
@@ -229,23 +226,21 @@ def environments() -> None:
 
 def speed() -> None:
     """Self-play on one core, against each peer with a network of the same shape."""
-    with tempfile.TemporaryDirectory() as folder:
-        brief_run(folder)
-        for model in ["trained", folder]:
-            rounds = []
-            for _ in range(ROUNDS):
-                ours = finish(start(CORES[:1], "bench", "--model", model, "--seconds", "1"))
-                shape, batch = (ours["network"]["width"], ours["network"]["blocks"]), ours["batch"]
-                passes = max(onnxruntime_passes(*shape, size) for size in (batch, 256))
-                searched = mctx_simulations(*shape, batch, ours["simulations_per_move"])
-                rounds.append((ours["selfplay_simulations_per_second"], passes, searched))
-            simulations, passes, searched = map(statistics.median, zip(*rounds, strict=True))
-            print(
-                f"width and blocks {shape}, batch {batch}: {simulations:,.0f} simulations a second"
-                f" ({ours['selfplay_share_without_network']:.1%} without the network)\n"
-                f"  {simulations / passes:.2f} x onnxruntime's {passes:,.0f} forward passes\n"
-                f"  {simulations / searched:.1f} x mctx's {searched:,.0f} simulations"
-            )
+    for model in measured_models():
+        rounds = []
+        for _ in range(ROUNDS):
+            ours, shape = bench(model)
+            batch = ours["batch"]
+            passes = max(onnxruntime_passes(*shape, size) for size in (batch, 256))
+            searched = mctx_simulations(*shape, batch, ours["simulations_per_move"])
+            rounds.append((ours["selfplay_simulations_per_second"], passes, searched))
+        simulations, passes, searched = map(statistics.median, zip(*rounds, strict=True))
+        print(
+            f"width and blocks {shape}, batch {batch}: {simulations:,.0f} simulations a second"
+            f" ({ours['selfplay_share_without_network']:.1%} without the network)\n"
+            f"  {simulations / passes:.2f} x onnxruntime's {passes:,.0f} forward passes\n"
+            f"  {simulations / searched:.1f} x mctx's {searched:,.0f} simulations"
+        )
 
 
 def threads() -> None:
