@@ -8,9 +8,10 @@ use burn::tensor::Tensor;
 use multiversion::multiversion;
 
 use super::Config;
+use super::buffer::Buffer;
 use super::loss::{Losses, Target};
 use super::replay::Example;
-use crate::burn_network::{matrix, tensor};
+use crate::burn_network::tensor;
 use crate::net::features::Active;
 use crate::net::{Layer, Matrix, OUTPUTS, Role, Weights};
 
@@ -28,7 +29,7 @@ pub struct Prepared<'a> {
 pub struct ShardGradient {
     /// In the order of the weights' matrices. In place of the input layer's large and mostly zero
     /// matrix stands the gradient of that layer's sums, a row for each example.
-    matrices: Vec<Matrix>,
+    matrices: Vec<Buffer>,
     /// For each example, the features that were 1.
     active: Vec<Active>,
     pub losses: Losses,
@@ -48,43 +49,42 @@ impl<'a> Prepared<'a> {
         let active: Vec<Active> =
             shard.iter().map(|each| features.active(&each.position())).collect();
 
-        // Each layer's activations, which the backward pass needs again.
-        let mut activations = vec![embed(self.input, &active)];
-        let mut inputs = Vec::new();
-        for (index, (layer, weight)) in self.blocks.iter().enumerate() {
-            inputs.push(tensor(&activations[index]));
-            let mut sums = matrix(inputs[index].clone().matmul(weight.clone()));
-            let skip = (layer.role == Role::BlockSecond).then(|| &activations[index - 1]);
-            activate(&mut sums, layer.bias, skip);
-            activations.push(sums);
-        }
+        let (mut activations, inputs) = self.forward(&active);
 
-        // `slopes` is always the gradient of a layer's activations, from the last layer down.
-        let trunk = &activations[self.blocks.len()];
+        // `slopes` is always the gradient of `activations`, from the last layer down.
         let (mut slopes, [output_rows, output_bias], losses) =
-            through_outputs(self, shard, trunk, config);
-        let mut matrices = vec![output_bias, output_rows.transposed()];
+            through_outputs(self, shard, &activations, config);
+        let mut matrices = vec![output_bias.into(), output_rows.transposed().into()];
         let (mut skipping, mut skipped) = (None, None);
-        for (index, (layer, weight)) in self.blocks.iter().enumerate().rev() {
-            matrices.push(through_relu(
-                &mut slopes,
-                skipped.take().as_ref(),
-                &activations[index + 1],
-            ));
-            let of_sums = tensor(&slopes);
-            matrices.push(matrix(inputs[index].clone().transpose().matmul(of_sums.clone())));
-            let below = matrix(of_sums.matmul(weight.clone().transpose()));
-            let of_sums = std::mem::replace(&mut slopes, below);
+        for ((layer, weight), input) in self.blocks.iter().zip(inputs).rev() {
+            matrices.push(through_relu(&mut slopes, skipped.take().as_ref(), &activations));
+            let (input, of_sums) = (input.into_tensor(), slopes.into_tensor());
+            matrices.push(input.clone().transpose().matmul(of_sums.clone()).into());
+            slopes = of_sums.clone().matmul(weight.clone().transpose()).into();
+            activations = input.into();
             // The skip connection joins again below the block's first layer.
             match layer.role {
-                Role::BlockSecond => skipping = Some(of_sums),
+                Role::BlockSecond => skipping = Some(of_sums.into()),
                 _ => skipped = skipping.take(),
             }
         }
-        matrices.push(through_relu(&mut slopes, skipped.as_ref(), &activations[0]));
+        matrices.push(through_relu(&mut slopes, skipped.as_ref(), &activations));
         matrices.push(slopes);
         matrices.reverse();
         ShardGradient { matrices, active, losses }
+    }
+
+    /// The trunk after the last block, and the input of each of the blocks' layers.
+    fn forward(&self, active: &[Active]) -> (Buffer, Vec<Buffer>) {
+        let (mut activations, mut inputs) = (embed(self.input, active), Vec::new());
+        for (layer, weight) in &self.blocks {
+            let input = activations.into_tensor();
+            activations = input.clone().matmul(weight.clone()).into();
+            let skip = inputs.last().filter(|_| layer.role == Role::BlockSecond);
+            activate(&mut activations, layer.bias, skip);
+            inputs.push(input.into());
+        }
+        (activations, inputs)
     }
 }
 
@@ -94,12 +94,12 @@ pub fn total(shards: &[ShardGradient], index: usize, weights: &Matrix) -> Matrix
     let mut total = Matrix::zeros(weights.rows, weights.columns);
     for ShardGradient { matrices, active, .. } in shards {
         if index > 0 {
-            add(&mut total.values, &matrices[index].values);
+            add(&mut total.values, matrices[index].values());
             continue;
         }
-        for (example, features) in active.iter().enumerate() {
+        for (features, slopes) in active.iter().zip(matrices[0].rows()) {
             for &feature in features {
-                add(total.row_mut(feature.into()), matrices[0].row(example));
+                add(total.row_mut(feature.into()), slopes);
             }
         }
     }
@@ -107,7 +107,7 @@ pub fn total(shards: &[ShardGradient], index: usize, weights: &Matrix) -> Matrix
 }
 
 #[multiversion(targets("x86_64+avx2"))]
-fn embed(layer: Layer<'_>, active: &[Active]) -> Matrix {
+fn embed(layer: Layer<'_>, active: &[Active]) -> Buffer {
     /// This many sums stay in registers while the rows are added.
     const STRIP: usize = 64;
     let mut trunk = Matrix::zeros(active.len(), layer.weight.columns);
@@ -126,17 +126,18 @@ fn embed(layer: Layer<'_>, active: &[Active]) -> Matrix {
             rows().for_each(|row| add(rest, &row[done * STRIP..]));
         }
     }
+    let mut trunk = trunk.into();
     activate(&mut trunk, layer.bias, None);
     trunk
 }
 
 /// Turns a layer's products into its activations.
 #[multiversion(targets("x86_64+avx2"))]
-fn activate(sums: &mut Matrix, bias: &Matrix, skip: Option<&Matrix>) {
-    for example in 0..sums.rows {
-        let row = sums.row_mut(example);
-        if let Some(skip) = skip {
-            add(row, skip.row(example));
+fn activate(sums: &mut Buffer, bias: &Matrix, skip: Option<&Buffer>) {
+    let mut skips = skip.into_iter().flat_map(Buffer::rows);
+    for row in sums.rows_mut() {
+        if let Some(skip) = skips.next() {
+            add(row, skip);
         }
         for (sum, bias) in row.iter_mut().zip(&bias.values) {
             *sum = if *sum + bias > 0.0 { *sum + bias } else { 0.0 };
@@ -150,15 +151,15 @@ fn activate(sums: &mut Matrix, bias: &Matrix, skip: Option<&Matrix>) {
 fn through_outputs(
     network: &Prepared<'_>,
     shard: &[Example<'_>],
-    trunk: &Matrix,
+    trunk: &Buffer,
     config: &Config,
-) -> (Matrix, [Matrix; 2], Losses) {
-    let mut of_trunk = Matrix::zeros(trunk.rows, trunk.columns);
+) -> (Buffer, [Matrix; 2], Losses) {
+    let mut of_trunk = Matrix::zeros(shard.len(), trunk.columns());
     let (mut of_rows, mut of_bias) =
-        (Matrix::zeros(OUTPUTS, trunk.columns), Matrix::zeros(1, OUTPUTS));
+        (Matrix::zeros(OUTPUTS, trunk.columns()), Matrix::zeros(1, OUTPUTS));
     let (mut outputs, mut slopes, mut losses) = ([0.0; OUTPUTS], [0.0; OUTPUTS], Losses::default());
-    for (index, example) in shard.iter().enumerate() {
-        let (target, activations) = (Target::of(example, &config.rules), trunk.row(index));
+    for (index, (example, activations)) in shard.iter().zip(trunk.rows()).enumerate() {
+        let target = Target::of(example, &config.rules);
         let wanted = target.outputs();
         for &output in &wanted {
             let bias = network.output_bias.values[output];
@@ -173,25 +174,25 @@ fn through_outputs(
             of_bias.values[output] += slope;
         }
     }
-    (of_trunk, [of_rows, of_bias], losses)
+    (of_trunk.into(), [of_rows, of_bias], losses)
 }
 
 /// Turns the gradient of a layer's activations, with any that skipped the block above, into that
 /// of its sums. Returns the gradient of its bias.
 #[multiversion(targets("x86_64+avx2"))]
-fn through_relu(slopes: &mut Matrix, skipped: Option<&Matrix>, activations: &Matrix) -> Matrix {
-    let mut of_bias = Matrix::zeros(1, slopes.columns);
-    for example in 0..slopes.rows {
-        let row = slopes.row_mut(example);
-        if let Some(skipped) = skipped {
-            add(row, skipped.row(example));
+fn through_relu(slopes: &mut Buffer, skipped: Option<&Buffer>, activations: &Buffer) -> Buffer {
+    let mut of_bias = Matrix::zeros(1, slopes.columns());
+    let mut skips = skipped.into_iter().flat_map(Buffer::rows);
+    for (row, activations) in slopes.rows_mut().zip(activations.rows()) {
+        if let Some(skip) = skips.next() {
+            add(row, skip);
         }
-        for (slope, &activation) in row.iter_mut().zip(activations.row(example)) {
+        for (slope, &activation) in row.iter_mut().zip(activations) {
             *slope = if activation > 0.0 { *slope } else { 0.0 };
         }
         add(&mut of_bias.values, row);
     }
-    of_bias
+    of_bias.into()
 }
 
 #[inline(always)]

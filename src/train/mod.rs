@@ -2,6 +2,7 @@
 
 mod backprop;
 mod benchmark;
+mod buffer;
 pub(crate) mod checkpoint;
 mod checkpoint_v1;
 mod config;

@@ -10,8 +10,10 @@ use crate::net::Matrix;
 const ADAM_BETAS: [f32; 2] = [0.9, 0.99];
 const ADAM_EPSILON: f32 = 1e-7;
 const MUON_MOMENTUM: f32 = 0.95;
-/// Jordan's coefficients for five Newton-Schulz steps.
-const NEWTON_SCHULZ: [f32; 3] = [3.4445, -4.775, 2.0315];
+/// The coefficients of three Newton-Schulz steps. Each is the odd quintic nearest to 1 over the
+/// range that the one before leaves, so singular values from 0.01 to 1 end within 0.28 of 1.
+const NEWTON_SCHULZ: [[f32; 3]; 3] =
+    [[8.0172, -22.941, 16.6113], [3.6119, -2.6521, 0.5123], [2.661, -1.9451, 0.4357]];
 
 /// What the optimiser remembers about one matrix: AdamW's two moments, or Muon's one velocity.
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -103,11 +105,10 @@ fn muon(weights: &mut Matrix, mut gradient: Matrix, velocity: &mut Matrix, step:
 }
 
 /// Pushes every singular value towards 1.
-fn orthogonalised(mut x: Matrix) -> Matrix {
-    let [a, b, c] = NEWTON_SCHULZ;
+pub fn orthogonalised(mut x: Matrix) -> Matrix {
     let norm = dot(&x.values, &x.values).sqrt().max(1e-7);
     x.values.iter_mut().for_each(|value| *value /= norm);
-    for _ in 0..5 {
+    for [a, b, c] in NEWTON_SCHULZ {
         // x ← (a + b × G + c × G²) × x, where G = x × xᵀ.
         let current = tensor(&x);
         let gram = current.clone().matmul(current.clone().transpose());

@@ -11,7 +11,7 @@ use crate::arena::SolvedPositions;
 use crate::burn_network::BurnNetwork;
 use crate::game::tests::position;
 use crate::game::{MAX_MOVES, Outcome, Rules, Side, Value};
-use crate::net::{OUTPUTS, ValueHead, Weights};
+use crate::net::{Matrix, OUTPUTS, ValueHead, Weights};
 use crate::random::{Purpose, stream};
 use crate::{Player, Stop};
 
@@ -305,4 +305,14 @@ fn a_trainer_whose_folder_was_replaced_stops_and_leaves_the_new_run_alone() {
     let model = std::fs::read(path.join("latest.safetensors")).unwrap();
     assert!(old.step(&stop).unwrap_err().to_string().contains("removed or replaced"));
     assert!(std::fs::read(path.join("latest.safetensors")).unwrap() == model);
+}
+
+#[test]
+fn muon_brings_small_and_large_singular_values_near_one() {
+    for smaller in [0.011, 0.03, 0.1, 0.3, 0.6, 1.0] {
+        let stretched = Matrix { rows: 2, columns: 2, values: vec![0.0, 7.0, -7.0 * smaller, 0.0] };
+        let values = optimiser::orthogonalised(stretched).values;
+        let is_near = |value: f32, wanted: f32| (value - wanted).abs() < 0.29;
+        assert!(is_near(values[1], 1.0) && is_near(values[2], -1.0), "{smaller}: {values:?}");
+    }
 }
