@@ -88,9 +88,15 @@ impl RunFolder {
     pub fn save(&self, run: &Checkpoint, warnings: &mut Vec<String>) -> Result<()> {
         let (iteration, model) =
             (run.state.training.iterations, run.state.model(&run.config).to_bytes()?);
-        self.0.write(name(iteration, MODEL), &model)?;
-        self.0.write(name(iteration, STATE), run.to_bytes()?)?;
-        self.publish(run, &model, warnings)?;
+        // Short iterations would leave the other cores idle for much of a run.
+        let (state, report) = rayon::join(
+            || run.to_bytes(),
+            || self.0.write(name(iteration, MODEL), &model).and_then(|()| curves::report(run)),
+        );
+        let report = report?;
+        self.0.write(name(iteration, STATE), state?)?;
+        self.publish(run, &model)?;
+        self.write_reports(run, &report, warnings)?;
         self.prune(iteration, run.config.train.keep_models);
         Ok(())
     }
@@ -118,8 +124,9 @@ impl RunFolder {
         } else {
             self.0.write(CONFIG, run.config.to_toml()?)?;
         }
+        let report = curves::report(run)?;
         if run.history.is_empty() {
-            return self.write_reports(run, warnings);
+            return self.write_reports(run, &report, warnings);
         }
         let model = run.state.model(&run.config).to_bytes()?;
         self.0.write(name(run.state.training.iterations, MODEL), &model)?;
@@ -127,20 +134,26 @@ impl RunFolder {
         if let Ok(best) = Model::load(&self.0.path().join(name(run.best_iteration(), MODEL))) {
             self.0.write(BEST_MODEL, best.to_bytes()?)?;
         }
-        self.publish(run, &model, warnings)
+        self.publish(run, &model)?;
+        self.write_reports(run, &report, warnings)
     }
 
-    fn publish(&self, run: &Checkpoint, model: &[u8], warnings: &mut Vec<String>) -> Result<()> {
+    fn publish(&self, run: &Checkpoint, model: &[u8]) -> Result<()> {
         self.0.write(LATEST_MODEL, model)?;
         if run.best_iteration() == run.state.training.iterations {
             self.0.write(BEST_MODEL, model)?;
         }
-        self.write_reports(run, warnings)
+        Ok(())
     }
 
-    fn write_reports(&self, run: &Checkpoint, warnings: &mut Vec<String>) -> Result<()> {
+    fn write_reports(
+        &self,
+        run: &Checkpoint,
+        report: &str,
+        warnings: &mut Vec<String>,
+    ) -> Result<()> {
         self.0.write_for_people("metrics.jsonl", &run.metrics_lines, warnings)?;
-        self.0.write_for_people("report.html", curves::report(run)?, warnings)
+        self.0.write_for_people("report.html", report, warnings)
     }
 
     /// Keeps the last states, the last model, and other models at even steps through the run.
