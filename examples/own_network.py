@@ -9,13 +9,13 @@ import numpy as np
 
 import laohu
 
-ITERATIONS, BATCH, RATE = 12, 128, 0.1
+ITERATIONS, BATCH, RATE = 12, 128, 0.3
 random = np.random.default_rng(1)
 first, second = random.normal(0, 0.15, (52, 128)), np.zeros((128, 126))
 
 
 def forward(board: Any, tigers_to_move: Any) -> tuple[Any, Any, Any]:
-    inputs = np.hstack([board < 0, board > 0, tigers_to_move, 1 - tigers_to_move])
+    inputs = np.hstack([board < 0, np.maximum(board, 0), tigers_to_move, 1 - tigers_to_move])
     hidden = np.maximum(inputs @ first, 0)
     return inputs, hidden, hidden @ second
 
@@ -41,10 +41,12 @@ def report(when: str) -> None:
 
 
 report("before")
-selfplay = laohu.SelfPlay("quick", {"selfplay.games": 256, "selfplay.moves": 32})
+# So short a run needs the hand-made prior.
+prior = {"targets.prior": 0.3, "targets.prior_fades_by": 1}
+selfplay = laohu.SelfPlay("quick", prior)
 for iteration in range(ITERATIONS):
     samples = selfplay.play(network, progress=iteration / ITERATIONS)
-    for rows in random.integers(len(samples["board"]), size=(200, BATCH)):
+    for rows in random.integers(len(samples["board"]), size=(500, BATCH)):
         learn({name: array[rows] for name, array in samples.items()})
 report("after")
-print(laohu.evaluate(laohu.Player(network, sims=16), "random", games=20)["verdict"], "than random")
+print(laohu.evaluate(laohu.Player(network, sims=64), "random", games=60)["verdict"], "than random")
