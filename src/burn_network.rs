@@ -1,8 +1,9 @@
-//! The network in burn: the reference for the engine's own passes, and the learner's products.
+//! The network in burn: the reference for the engine's own passes.
 
+use burn::tensor::Tensor;
 use burn::tensor::activation::relu;
-use burn::tensor::{Device, Tensor, TensorData};
 
+use crate::buffer::{matrix, tensor};
 use crate::game::Position;
 use crate::net::{
     Evaluator, Features, Matrix, Network, OUTPUTS, Prediction, Role, ValueHead, Weights,
@@ -64,15 +65,4 @@ impl Evaluator for BurnNetwork {
         self.predictions = rows.map(|row| Prediction::from_outputs(row, self.head)).collect();
         &self.predictions
     }
-}
-
-pub fn tensor(matrix: &Matrix) -> Tensor<2> {
-    let data = TensorData::new(matrix.values.clone(), [matrix.rows, matrix.columns]);
-    Tensor::from_data(data, &Device::flex())
-}
-
-pub fn matrix(tensor: Tensor<2>) -> Matrix {
-    let ([rows, columns], data) = (tensor.dims(), tensor.into_data());
-    let values = data.as_slice().expect("a CPU tensor of f32 can be read").to_vec();
-    Matrix { rows, columns, values }
 }

@@ -45,6 +45,8 @@ mod backend;
 #[cfg(feature = "train")]
 mod balance;
 #[cfg(feature = "train")]
+mod buffer;
+#[cfg(feature = "train")]
 mod burn_network;
 #[cfg(feature = "train")]
 mod config_file;

@@ -8,10 +8,9 @@ use burn::tensor::Tensor;
 use multiversion::multiversion;
 
 use super::Config;
-use super::buffer::Buffer;
 use super::loss::{Losses, Target};
 use super::replay::Example;
-use crate::burn_network::tensor;
+use crate::buffer::{Buffer, tensor};
 use crate::net::features::Active;
 use crate::net::{Layer, Matrix, OUTPUTS, Role, Weights};
 

@@ -2,7 +2,6 @@
 
 mod backprop;
 mod benchmark;
-mod buffer;
 pub(crate) mod checkpoint;
 mod checkpoint_v1;
 mod config;

@@ -4,7 +4,7 @@ use multiversion::multiversion;
 use serde::{Deserialize, Serialize};
 
 use super::backprop::dot;
-use crate::burn_network::{matrix, tensor};
+use crate::buffer::{matrix, tensor};
 use crate::net::Matrix;
 
 const ADAM_BETAS: [f32; 2] = [0.9, 0.99];

@@ -1,4 +1,4 @@
-//! Numbers that pass to burn and back without being copied.
+//! How numbers pass to burn and back.
 
 use std::slice::{ChunksExact, ChunksExactMut};
 
@@ -46,4 +46,14 @@ impl From<Tensor<2>> for Buffer {
     fn from(tensor: Tensor<2>) -> Self {
         Self(tensor.into_data())
     }
+}
+
+/// A copy, for a matrix that is still needed.
+pub fn tensor(matrix: &Matrix) -> Tensor<2> {
+    Buffer::from(matrix.clone()).into_tensor()
+}
+
+pub fn matrix(tensor: Tensor<2>) -> Matrix {
+    let [rows, columns] = tensor.dims();
+    Matrix { rows, columns, values: Buffer::from(tensor).values().to_vec() }
 }
