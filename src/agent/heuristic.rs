@@ -14,7 +14,7 @@ pub fn best_moves(game: &Game, moves: &MoveList, depth: u32, stop: &Stop) -> (Mo
     if position.is_setting_up(rules) {
         return (moves.clone(), depth);
     }
-    let transpositions = vec![TableEntry::default(); 1 << (2 * depth).min(20)];
+    let transpositions = vec![TableEntry::default(); 2 << (2 * depth).min(19)];
     let mut search = AlphaBeta { game, stop, history: [[0; ACTIONS]; 2], transpositions };
     // Shallower searches put the likely best moves first, and are the answer after a stop.
     let (mut best, mut finished) = (MoveList::new(), 0);
@@ -51,9 +51,13 @@ impl AlphaBeta<'_> {
     fn best_of(&mut self, moves: MoveList, depth: i32) -> MoveList {
         let (mut best_score, mut best) = (-BEYOND_ANY_SCORE, MoveList::new());
         for candidate in moves {
-            // The window opens one below the best, so that a tie is an exact score and not a bound.
             let after = self.game.position().after(candidate, self.game.rules());
-            let score = -self.negamax(after, depth - 1, -BEYOND_ANY_SCORE, 1 - best_score);
+            // Both sides of the window are one from the best, so a tie is exact and not a bound.
+            let ceiling = if best.is_empty() { BEYOND_ANY_SCORE } else { best_score + 1 };
+            let mut score = -self.negamax(after, depth - 1, -ceiling, 1 - best_score);
+            if score >= ceiling {
+                score = -self.negamax(after, depth - 1, -BEYOND_ANY_SCORE, 1 - score);
+            }
             if score > best_score {
                 best_score = score;
                 best.clear();
@@ -80,7 +84,13 @@ impl AlphaBeta<'_> {
             return sign * score(&position, rules);
         }
         if depth <= 0 {
-            return self.best_reply(position, depth, alpha, beta);
+            // Eating a child always betters the tigers' score, so that score is a lower bound.
+            let at_least = sign * score(&position, rules);
+            return if at_least >= beta {
+                at_least
+            } else {
+                self.best_reply(position, depth, alpha, beta)
+            };
         }
         let key = position.key();
         let slot = (position.mixed_key() >> 40) as usize & (self.transpositions.len() - 1);
@@ -103,7 +113,13 @@ impl AlphaBeta<'_> {
     fn best_reply(&mut self, position: Position, depth: i32, alpha: i32, beta: i32) -> i32 {
         let (rules, mover) = (self.game.rules(), position.to_move());
         let (mut moves, mut best) = (position.moves(rules), -BEYOND_ANY_SCORE);
-        while let Some(legal) = self.take_most_promising(&mut moves, mover) {
+        // Near the leaves, a move after the first two seldom cuts off, so the rest go unsorted.
+        let unsorted = if depth > 2 { 0 } else { moves.len().saturating_sub(2) };
+        while let Some(legal) = if moves.len() > unsorted {
+            self.take_most_promising(&mut moves, mover)
+        } else {
+            moves.pop()
+        } {
             best = best.max(-self.negamax(
                 position.after(legal, rules),
                 depth - 1,

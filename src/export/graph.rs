@@ -173,8 +173,12 @@ impl Builder {
                 let output = self.layer(trunk, layer, ACTIONS..ACTIONS + 1);
                 self.op("Tanh", &[&output])
             }
-            ValueHead::SoftmaxDifference => {
-                let outputs = self.layer(trunk, layer, ACTIONS..OUTPUTS);
+            ValueHead::SoftmaxDifference | ValueHead::WithPractical => {
+                let mut outputs = self.layer(trunk, layer, ACTIONS..OUTPUTS);
+                if head == ValueHead::WithPractical {
+                    let kept = |row: usize, column: usize| f32::from(row == column && row != 1);
+                    outputs = self.affine(&outputs, 3, 0..3, kept, |_| 0.0);
+                }
                 let shares = self.op("Softmax", &[&outputs]);
                 self.affine(&shares, 3, 0..1, |share, _| share as f32 - 1.0, |_| 0.0)
             }

@@ -17,6 +17,6 @@ pub use evaluator::{Evaluator, Network};
 pub use features::Features;
 pub use inference::Inference;
 pub use model::{Model, ModelError, Training};
-pub use prediction::{OUTPUTS, Prediction, ValueHead, exp};
+pub use prediction::{OUTPUTS, PRACTICAL, Prediction, ValueHead, exp, tanh};
 pub use shape::{Role, Shape};
 pub use weights::{Layer, Matrix, Weights};

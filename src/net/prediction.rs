@@ -8,6 +8,8 @@ use crate::game::{ACTIONS, Move, Value};
 
 /// A logit for each action, then three outputs for the [`ValueHead`].
 pub const OUTPUTS: usize = ACTIONS + 3;
+/// The output for the practical value.
+pub const PRACTICAL: usize = ACTIONS + 1;
 /// Far beyond any logit of a sane network.
 const LOGIT_LIMIT: f32 = 1e4;
 
@@ -20,6 +22,9 @@ pub enum ValueHead {
     SoftmaxDifference,
     /// The tanh of the first. The other two are padding.
     Tanh,
+    /// As the first kind, with 0 for the second output, which a softmax can spare. The tanh of that
+    /// output is the practical value: how games go on from here when the children are fallible.
+    WithPractical,
 }
 
 impl ValueHead {
@@ -29,24 +34,25 @@ impl ValueHead {
         let [first, second, third] = outputs.map(finite);
         match self {
             Self::Tanh => {
-                let small = exp(-2.0 * first.abs());
-                let value = ((1.0 - small) / (1.0 + small)).copysign(first);
+                let value = tanh(first);
                 (value, [1.0 - value * value, 0.0, 0.0])
             }
-            Self::SoftmaxDifference => {
+            Self::SoftmaxDifference | Self::WithPractical => {
+                let has_second = f32::from(self == Self::SoftmaxDifference);
+                let second = has_second * second;
                 let highest = first.max(second).max(third);
                 let weights = [first, second, third].map(|output| exp(output - highest));
                 let total = weights[0] + weights[1] + weights[2];
                 let [low, middle, high] = weights.map(|weight| weight / total);
                 let value = high - low;
-                (value, [low * (-1.0 - value), -middle * value, high * (1.0 - value)])
+                (value, [low * (-1.0 - value), -has_second * middle * value, high * (1.0 - value)])
             }
         }
     }
 }
 
-/// A logit for each action, then the value. It is as large as the outputs, so that a pass can
-/// write them here and [`Self::finish`] them in place.
+/// A logit for each action, the value, the practical value, and 1 if there is one. It is as large
+/// as the outputs, so that a pass can write them here and [`Self::finish`] them in place.
 #[derive(Debug, Clone, Copy, Pod, Zeroable)]
 #[repr(C, align(64))]
 pub struct Prediction(pub [f32; OUTPUTS]);
@@ -67,10 +73,18 @@ impl Prediction {
         prediction
     }
 
-    /// Replaces the value head's outputs with the value.
+    /// Replaces the value head's outputs with the values.
     #[inline]
     pub fn finish(&mut self, head: ValueHead) {
         self.0[ACTIONS] = head.value_and_slopes([0, 1, 2].map(|n| self.0[ACTIONS + n])).0;
+        let practical = (head == ValueHead::WithPractical).then(|| Value(tanh(self.0[PRACTICAL])));
+        self.set_practical(practical);
+    }
+
+    #[inline]
+    pub fn set_practical(&mut self, practical: Option<Value>) {
+        self.0[PRACTICAL] = practical.unwrap_or_default().0;
+        self.0[PRACTICAL + 1] = f32::from(practical.is_some());
     }
 
     /// Always finite, whatever the network gave.
@@ -91,6 +105,18 @@ impl Prediction {
     pub const fn value(&self) -> Value {
         Value(self.0[ACTIONS])
     }
+
+    /// Only a network that has learned it has one.
+    #[inline]
+    pub fn practical(&self) -> Option<Value> {
+        (self.0[PRACTICAL + 1] > 0.0).then_some(Value(self.0[PRACTICAL]))
+    }
+}
+
+#[inline]
+pub fn tanh(output: f32) -> f32 {
+    let small = exp(-2.0 * finite(output).abs());
+    ((1.0 - small) / (1.0 + small)).copysign(output)
 }
 
 #[inline]

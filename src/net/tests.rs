@@ -3,7 +3,7 @@ use std::sync::Arc;
 use super::*;
 use crate::burn_network::BurnNetwork;
 use crate::game::tests::{position, random_games};
-use crate::game::{Position, Rules};
+use crate::game::{Position, Rules, Value};
 use crate::random::{Purpose, stream};
 
 const VERSION_1: &[u8] = include_bytes!("../../tests/data/v1/model.safetensors");
@@ -146,6 +146,21 @@ fn each_value_head_gives_its_value() {
         (value(ValueHead::SoftmaxDifference, [0.1_f32, 0.2, 0.7].map(f32::ln)) - 0.6).abs() < 1e-4
     );
     assert!((value(ValueHead::Tanh, [-0.7, 5.0, 9.0]) - (-0.7_f32).tanh()).abs() < 1e-5);
+}
+
+#[test]
+fn making_room_for_a_practical_value_changes_no_value() {
+    let positions = positions(Rules::TWO_TIGERS);
+    let evaluate = |weights: &Weights| {
+        Inference::Float32.network(weights).evaluator().evaluate(&positions).to_vec()
+    };
+    for head in [ValueHead::Tanh, ValueHead::SoftmaxDifference] {
+        let old = Weights { head, ..model(32, 1).weights };
+        for (old, new) in evaluate(&old).iter().zip(evaluate(&old.with_practical_value())) {
+            assert!((old.value().0 - new.value().0).abs() < 1e-4, "{head:?}");
+            assert_eq!((old.practical(), new.practical()), (None, Some(Value::DRAW)));
+        }
+    }
 }
 
 #[test]

@@ -4,6 +4,7 @@ use rand::RngExt;
 use serde::{Deserialize, Serialize};
 
 use super::{Features, Role, Shape, ValueHead};
+use crate::game::ACTIONS;
 use crate::random::Random;
 
 /// Row-major numbers.
@@ -87,6 +88,23 @@ impl Weights {
         input.rows = self.shape.features.count();
         input.values.resize(input.rows * input.columns, 0.0);
         self
+    }
+
+    /// The same function, with a practical value. One that is new starts at 0.
+    pub fn with_practical_value(mut self) -> Self {
+        // With the middle share this far behind, the softmax's difference is a tanh.
+        const LEAD: f32 = 12.0;
+        for (matrix, lead) in self.matrices.iter_mut().rev().zip([LEAD, 0.0]) {
+            for row in matrix.values.chunks_exact_mut(matrix.columns) {
+                let [first, second, third] = [0, 1, 2].map(|n| row[ACTIONS + n]);
+                row[ACTIONS..].copy_from_slice(&match self.head {
+                    ValueHead::SoftmaxDifference => [first - second, 0.0, third - second],
+                    ValueHead::Tanh => [lead - first, 0.0, lead + first],
+                    ValueHead::WithPractical => [first, second, third],
+                });
+            }
+        }
+        Self { head: ValueHead::WithPractical, ..self }
     }
 
     pub fn layers(&self) -> impl Iterator<Item = Layer<'_>> {

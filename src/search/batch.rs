@@ -22,13 +22,15 @@ pub struct Turn<'a> {
     pub noise: Option<(&'a mut Random, f32)>,
     /// Self-play is blind to the move limit, since the network that it teaches is.
     pub sees_move_limit: bool,
+    /// Whether tigers may hope for mistakes. In training against themselves they do not.
+    pub is_practical: bool,
 }
 
 impl<'a> Turn<'a> {
     /// The only game, with every legal move and no noise.
     pub fn plain(game: &'a Game) -> Self {
         let moves = game.position().moves(game.rules());
-        Self { game, slot: 0, moves, noise: None, sees_move_limit: true }
+        Self { game, slot: 0, moves, noise: None, sees_move_limit: true, is_practical: true }
     }
 }
 

@@ -5,7 +5,7 @@ use std::collections::hash_map::{Entry, HashMap};
 use foldhash::fast::FixedState;
 
 use crate::game::{Move, Position, Rules, Value};
-use crate::net::{Evaluator, Prediction};
+use crate::net::Evaluator;
 
 /// Past this many positions, the next search starts afresh.
 pub(super) const CAPACITY: usize = 1 << 16;
@@ -22,7 +22,8 @@ pub struct Cache {
     evaluator: Box<dyn Evaluator>,
     rules: Rules,
     tickets: HashMap<u64, Ticket, FixedState>,
-    values: Vec<Value>,
+    /// Each position's value, and its practical value if the network has one.
+    values: Vec<(Value, Option<Value>)>,
     /// Where each position's logits start, and last where the next one's will.
     starts: Vec<u32>,
     logits: Vec<Logit>,
@@ -74,7 +75,7 @@ impl Cache {
         }
         let predictions = self.evaluator.evaluate(&self.pending);
         // In a loop of their own, the values do not wait on the move generator's branches.
-        self.values.extend(predictions.iter().map(Prediction::value));
+        self.values.extend(predictions.iter().map(|each| (each.value(), each.practical())));
         for (position, prediction) in self.pending.iter().zip(predictions) {
             position.for_each_move(&self.rules, |legal| {
                 self.logits.push((legal, prediction.logit(legal)))
@@ -86,7 +87,12 @@ impl Cache {
 
     #[inline]
     pub fn value(&self, ticket: Ticket) -> Value {
-        self.values[ticket.0 as usize]
+        self.values[ticket.0 as usize].0
+    }
+
+    #[inline]
+    pub fn practical(&self, ticket: Ticket) -> Option<Value> {
+        self.values[ticket.0 as usize].1
     }
 
     /// For every legal move.

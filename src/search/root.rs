@@ -4,7 +4,7 @@ use arrayvec::ArrayVec;
 
 use super::batch::Turn;
 use super::cache::{Cache, Ticket};
-use super::formulas::{backup_weight, gumbel};
+use super::formulas::{backup_weight, gumbel, practical_weight};
 use super::halving::{Halving, Visit};
 use super::tree::{CompletedQ, Node, NodeIndex, Proof, Tree};
 use super::{Candidate, Choice, SearchSettings};
@@ -18,6 +18,8 @@ pub struct SearchResult {
     pub value: Value,
     /// The network's value, before any search.
     pub estimate: Value,
+    /// The network's practical value, if it has one.
+    pub practical: Option<Value>,
     /// The improved policy, in the order of [`Turn::moves`].
     pub policy: [f32; MAX_MOVES],
 }
@@ -41,6 +43,9 @@ pub struct Root {
     moves: ArrayVec<RootMove, MAX_MOVES>,
     tigers_to_move: bool,
     estimate: Value,
+    practical: Option<Value>,
+    /// How much a move's practical value counts beside its Q.
+    practical_weight: f32,
     halving: Halving,
     /// The moves that halving has not dropped.
     running: Places,
@@ -62,6 +67,10 @@ impl Root {
         let kept = self.tree.move_on(last_moves, turn, cache, settings);
         (self.tigers_to_move, self.estimate) =
             (position.to_move() == Side::Tigers, cache.value(ticket));
+        self.practical = cache.practical(ticket);
+        let is_practical = turn.is_practical && self.tigers_to_move && self.practical.is_some();
+        self.practical_weight =
+            if is_practical { practical_weight(self.estimate, settings) } else { 0.0 };
 
         let mut wanted = turn.moves.iter().peekable();
         let logits = cache.logits(ticket).iter().filter(|(m, _)| wanted.next_if_eq(&m).is_some());
@@ -177,9 +186,12 @@ impl Root {
         let mut merits = [(0, 0.0); MAX_MOVES];
         for &place in &places {
             let q = self.q(place, settings).unwrap_or(completed.untried_q);
+            let practical = self.node(place).map_or(self.practical, |node| Some(node.practical));
+            let chances =
+                self.practical_weight * practical.unwrap_or_default().for_side(self.mover());
             merits[place] = match self.proof(place) {
                 Some(Proof::Win(side)) => (if side == self.mover() { 1 } else { -1 }, q),
-                _ => (0, self.moves[place].score + completed.slope * q),
+                _ => (0, self.moves[place].score + completed.slope * (q + chances)),
             };
         }
         places.sort_by(|&a, &b| {
@@ -224,7 +236,8 @@ impl Root {
         } else {
             self.estimate
         };
-        SearchResult { chosen: self.moves[best].legal, value, estimate: self.estimate, policy }
+        let Self { estimate, practical, .. } = *self;
+        SearchResult { chosen: self.moves[best].legal, value, estimate, practical, policy }
     }
 
     pub fn choice(&self, settings: &SearchSettings) -> Choice {

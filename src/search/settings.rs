@@ -21,15 +21,31 @@ section! {
         /// 0 backs up plain means; higher comes nearer to minimax.
         backup_sharpness: f32 = 100.0, 0.0..=1000.0;
         sees_repetition: bool = true, Flag;
+        /// The share of its value that a position keeps when the children bring it about a second
+        /// time, since they have made no progress. At 0 it counts as a draw at once.
+        repeated_share: f32 = 0.0, 0.0..=1.0;
+        /// How much worse than an even position a repetition is for the side that searches.
+        contempt: f32 = 0.0, 0.0..=1.0;
+        /// How far tigers who expect to lose go by the network's practical value, if it has one.
+        hope: f32 = 2.5, 0.0..=100.0;
         /// Whether a search goes on from the part of the last one's tree that the game went into.
         keeps_tree: bool = false, Flag;
     }
 }
 
 impl SearchSettings {
-    /// For playing to win rather than to learn. Nothing compounds here, and plain means are faster.
+    /// For playing to win rather than to learn. A narrow, deep search finishes games sooner.
+    /// Nothing compounds here, and plain means are faster.
     pub fn for_play(simulations: u32) -> Self {
-        let considered = (simulations as usize / 8).clamp(4, MAX_MOVES);
-        Self { simulations, considered, backup_sharpness: 0.0, keeps_tree: true, ..Self::default() }
+        Self {
+            simulations,
+            considered: (simulations.isqrt() as usize / 2).clamp(4, MAX_MOVES),
+            value_scale: 0.25,
+            backup_sharpness: 0.0,
+            repeated_share: 0.4,
+            contempt: 0.05,
+            keeps_tree: true,
+            ..Self::default()
+        }
     }
 }

@@ -8,8 +8,7 @@ use crate::Stop;
 use crate::game::Value;
 use crate::game::tests::{game_at, position, random_games};
 use crate::game::{ACTIONS, Position, Rules, Side};
-use crate::net::Evaluator;
-use crate::net::Prediction;
+use crate::net::{Evaluator, Prediction};
 use crate::random::Random;
 use crate::random::{Purpose, stream};
 
@@ -213,6 +212,68 @@ fn winning_children_avoid_a_position_that_the_game_has_seen() {
 }
 
 #[test]
+fn children_would_rather_repeat_once_than_throw_a_win_away() {
+    let mut game = game_at(OPENING);
+    ["a1a2", "b4b5", "a2a1", "b5b4"].iter().for_each(|text| game.try_play(text).unwrap());
+    // Only a child on a2 keeps the win.
+    let network = |at: &Position| valued(if at.children() & 1 << 5 != 0 { 0.8 } else { 0.1 });
+    let chosen = |repeated_share| {
+        let settings =
+            SearchSettings { repeated_share, considered: 5, ..SearchSettings::for_play(5) };
+        search_with(&game, &settings, None, network).chosen.to_string()
+    };
+    assert_eq!(chosen(0.4), "a1a2");
+    assert_ne!(chosen(0.0), "a1a2");
+}
+
+#[test]
+fn tigers_with_contempt_see_a_repetition_that_the_policy_hides() {
+    // After b5b4, a1a2 would bring the first position about for the third time.
+    let mut game = game_at("...../.T.T./...../1..../23333 t");
+    let round = ["b4b5", "a2a1", "b5b4", "a1a2"];
+    round.iter().chain(&round[..2]).for_each(|text| game.try_play(text).unwrap());
+    let mut prediction = valued(0.0);
+    (prediction.0[2], prediction.0[4 * 21 + 3]) = (-30.0, 2.0);
+    let chosen = |contempt| {
+        let settings = SearchSettings { contempt, ..SearchSettings::for_play(64) };
+        search_with(&game, &settings, None, move |_| prediction).chosen.to_string()
+    };
+    assert_eq!(chosen(0.0), "b5b4");
+    assert_ne!(chosen(0.05), "b5b4");
+}
+
+#[test]
+fn only_tigers_who_expect_to_lose_go_by_the_practical_value() {
+    // A tiger on b5 is a little worse against good children, and far better against fallible ones.
+    let chosen = |value: f32, is_practical| {
+        let network = move |at: &Position| {
+            let on_b5 = f32::from(at.tigers() & 1 << 21 != 0);
+            let mut prediction = valued(value + 0.05 * on_b5);
+            prediction.set_practical(Some(Value(0.5 - 0.5 * on_b5)));
+            prediction
+        };
+        let game = game_at("...../.T.T./...../...../33333 t");
+        let settings = SearchSettings { considered: 8, ..SearchSettings::for_play(8) };
+        let turn = Turn { is_practical, ..Turn::plain(&game) };
+        run(&mut scripted(network), turn, &settings).chosen.to_string()
+    };
+    assert_eq!(chosen(0.6, true), "b4b5");
+    assert!(chosen(0.6, false) != "b4b5" && chosen(0.1, true) != "b4b5");
+}
+
+#[test]
+fn the_steepest_preference_for_good_values_overflows_nothing() {
+    let settings = SearchSettings { value_scale: 10.0, ..SearchSettings::for_play(400) };
+    for played in random_games(Rules::TWO_TIGERS, 4) {
+        for &at in played.positions().iter().rev().skip(1).step_by(4) {
+            let found =
+                search_with(&Game::starting_at(*played.rules(), at), &settings, None, arbitrary);
+            assert!((found.policy.iter().sum::<f32>() - 1.0).abs() < 1e-4, "{at}");
+        }
+    }
+}
+
+#[test]
 fn each_simulation_is_counted_once_and_no_position_is_evaluated_twice() {
     let game = game_at(OPENING);
     let (sender, asked) = channel();
@@ -323,14 +384,16 @@ fn a_kept_tree_has_its_visits_and_sees_the_repetitions_that_have_arisen_since() 
         prediction
     });
     let mut game = game_at("...../.T.T./...../...../33333 t");
-    run(&mut search, Turn::plain(&game), &SearchSettings::for_play(400));
+    let settings =
+        SearchSettings { repeated_share: 0.0, contempt: 0.0, ..SearchSettings::for_play(400) };
+    run(&mut search, Turn::plain(&game), &settings);
     ["b4b5", "a1a2", "b5b4", "b1b2", "b4b5"].iter().for_each(|text| game.try_play(text).unwrap());
-    search.begin(&mut [Turn::plain(&game)], &SearchSettings::for_play(400));
+    search.begin(&mut [Turn::plain(&game)], &settings);
     let again =
         search.choice(0).candidates.into_iter().find(|each| each.legal.to_string() == "b2b1");
     assert!(again.is_some_and(|each| each.visits > 0 && each.value == Some(0.0)), "{again:?}");
 
-    search.begin(&mut [Turn::plain(&game_at(OPENING))], &SearchSettings::for_play(400));
+    search.begin(&mut [Turn::plain(&game_at(OPENING))], &settings);
     assert!(search.choice(0).candidates.iter().all(|each| each.visits == 0));
 }
 

@@ -79,6 +79,15 @@ impl Checkpoint {
         self.state.training.iterations >= self.config.train.iterations
     }
 
+    /// The first iteration makes the folder a run, and any that was measured may be its best.
+    pub fn is_due_for_saving(&self) -> bool {
+        let iteration = self.state.training.iterations;
+        iteration == 1
+            || iteration.is_multiple_of(self.config.train.save_every)
+            || self.history.last().is_some_and(|last| last.evaluation.is_some())
+            || self.is_finished()
+    }
+
     /// The iteration that scored most in its evaluation, the later of equals; else the last. Two
     /// imagined losses keep a lucky short match from outranking a long one.
     pub fn best_iteration(&self) -> u32 {

@@ -22,9 +22,9 @@ use crate::{Result, config_file, presets};
 
 /// The keys that the first release did not have.
 const LATER_KEYS: [Schema; 6] = [
-    ("train", &["keep_models"]),
+    ("train", &["keep_models", "save_every"]),
     ("network", &["features"]),
-    ("search", &["keeps_tree"]),
+    ("search", &["repeated_share", "contempt", "hope", "keeps_tree"]),
     ("learner", &["muon_every"]),
     OpponentSettings::SCHEMA,
     UgiSettings::SCHEMA,
@@ -62,10 +62,11 @@ impl Config {
         UgiSettings::SCHEMA,
     ];
     /// The keys that may differ when a run resumes: none changes what was learned so far.
-    const CHANGEABLE: [&str; 8] = [
+    const CHANGEABLE: [&str; 9] = [
         "ugi.go",
         "ugi.timeout",
         "train.keep_models",
+        "train.save_every",
         "train.iterations",
         "train.minutes",
         "evaluation.every",
@@ -124,8 +125,11 @@ impl Config {
             self.opponents.players.iter().find_map(|text| text.parse::<Spec>().err())
         {
             ("opponents", "players", format!("has a wrong spelling: {error}"))
-        } else if self.opponents.share + self.opponents.earlier > 1.0001 {
-            ("opponents", "share", "and opponents.earlier add up to more than 1; lower one".into())
+        } else if let Err(error) = self.opponents.practice_against.parse::<Spec>() {
+            ("opponents", "practice_against", format!("is no player: {error}"))
+        } else if self.opponents.total_share() > 1.0001 {
+            let complaint = "with earlier and practice adds up to more than 1; lower one";
+            ("opponents", "share", complaint.into())
         } else if shares > 1.0001 {
             let others = "near_trap, archived and handicap";
             (

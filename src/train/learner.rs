@@ -55,12 +55,13 @@ impl Learner {
         stop: &Stop,
     ) -> Result<Losses> {
         let (settings, steps) = (&config.learner, config.steps_per_iteration());
-        let mut total = Losses::default();
+        let (mut total, mut scored) = (Losses::default(), 0);
         for _ in 0..steps {
             stop.check()?;
             let batch: Vec<_> = (0..settings.batch)
                 .map(|_| replay.draw(settings.mirror, &mut self.random))
                 .collect();
+            scored += batch.iter().filter(|example| !example.sample.is_practical()).count();
             let network = Prepared::new(&self.weights);
             let shards: Vec<ShardGradient> =
                 batch.par_chunks(SHARD).map(|shard| network.gradient(shard, config)).collect();
@@ -74,7 +75,7 @@ impl Learner {
         if !self.weights.is_finite() {
             return Err(self.diverged());
         }
-        let examples = (steps * settings.batch) as f64;
+        let examples = scored.max(1) as f64;
         Ok(Losses { policy: total.policy / examples, value: total.value / examples })
     }
 

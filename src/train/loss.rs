@@ -7,7 +7,7 @@ use arrayvec::ArrayVec;
 use super::replay::Example;
 use super::settings::LearnerSettings;
 use crate::game::{ACTIONS, MAX_MOVES, Rules};
-use crate::net::{OUTPUTS, ValueHead, exp};
+use crate::net::{OUTPUTS, PRACTICAL, ValueHead, exp, tanh};
 
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub struct Losses {
@@ -28,15 +28,21 @@ pub struct Target {
     /// Each legal move's output, and its probability.
     policy: ArrayVec<(usize, f32), MAX_MOVES>,
     value: f32,
+    /// The value is the practical one, and there is no policy.
+    is_practical: bool,
 }
 
 /// Below about this size of value, errors count no more than they do there.
 const NEAR_A_DRAW: f32 = 0.1;
+/// Results are noisy, and must not drown the value in the layers that the two share.
+const PRACTICAL_SHARE: f32 = 0.4;
 
 impl Target {
     pub fn of(example: &Example<'_>, rules: &Rules) -> Self {
         let policy = example.policy(rules).map(|(legal, share)| (legal.action(), share));
-        Self { policy: policy.collect(), value: example.sample.value.0 }
+        let is_practical = example.sample.is_practical();
+        let policy = if is_practical { ArrayVec::new() } else { policy.collect() };
+        Self { policy, value: example.sample.value.0, is_practical }
     }
 
     /// The outputs that the losses depend on.
@@ -52,6 +58,13 @@ impl Target {
         settings: &LearnerSettings,
         slopes: &mut [f32; OUTPUTS],
     ) -> Losses {
+        if self.is_practical {
+            // The same cross-entropy as below, without emphasis. It is not reported.
+            slopes[ACTIONS..].fill(0.0);
+            slopes[PRACTICAL] =
+                PRACTICAL_SHARE * settings.value_weight * (tanh(outputs[PRACTICAL]) - self.value);
+            return Losses::default();
+        }
         let (value, by_output) = head.value_and_slopes([0, 1, 2].map(|n| outputs[ACTIONS + n]));
         // The cross-entropy between two coins that come up heads (1 + value) / 2 of the time.
         let [heads, tails] = [1.0 + value, 1.0 - value].map(|twice| (twice / 2.0).max(1e-6));

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::Config;
 use super::settings::OpponentSettings;
 use crate::Result;
-use crate::game::Side;
+use crate::game::{Position, Side};
 use crate::net::{Model, Training, Weights};
 use crate::player::Player;
 use crate::random::Random;
@@ -22,24 +22,43 @@ const EARLIER_EVERY: u32 = 8;
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Opponent {
     pub side: Side,
-    /// Its place in the list of `opponents.players`, followed by the earlier networks.
+    /// Its place in the line-up: `opponents.players`, then `opponents.practice_against` if there
+    /// is any practice, then the earlier networks.
     pub index: usize,
 }
 
 impl OpponentSettings {
     /// The opponent of a new game, if it is to have one.
-    pub fn draw(&self, random: &mut Random) -> Option<Opponent> {
-        if self.share + self.earlier == 0.0 {
+    pub fn draw(&self, start: &Position, random: &mut Random) -> Option<Opponent> {
+        if self.total_share() == 0.0 {
             return None;
         }
         let index = match random.random::<f32>() {
             roll if roll < self.share => random.random_range(0..self.players.len()),
             roll if roll < self.share + self.earlier => {
-                self.players.len() + random.random_range(0..EARLIER_KEPT)
+                self.fixed().count() + random.random_range(0..EARLIER_KEPT)
             }
+            roll if roll < self.total_share() => return self.practice_opponent(),
             _ => return None,
         };
-        Some(Opponent { side: self.side.choices().choose(random)?.opponent(), index })
+        let side = self.side.choices().choose(random)?.opponent();
+        (start.child_count() <= self.most_children).then_some(Opponent { side, index })
+    }
+
+    pub fn total_share(&self) -> f32 {
+        self.share + self.earlier + self.practice
+    }
+
+    pub fn practice_opponent(&self) -> Option<Opponent> {
+        let index = self.players.len();
+        (self.practice > 0.0).then_some(Opponent { side: Side::Children, index })
+    }
+
+    /// The spellings of the opponents that are not the run's own networks, each with its key.
+    fn fixed(&self) -> impl Iterator<Item = (&'static str, &String)> {
+        let practice =
+            self.practice_opponent().map(|_| ("practice_against", &self.practice_against));
+        self.players.iter().map(|text| ("players", text)).chain(practice)
     }
 }
 
@@ -70,10 +89,11 @@ impl Earlier {
     }
 }
 
-/// Loads `opponents.players`, if the run meets anyone but itself.
+/// Loads the fixed opponents, if the run meets anyone but itself.
 pub fn load(config: &Config) -> Result<Vec<Player>> {
-    let OpponentSettings { share, earlier, players, .. } = &config.opponents;
-    let wanted = players.iter().filter(|_| share + earlier > 0.0);
-    let loaded = wanted.map(|text| Player::from_spec(&text.parse()?, &config.rules, &config.ugi));
-    loaded.collect::<Result<_>>().map_err(|error| error.at("opponents.players"))
+    let load = |text: &str| Player::from_spec(&text.parse()?, &config.rules, &config.ugi);
+    let wanted = config.opponents.fixed().filter(|_| config.opponents.total_share() > 0.0);
+    wanted
+        .map(|(key, text)| load(text).map_err(|error| error.at(format!("opponents.{key}"))))
+        .collect()
 }

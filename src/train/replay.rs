@@ -26,6 +26,15 @@ impl Sample {
             [0, MAX_MOVES / 2].map(|first| std::array::from_fn(|index| byte(first + index)));
         Self { position, value, policy }
     }
+
+    /// A target for the practical value, which is told by its having no policy.
+    pub const fn practical(position: Position, value: Value) -> Self {
+        Self { position, value, policy: [[0; MAX_MOVES / 2]; 2] }
+    }
+
+    pub fn is_practical(&self) -> bool {
+        self.policy.as_flattened().iter().all(|&weight| weight == 0)
+    }
 }
 
 /// A sample as the learner is shown it: as it was played, or in the mirror.

@@ -7,6 +7,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::checkpoint::{Checkpoint, FORMAT};
+use super::settings::TrainSettings;
 use super::{Config, curves};
 use crate::error::require;
 use crate::files::{self, Folder, FolderKind};
@@ -88,16 +89,11 @@ impl RunFolder {
     pub fn save(&self, run: &Checkpoint, warnings: &mut Vec<String>) -> Result<()> {
         let (iteration, model) =
             (run.state.training.iterations, run.state.model(&run.config).to_bytes()?);
-        // Short iterations would leave the other cores idle for much of a run.
-        let (state, report) = rayon::join(
-            || run.to_bytes(),
-            || self.0.write(name(iteration, MODEL), &model).and_then(|()| curves::report(run)),
-        );
-        let report = report?;
-        self.0.write(name(iteration, STATE), state?)?;
+        self.0.write(name(iteration, MODEL), &model)?;
+        self.0.write(name(iteration, STATE), run.to_bytes()?)?;
         self.publish(run, &model)?;
-        self.write_reports(run, &report, warnings)?;
-        self.prune(iteration, run.config.train.keep_models);
+        self.write_reports(run, warnings)?;
+        self.prune(iteration, &run.config.train);
         Ok(())
     }
 
@@ -124,9 +120,8 @@ impl RunFolder {
         } else {
             self.0.write(CONFIG, run.config.to_toml()?)?;
         }
-        let report = curves::report(run)?;
         if run.history.is_empty() {
-            return self.write_reports(run, &report, warnings);
+            return self.write_reports(run, warnings);
         }
         let model = run.state.model(&run.config).to_bytes()?;
         self.0.write(name(run.state.training.iterations, MODEL), &model)?;
@@ -135,7 +130,7 @@ impl RunFolder {
             self.0.write(BEST_MODEL, best.to_bytes()?)?;
         }
         self.publish(run, &model)?;
-        self.write_reports(run, &report, warnings)
+        self.write_reports(run, warnings)
     }
 
     fn publish(&self, run: &Checkpoint, model: &[u8]) -> Result<()> {
@@ -146,24 +141,21 @@ impl RunFolder {
         Ok(())
     }
 
-    fn write_reports(
-        &self,
-        run: &Checkpoint,
-        report: &str,
-        warnings: &mut Vec<String>,
-    ) -> Result<()> {
+    fn write_reports(&self, run: &Checkpoint, warnings: &mut Vec<String>) -> Result<()> {
         self.0.write_for_people("metrics.jsonl", &run.metrics_lines, warnings)?;
-        self.0.write_for_people("report.html", report, warnings)
+        self.0.write_for_people("report.html", &curves::report(run)?, warnings)
     }
 
     /// Keeps the last states, the last model, and other models at even steps through the run.
-    fn prune(&self, iteration: u32, keep_models: u32) {
+    fn prune(&self, iteration: u32, settings: &TrainSettings) {
+        let TrainSettings { keep_models, save_every, .. } = *settings;
         let earlier = |extension| {
             let numbers = numbered(self.0.path(), extension).into_iter().map(|(number, _)| number);
             numbers.rev().filter(move |&number| number < iteration)
         };
         // Each step is a multiple of the ones before, so the models that it wants are still there.
-        let step = iteration.div_ceil(keep_models.max(1)).next_power_of_two();
+        let saves = iteration.div_ceil(save_every);
+        let step = save_every * saves.div_ceil(keep_models.max(1)).next_power_of_two();
         let models =
             earlier(MODEL).filter(|number| keep_models > 0 && !number.is_multiple_of(step));
         let states = earlier(STATE).skip(STATES_KEPT - 1);

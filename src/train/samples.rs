@@ -64,13 +64,15 @@ pub fn write_samples(run: &Path, out: &Path, warnings: &mut Vec<String>) -> Resu
     };
     let checkpoint = newest_checkpoint(run, warnings)?.ok_or_else(missing)?;
     let (replay, rules) = (&checkpoint.state.replay, &checkpoint.config.rules);
+    // The exported graph has no practical value.
+    let samples: Vec<&Sample> = replay.samples().filter(|sample| !sample.is_practical()).collect();
     files::replace(out, |file| {
         let mut archive = ZipWriter::new(BufWriter::new(file));
         for SampleArrays { name, columns, row } in SampleArrays::ALL {
             archive
                 .start_file(format!("{name}.npy"), SimpleFileOptions::default().large_file(true))?;
-            write_header(&mut archive, replay.len(), columns)?;
-            for sample in replay.samples() {
+            write_header(&mut archive, samples.len(), columns)?;
+            for sample in &samples {
                 let bytes: Vec<u8> =
                     row(sample, rules).into_iter().flat_map(f32::to_le_bytes).collect();
                 archive.write_all(&bytes)?;
@@ -78,7 +80,7 @@ pub fn write_samples(run: &Path, out: &Path, warnings: &mut Vec<String>) -> Resu
         }
         archive.finish()?.flush()
     })?;
-    Ok(replay.len())
+    Ok(samples.len())
 }
 
 /// Version 1 of numpy's format, padded so that the numbers start at byte 128.

@@ -24,6 +24,10 @@ impl SelfPlayer {
             config.opponents.earlier == 0.0,
             "opponents.earlier needs laohu's own trainer, which keeps earlier networks; set it to 0"
         );
+        require!(
+            config.opponents.practice == 0.0,
+            "opponents.practice needs laohu's own network, which has a practical value; set it to 0"
+        );
         machine::require_memory(
             config.memory_needed(rayon::current_num_threads()),
             "lower selfplay.games or search.simulations",

@@ -11,7 +11,7 @@ use super::Config;
 use super::opponents::Opponent;
 use super::replay::Sample;
 use super::starts::Archive;
-use super::targets::{Origin, Ply};
+use super::targets::{Origin, Ply, practical_samples};
 use crate::game::{Game, Move, Outcome, Position, Side};
 use crate::net::Network;
 use crate::player::{self, Player, Session};
@@ -69,9 +69,20 @@ impl Slot {
 
     fn new(config: &Config, archive: &Archive, mut random: Random) -> Self {
         let (position, cut_off) = config.starts.draw(&config.rules, archive, &mut random);
-        let (game, opponent) =
-            (Game::starting_at(config.rules, position), config.opponents.draw(&mut random));
-        Self { game, plies: Vec::new(), cut_off, random, opponent }
+        let (game, opponent) = (
+            Game::starting_at(config.rules, position),
+            config.opponents.draw(&position, &mut random),
+        );
+        let slot = Self { game, plies: Vec::new(), cut_off, random, opponent };
+        if slot.is_practice(config) {
+            return Self { game: Game::new(config.rules), cut_off: usize::MAX, ..slot };
+        }
+        slot
+    }
+
+    /// Whether this is a whole game that teaches the practical value, and nothing else.
+    fn is_practice(&self, config: &Config) -> bool {
+        self.opponent.is_some() && self.opponent == config.opponents.practice_opponent()
     }
 }
 
@@ -92,13 +103,13 @@ impl SelfPlay<'_> {
         let mut output = SelfPlayOutput::default();
         for _ in 0..self.config.selfplay.moves {
             // The network searches its opponents' turns too, to learn what it would have played.
-            let turns =
-                slots.iter_mut().enumerate().map(|(slot, Slot { game, random, .. })| Turn {
-                    slot,
-                    noise: Some((random, 1.0)),
-                    sees_move_limit: false,
-                    ..Turn::plain(game)
-                });
+            let turns = slots.iter_mut().enumerate().map(|(index, slot)| Turn {
+                slot: index,
+                sees_move_limit: false,
+                is_practical: slot.is_practice(self.config),
+                noise: Some((&mut slot.random, 1.0)),
+                ..Turn::plain(&slot.game)
+            });
             search.run(&mut turns.collect::<Vec<_>>(), &self.config.search, stop);
             let replies = opponents_moves(&mut sessions, slots, stop)?;
             stop.check()?;
@@ -117,35 +128,37 @@ impl SelfPlay<'_> {
         })
     }
 
-    fn play(
-        &self,
-        Slot { game, plies, random, .. }: &mut Slot,
-        found: &SearchResult,
-        reply: Option<Move>,
-    ) {
+    fn play(&self, slot: &mut Slot, found: &SearchResult, reply: Option<Move>) {
+        let is_practice = slot.is_practice(self.config);
+        let Slot { game, plies, random, .. } = slot;
         let position = game.position();
         let (played, origin) = if let Some(reply) = reply {
             (reply, Origin::Opponent)
-        } else if random.random::<f32>() < self.config.selfplay.random_moves {
+        } else if !is_practice && random.random::<f32>() < self.config.selfplay.random_moves {
             let moves = position.moves(game.rules());
             (*moves.choose(random).unwrap_or(&found.chosen), Origin::Random)
         } else {
             (found.chosen, Origin::Search)
         };
         let sample = Sample::new(position, found.value, &found.policy);
-        plies.push(Ply { sample, estimate: found.estimate, origin });
+        let estimate = found.practical.filter(|_| is_practice).unwrap_or(found.estimate);
+        plies.push(Ply { sample, estimate, origin });
         game.play_unchecked(played);
     }
 
     fn finish(&self, slot: &mut Slot, outcome: Option<Outcome>, output: &mut SelfPlayOutput) {
         let Config { rules, targets, search, .. } = self.config;
-        targets.assign(&mut slot.plies, outcome, rules, search.discount, self.shaping);
-        for Ply { sample, estimate, .. } in &slot.plies {
-            let surprise = (sample.value.0 - estimate.0).powi(2);
-            if slot.random.random::<f32>() < 4.0 * surprise {
-                output.surprises.push(sample.position);
+        if slot.is_practice(self.config) {
+            output.samples.extend(practical_samples(&slot.plies, outcome));
+        } else {
+            targets.assign(&mut slot.plies, outcome, rules, search.discount, self.shaping);
+            for Ply { sample, estimate, .. } in &slot.plies {
+                let surprise = (sample.value.0 - estimate.0).powi(2);
+                if slot.random.random::<f32>() < 4.0 * surprise {
+                    output.surprises.push(sample.position);
+                }
+                output.samples.push(*sample);
             }
-            output.samples.push(*sample);
         }
         output.endings.push(outcome);
         *slot = Slot::new(self.config, self.archive, slot.random.clone());

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::arena::Schedule;
-use crate::game::Side;
+use crate::game::{MAX_CHILDREN, Side};
 use crate::options::{AnyText, Flag, ListOf, MAX_SEED, OneOf, section};
 use crate::search::MAX_SIMULATIONS;
 
@@ -17,6 +17,8 @@ section! {
         start_from: String = String::new(), AnyText;
         /// About how many checkpoints' models stay on disk; 0 keeps all.
         keep_models: u32 = 0, 0..=1_000_000;
+        /// The iterations from one checkpoint to the next.
+        save_every: u32 = 1, 1..=1_000_000;
     }
 }
 
@@ -78,6 +80,12 @@ section! {
         /// The share of games against one of the run's own earlier networks.
         earlier: f32 = 0.0, 0.0..=1.0;
         side: LearnersSide = LearnersSide::Both, OneOf(&LearnersSide::NAMES);
+        /// A game that starts with more children than this meets none of those opponents.
+        most_children: u8 = MAX_CHILDREN, 0..=MAX_CHILDREN;
+        /// The share of games that the tigers play whole, to learn the practical value.
+        practice: f32 = 0.0, 0.0..=1.0;
+        /// The children in those games.
+        practice_against: String = "heuristic:depth=5".into(), AnyText;
     }
 }
 

@@ -58,6 +58,8 @@ impl State {
     }
 
     pub fn with_weights(weights: Weights, config: &Config) -> Self {
+        let weights =
+            if config.opponents.practice > 0.0 { weights.with_practical_value() } else { weights };
         Self {
             planned_iterations: config.train.iterations,
             training: Training { seed: config.train.seed, ..Training::default() },
@@ -116,7 +118,7 @@ impl State {
         })
     }
 
-    /// An iteration's self-play. `opponents` are the config's `opponents.players`.
+    /// An iteration's self-play. `opponents` are the config's fixed ones.
     pub fn play(
         &mut self,
         config: &Config,

@@ -23,7 +23,7 @@ section! {
 pub struct Ply {
     /// Its value is the search's until [`TargetSettings::assign`] makes it the target.
     pub sample: Sample,
-    /// The network's value, before any search.
+    /// The network's value before any search, or in a practice game its practical value.
     pub estimate: Value,
     pub origin: Origin,
 }
@@ -75,6 +75,23 @@ impl TargetSettings {
             later = Some(target);
         }
     }
+}
+
+/// What a whole game against fallible children teaches about each position that the tigers chose,
+/// by TD(λ). No search has a part in it.
+pub fn practical_samples(plies: &[Ply], outcome: Option<Outcome>) -> impl Iterator<Item = Sample> {
+    /// For a move of each side. Such games are long, so it is gentler than the search's.
+    const DISCOUNT: f32 = 0.99;
+    const LAMBDA: f32 = 0.96;
+    let mut later = match outcome {
+        Some(Outcome::Win(side)) => Value::win_for(side).0,
+        _ => Value::DRAW.0,
+    };
+    plies.iter().rev().filter(|ply| ply.origin == Origin::Opponent).map(move |ply| {
+        let target = DISCOUNT * later;
+        later = LAMBDA * target + (1.0 - LAMBDA) * ply.estimate.0;
+        Sample::practical(ply.sample.position, Value(target))
+    })
 }
 
 /// The baseline's terms: more children, less room for the tigers, and children further up.

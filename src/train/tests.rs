@@ -81,7 +81,7 @@ fn the_backward_pass_gives_the_slope_of_the_loss_of_burns_forward_pass() {
     let sample = sample(-0.3);
     let example = Example { sample: &sample, mirrored: true };
     let target = Target::of(&example, &RULES);
-    for head in [ValueHead::Tanh, ValueHead::SoftmaxDifference] {
+    for head in [ValueHead::Tanh, ValueHead::SoftmaxDifference, ValueHead::WithPractical] {
         let mut weights = Weights { head, ..State::new(&config).unwrap().learner.weights };
         // A new network's later layers are nearly zero, which would hide faults below them.
         weights.matrices[4..]
@@ -237,9 +237,10 @@ fn a_checkpoint_holds_all_that_the_next_iteration_needs() {
         "learner.optimiser=muon",
         "opponents.earlier=0.5",
         "opponents.share=0.5",
+        "opponents.practice=0.2",
         "search.keeps_tree=true",
     ] {
-        let config = smoke(&[optimiser]);
+        let config = smoke(&[optimiser, "opponents.practice_against=heuristic:depth=2"]);
         let mut resumed = Checkpoint::from_bytes(&trained(&config, 2).to_bytes().unwrap()).unwrap();
         iterate(&mut resumed);
         let bytes = |state: &State| postcard::to_stdvec(state).unwrap();
@@ -285,6 +286,45 @@ fn a_run_against_a_frozen_player_trains_one_side_only_against_it() {
         );
     }
     assert!(run.state.slots.iter().any(|slot| slot.plies.len() > 2));
+}
+
+#[test]
+fn only_games_with_few_enough_children_meet_an_opponent() {
+    let state = State::new(&smoke(&["opponents.share=1", "opponents.most_children=10"])).unwrap();
+    let has_few = |slot: &&selfplay::Slot| slot.game.position().child_count() <= 10;
+    let (few, many): (Vec<_>, Vec<_>) = state.slots.iter().partition(has_few);
+    assert!(!few.is_empty() && few.iter().all(|slot| slot.opponent.is_some()));
+    assert!(!many.is_empty() && many.iter().all(|slot| slot.opponent.is_none()));
+}
+
+#[test]
+fn practice_teaches_the_practical_value_and_leaves_the_value_alone() {
+    let config = smoke(&[
+        "selfplay.moves=100",
+        "learner.warmup_steps=0",
+        "opponents.practice=1",
+        "opponents.practice_against=random",
+    ]);
+    let run = trained(&config, 4);
+    assert!(run.state.replay.samples().all(Sample::is_practical));
+    // Random children are soon eaten, and the value stays about where a new network has it.
+    let network = crate::net::Inference::Float32.network(&run.state.learner.weights);
+    let said = network.evaluator().evaluate(&[position("...../.T.../.1.T./1.1../11.11 c")])[0];
+    let (value, practical) = (said.value().0, said.practical().unwrap().0);
+    assert!(value.abs() < 0.15 && practical < -0.3, "{value} {practical}");
+}
+
+#[test]
+fn iterations_between_checkpoints_are_saved_when_the_trainer_is_dropped() {
+    let (folder, stop) = (tempfile::tempdir().unwrap(), Stop::default());
+    let config = smoke(&["train.iterations=9", "train.save_every=3", "evaluation.games=0"]);
+    let saved = || Vec::from_iter(models(folder.path()).into_iter().map(|(number, _)| number));
+    let mut trainer = Trainer::open(config.clone(), &folder).unwrap();
+    (0..4).for_each(|_| _ = trainer.step(&stop).unwrap());
+    assert_eq!(saved(), [1, 3]);
+    drop(trainer);
+    assert_eq!(saved(), [1, 3, 4]);
+    assert_eq!(Trainer::open(config, &folder).unwrap().history().len(), 4);
 }
 
 #[test]

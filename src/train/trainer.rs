@@ -33,6 +33,8 @@ pub struct Trainer {
     warnings: Vec<String>,
     /// A step failed part of the way, so the state in memory is between two iterations.
     broken: bool,
+    /// Iterations have run since the last checkpoint.
+    unsaved: bool,
     /// When the first step since opening began.
     began: Option<Instant>,
 }
@@ -80,12 +82,14 @@ impl Trainer {
             solved,
             warnings,
             broken: false,
+            unsaved: false,
             began: None,
         })
     }
 
-    /// Runs one iteration and saves it. Returns `None` once `train.iterations` are done, or once
-    /// another iteration would pass `train.minutes`.
+    /// Runs one iteration, and saves it unless `train.save_every` leaves that to a later one or to
+    /// the trainer's drop. Returns `None` once `train.iterations` are done, or once another
+    /// iteration would pass `train.minutes`.
     ///
     /// # Errors
     /// If it is stopped, the disk is full, or the loss is no longer a number. The last checkpoint
@@ -95,7 +99,7 @@ impl Trainer {
             return Err(Error::Failure("an earlier step failed; open the run again".into()));
         }
         if self.is_finished() || self.is_out_of_time() {
-            return Ok(None);
+            return self.save().map(|()| None);
         }
         self.broken = true;
         let began = Instant::now();
@@ -112,7 +116,10 @@ impl Trainer {
         } = self.measure(stop)?.unwrap_or_default();
         metrics.timing.seconds = began.elapsed().as_secs_f64();
         self.run.record(metrics);
-        self.folder.save(&self.run, &mut self.warnings)?;
+        self.unsaved = true;
+        if self.run.is_due_for_saving() {
+            self.save()?;
+        }
         self.broken = false;
         Ok(self.run.history.last())
     }
@@ -134,6 +141,14 @@ impl Trainer {
 
     pub(crate) fn milestones(&self) -> Vec<Milestone> {
         self.run.milestones()
+    }
+
+    fn save(&mut self) -> Result<()> {
+        if self.unsaved {
+            self.folder.save(&self.run, &mut self.warnings)?;
+            self.unsaved = false;
+        }
+        Ok(())
     }
 
     fn is_out_of_time(&self) -> bool {
@@ -180,5 +195,14 @@ impl Trainer {
         let (mistakes, hard_mistakes) =
             found.map(|found| (found.mistakes, found.hard_mistakes)).unzip();
         Ok(Some(Measurement { evaluation: Some(result.evaluation), mistakes, hard_mistakes }))
+    }
+}
+
+impl Drop for Trainer {
+    fn drop(&mut self) {
+        if !self.broken {
+            // If this fails, the run resumes from its last checkpoint, to the same result.
+            let _ = self.save();
+        }
     }
 }

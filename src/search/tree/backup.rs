@@ -22,12 +22,16 @@ impl Tree {
     pub(super) fn update(&mut self, index: usize, may_be_proven: bool, settings: &SearchSettings) {
         let node = &self.nodes[index];
         let proven = if may_be_proven { self.prove(node, settings) } else { None };
-        let (value, proof) = match proven {
-            Some((value, proof)) => (value, Some(proof)),
-            None if settings.backup_sharpness == 0.0 => (self.mean(node, settings), None),
-            None => (self.soft_best(node, settings), None),
+        if let Some((value, proof)) = proven {
+            (self.nodes[index].value, self.nodes[index].proof) = (value, Some(proof));
+            return;
+        }
+        let value = if settings.backup_sharpness == 0.0 {
+            self.mean(node, settings)
+        } else {
+            self.soft_best(node, settings)
         };
-        (self.nodes[index].value, self.nodes[index].proof) = (value, proof);
+        self.rate(index, value, settings);
     }
 
     /// The mean over the node's visits, of which the first gave its own estimate.

@@ -28,6 +28,8 @@ pub struct Node {
     ticket: Ticket,
     /// The network's value.
     estimate: Value,
+    /// The network's practical value, which no search improves on, since it expects good replies.
+    pub practical: Value,
     /// What the search has made of it so far, or the proven value.
     value: Value,
     pub visits: u32,
@@ -37,6 +39,8 @@ pub struct Node {
     /// The first `tried` edges have a successor.
     tried: u8,
     pub proof: Option<Proof>,
+    /// The children have brought this position about before.
+    is_repeated: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -56,6 +60,8 @@ pub struct Tree {
     history: Vec<Position>,
     /// How many plies deep the move limit draws the game.
     horizon: usize,
+    /// What a draw by repetition is worth.
+    repetition: Value,
 }
 
 impl Node {
@@ -74,12 +80,14 @@ impl Node {
             position,
             ticket,
             estimate: value,
+            practical: value,
             value,
             visits: 1,
             first_edge: 0,
             edge_count: 0,
             tried: 0,
             proof,
+            is_repeated: false,
         }
     }
 
@@ -129,7 +137,7 @@ impl Tree {
                 return false;
             } else if node.edge_count == 0 {
                 let logits = cache.logits(node.ticket);
-                self.open(index, logits);
+                self.open(index, logits, game, settings);
             }
             self.path.push(index);
             let (place, new_index) = (self.select(index, settings), self.nodes.len() as NodeIndex);
@@ -149,9 +157,22 @@ impl Tree {
     pub fn apply(&mut self, cache: &Cache, settings: &SearchSettings) {
         let index = self.nodes.len() - 1;
         let leaf = &mut self.nodes[index];
-        leaf.estimate = cache.value(leaf.ticket);
-        leaf.value = leaf.estimate;
+        let estimate = cache.value(leaf.ticket);
+        (leaf.estimate, leaf.practical) =
+            (estimate, cache.practical(leaf.ticket).unwrap_or(estimate));
+        self.rate(index, estimate, settings);
         self.back_up(index as NodeIndex, settings);
+    }
+
+    /// Gives a node a value that is not proven. A repeated position is part of the way to a draw.
+    #[inline]
+    fn rate(&mut self, index: usize, value: Value, settings: &SearchSettings) {
+        let node = &mut self.nodes[index];
+        (node.value, node.proof) = (value, None);
+        if node.is_repeated {
+            let drawn = self.repetition.0;
+            node.value = Value(drawn + settings.repeated_share * (value.0 - drawn));
+        }
     }
 
     /// The moves that the search expects from a node on: proven wins, else the most visited.
@@ -173,13 +194,20 @@ impl Tree {
 
     /// Gives a node its edges, with the softmax of their logits.
     #[inline]
-    fn open(&mut self, index: NodeIndex, logits: &[Logit]) {
+    fn open(&mut self, index: NodeIndex, logits: &[Logit], game: &Game, settings: &SearchSettings) {
         let first = self.edges.len();
         let node = &mut self.nodes[index as usize];
         (node.first_edge, node.edge_count) = (first as u32, logits.len() as u8);
         let highest = logits.iter().map(|&(_, logit)| logit).fold(f32::MIN, larger);
-        let edge =
-            |&(legal, logit): &Logit| Edge { prior: exp(logit - highest), successor: 0, legal };
+        // The policy knows no history, so it would hide a repetition from one who shuns it.
+        let draws = |legal| {
+            settings.contempt > 0.0
+                && repeats(&node.position.after(legal, game.rules()), game, settings) > 1
+        };
+        let edge = |&(legal, logit): &Logit| {
+            let prior = if draws(legal) { 1.0 } else { exp(logit - highest) };
+            Edge { prior, successor: 0, legal }
+        };
         self.edges.extend(logits.iter().map(edge));
         let edges = &mut self.edges[first..];
         let share = edges.iter().map(|edge| edge.prior).sum::<f32>().recip();
@@ -197,11 +225,15 @@ impl Tree {
         settings: &SearchSettings,
     ) -> bool {
         let position = parent.after(legal, game.rules());
+        let repeats = repeats(&position, game, settings);
         let ended = position
             .winner(game.rules())
             .map(|winner| Node::won(position, winner))
-            .or_else(|| self.drawn(position, self.path.len() + 1, game, settings));
-        let unknown = || Node::leaf(position, cache.request(position), Value::DRAW, None);
+            .or_else(|| self.drawn(position, self.path.len() + 1, repeats, settings));
+        let unknown = || Node {
+            is_repeated: repeats > 0,
+            ..Node::leaf(position, cache.request(position), Value::DRAW, None)
+        };
         let index = self.add(ended.unwrap_or_else(unknown));
         if ended.is_some() {
             self.back_up(index, settings);
@@ -215,14 +247,13 @@ impl Tree {
         &self,
         position: Position,
         depth: usize,
-        game: &Game,
+        repeats: usize,
         settings: &SearchSettings,
     ) -> Option<Node> {
-        // Children who come back to a position have made no progress, so once is enough.
-        let tolerated = usize::from(position.to_move() == Side::Children);
-        let repeats = settings.sees_repetition && game.times_seen(&position) > tolerated;
-        (repeats || depth >= self.horizon)
-            .then(|| Node::leaf(position, Ticket::default(), Value::DRAW, Some(Proof::Draw)))
+        let tolerated = usize::from(settings.repeated_share > 0.0);
+        let value = if repeats > tolerated { self.repetition } else { Value::DRAW };
+        (repeats > tolerated || depth >= self.horizon)
+            .then(|| Node::leaf(position, Ticket::default(), value, Some(Proof::Draw)))
     }
 
     #[inline]
@@ -234,6 +265,15 @@ impl Tree {
     #[inline]
     fn successors(&self, node: &Node) -> impl Iterator<Item = (f32, &Node)> {
         self.tried_edges(node).iter().map(|edge| (edge.prior, self.node(edge.successor)))
+    }
+}
+
+/// 1 if the children would bring this position about a second time, and 2 if it would stand a third.
+#[inline]
+fn repeats(position: &Position, game: &Game, settings: &SearchSettings) -> usize {
+    match if settings.sees_repetition { game.times_seen(position) } else { 0 } {
+        1 if position.to_move() == Side::Children => 0,
+        times => times,
     }
 }
 

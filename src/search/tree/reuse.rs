@@ -3,8 +3,8 @@
 //! Whether a position repeats depends on the game so far, which has grown. So the part is copied
 //! node by node, each is checked again, and values and proofs are worked out anew from the leaves.
 
-use super::{Node, NodeIndex, Proof, Tree};
-use crate::game::{Game, Move};
+use super::{Node, NodeIndex, Proof, Tree, repeats};
+use crate::game::{Game, Move, Value};
 use crate::search::cache::Cache;
 use crate::search::{SearchSettings, Turn};
 
@@ -26,6 +26,7 @@ impl Tree {
     ) -> Branches {
         let game = turn.game;
         self.horizon = if turn.sees_move_limit { game.plies_left() } else { usize::MAX };
+        self.repetition = Value::seen_by(game.position().to_move(), -settings.contempt);
         let goes_on = !self.history.is_empty() && game.positions().starts_with(&self.history);
         let mut branches = Vec::new();
         if settings.keeps_tree && goes_on {
@@ -77,8 +78,10 @@ impl Tree {
         let mut index = 0;
         while let Some(&old) = self.nodes.get(index) {
             let is_won = old.tried == 0 && matches!(old.proof, Some(Proof::Win(_)));
+            let repeats = repeats(&old.position, game, settings);
+            self.nodes[index].is_repeated = repeats > 0;
             if let Some(drawn) =
-                self.drawn(old.position, depths[index], game, settings).filter(|_| !is_won)
+                self.drawn(old.position, depths[index], repeats, settings).filter(|_| !is_won)
             {
                 self.nodes[index] = Node { visits: old.visits, ..drawn };
             } else if old.edge_count > 0 {
@@ -94,6 +97,7 @@ impl Tree {
                 self.nodes[index].first_edge = 0;
                 if old.proof.is_none() {
                     self.nodes[index].ticket = cache.request(old.position);
+                    self.rate(index, old.estimate, settings);
                 }
             }
             index += 1;

@@ -35,12 +35,15 @@ impl CompletedQ {
             (worst, best) = (smaller(worst, q), larger(best, q));
         }
         let tried_mean = weighted / larger(mass, f32::MIN_POSITIVE);
-        let untried_q = mixed_value(estimate.for_side(mover), visits as f32, tried_mean);
+        let mut untried_q = mixed_value(estimate.for_side(mover), visits as f32, tried_mean);
         let mut untried_prior = 0.0;
         if let Some(prior) = untried {
             (worst, best) = (smaller(worst, untried_q), larger(best, untried_q));
             // Rounding can make the tried priors add up to 1.
             untried_prior = larger(1.0 - mass, prior);
+        } else {
+            // It stands for no move, but a boost above the best one's could overflow.
+            untried_q = best;
         }
         let slope = sigma_slope(most_visits as f32, best - worst, settings);
         Self { untried_q, untried_prior, best_q: best, slope, visits: visits as f32 }
