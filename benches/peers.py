@@ -32,6 +32,10 @@ def install(*packages: str) -> None:
     subprocess.run([PEERS / "bin/pip", "install", "-q", *packages], check=True)
 
 
+def as_flags(*settings: str) -> list[str]:
+    return [word for setting in settings for word in ("--set", setting)]
+
+
 def start(cores: list[int], *words: str) -> subprocess.Popen[str]:
     pinned = ["taskset", "-c", ",".join(map(str, cores))]
     command = [*pinned, LAOHU, *words, "--threads", str(len(cores)), "--json"]
@@ -169,11 +173,14 @@ def jax_samples(width: int, blocks: int, batch: int) -> float:
 
 
 def measured_models() -> Iterator[str]:
-    """The shipped model, and then one of `quick`'s shape."""
-    with tempfile.TemporaryDirectory() as folder:
-        brief = ["--set", "train.iterations=4", "--set", "evaluation.final_games=0"]
-        finish(start(CORES, "train", "quick", "--out", folder, *brief))
-        yield from ["trained", folder]
+    """The shipped model, and then networks with just the peers' layers. The last is `quick`'s."""
+    yield "trained"
+    for width, blocks in [(256, 2), (128, 2), (128, 1)]:
+        settings = [f"network.width={width}", f"network.blocks={blocks}", "train.iterations=4"]
+        changes = as_flags(*settings, "evaluation.games=0", "evaluation.final_games=0")
+        with tempfile.TemporaryDirectory() as folder:
+            finish(start(CORES, "train", "quick", "--out", folder, *changes))
+            yield folder
 
 
 def bench(model: str, *flags: str) -> tuple[dict[str, Any], tuple[int, int]]:
@@ -283,7 +290,7 @@ def scaling() -> None:
     """What ten times each size costs, and ten times the iterations."""
 
     def train(*settings: str) -> dict[str, Any]:
-        changes = [word for setting in settings for word in ("--set", setting)]
+        changes = as_flags(*settings)
         with tempfile.TemporaryDirectory() as folder:
             run = finish(start(CORES, "train", "smoke", "--out", folder, *changes))
             lines = Path(folder, "metrics.jsonl").read_text().splitlines()

@@ -99,8 +99,9 @@ impl Root {
             winning.node = Some(self.tree.add_win(position.after(winning.legal, game.rules())));
             self.budget = 0;
         }
-        self.running = (0..self.moves.len()).collect();
-        self.running.sort_by(|&a, &b| self.moves[b].score.total_cmp(&self.moves[a].score));
+        let mut merits = [(0, 0.0); MAX_MOVES];
+        merits.iter_mut().zip(&self.moves).for_each(|(merit, each)| merit.1 = each.score);
+        self.running = best_first((0..self.moves.len()).collect(), &merits);
         self.running.truncate(settings.considered.min(settings.simulations as usize));
         self.halving = Halving::new(settings.simulations, self.running.len());
     }
@@ -179,9 +180,9 @@ impl Root {
         CompletedQ::new(self.mover(), self.estimate, tried, untried, settings)
     }
 
-    /// Best first: proven wins, the quickest first, then by g + logit + σ(Q), and last the proven
-    /// losses, the slowest first.
-    fn ranked(&self, mut places: Places, settings: &SearchSettings) -> Places {
+    /// Best first: proven wins, the quickest first, then by g + logit + σ(Q + practical chances),
+    /// and last the proven losses, the slowest first.
+    fn ranked(&self, places: Places, settings: &SearchSettings) -> Places {
         let completed = self.completed_q(settings);
         let mut merits = [(0, 0.0); MAX_MOVES];
         for &place in &places {
@@ -194,10 +195,7 @@ impl Root {
                 _ => (0, self.moves[place].score + completed.slope * (q + chances)),
             };
         }
-        places.sort_by(|&a, &b| {
-            merits[b].0.cmp(&merits[a].0).then(merits[b].1.total_cmp(&merits[a].1))
-        });
-        places
+        best_first(places, &merits)
     }
 
     /// The best of the moves that were tried and not dropped, unless it loses and another may not.
@@ -256,4 +254,11 @@ impl Root {
         line.extend(reply.into_iter().flat_map(|node| self.tree.expected_line(node, settings)));
         Choice { chosen, value: Some(value.0), candidates, line, effort: self.simulations }
     }
+}
+
+/// Each place's merit is a class, and a score within that class.
+fn best_first(mut places: Places, merits: &[(i32, f32); MAX_MOVES]) -> Places {
+    places
+        .sort_by(|&a, &b| merits[b].0.cmp(&merits[a].0).then(merits[b].1.total_cmp(&merits[a].1)));
+    places
 }

@@ -39,7 +39,7 @@ impl SearchSettings {
     pub fn for_play(simulations: u32) -> Self {
         Self {
             simulations,
-            considered: (simulations.isqrt() as usize / 2).clamp(4, MAX_MOVES),
+            considered: ((simulations as f32).sqrt() as usize / 2).clamp(4, MAX_MOVES),
             value_scale: 0.25,
             backup_sharpness: 0.0,
             repeated_share: 0.4,

@@ -27,7 +27,8 @@ pub struct Prepared<'a> {
 /// A shard's part of the batch's gradient.
 pub struct ShardGradient {
     /// In the order of the weights' matrices. In place of the input layer's large and mostly zero
-    /// matrix stands the gradient of that layer's sums, a row for each example.
+    /// matrix stands the gradient of that layer's sums, a row for each example. The output layer's
+    /// has a row for each output.
     matrices: Vec<Buffer>,
     /// For each example, the features that were 1.
     active: Vec<Active>,
@@ -53,7 +54,7 @@ impl<'a> Prepared<'a> {
         // `slopes` is always the gradient of `activations`, from the last layer down.
         let (mut slopes, [output_rows, output_bias], losses) =
             through_outputs(self, shard, &activations, config);
-        let mut matrices = vec![output_bias.into(), output_rows.transposed().into()];
+        let mut matrices = vec![output_bias.into(), output_rows.into()];
         let (mut skipping, mut skipped) = (None, None);
         for ((layer, weight), input) in self.blocks.iter().zip(inputs).rev() {
             matrices.push(through_relu(&mut slopes, skipped.take().as_ref(), &activations));
@@ -90,7 +91,10 @@ impl<'a> Prepared<'a> {
 /// The whole batch's gradient of one matrix, whose weights are given for their size.
 #[multiversion(targets("x86_64+avx2"))]
 pub fn total(shards: &[ShardGradient], index: usize, weights: &Matrix) -> Matrix {
-    let mut total = Matrix::zeros(weights.rows, weights.columns);
+    let is_output = shards.first().is_some_and(|shard| index + 2 == shard.matrices.len());
+    let Matrix { rows, columns, .. } = *weights;
+    let mut total =
+        if is_output { Matrix::zeros(columns, rows) } else { Matrix::zeros(rows, columns) };
     for ShardGradient { matrices, active, .. } in shards {
         if index > 0 {
             add(&mut total.values, matrices[index].values());
@@ -102,7 +106,7 @@ pub fn total(shards: &[ShardGradient], index: usize, weights: &Matrix) -> Matrix
             }
         }
     }
-    total
+    if is_output { total.transposed() } else { total }
 }
 
 #[multiversion(targets("x86_64+avx2"))]

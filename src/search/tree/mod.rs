@@ -2,11 +2,13 @@
 //! so a game that cycles cannot make a descent endless.
 
 mod backup;
+mod draws;
 mod reuse;
 mod select;
 
 pub use select::CompletedQ;
 
+use self::draws::repeats;
 use super::SearchSettings;
 use super::cache::{Cache, Logit, Ticket};
 use crate::game::{Game, Move, Position, Side, Value};
@@ -164,17 +166,6 @@ impl Tree {
         self.back_up(index as NodeIndex, settings);
     }
 
-    /// Gives a node a value that is not proven. A repeated position is part of the way to a draw.
-    #[inline]
-    fn rate(&mut self, index: usize, value: Value, settings: &SearchSettings) {
-        let node = &mut self.nodes[index];
-        (node.value, node.proof) = (value, None);
-        if node.is_repeated {
-            let drawn = self.repetition.0;
-            node.value = Value(drawn + settings.repeated_share * (value.0 - drawn));
-        }
-    }
-
     /// The moves that the search expects from a node on: proven wins, else the most visited.
     pub fn expected_line(&self, mut index: NodeIndex, settings: &SearchSettings) -> Vec<Move> {
         let mut line = Vec::new();
@@ -241,21 +232,6 @@ impl Tree {
         ended.is_none()
     }
 
-    /// The node of a position `depth` plies below the root, if the game's history draws it.
-    #[inline]
-    fn drawn(
-        &self,
-        position: Position,
-        depth: usize,
-        repeats: usize,
-        settings: &SearchSettings,
-    ) -> Option<Node> {
-        let tolerated = usize::from(settings.repeated_share > 0.0);
-        let value = if repeats > tolerated { self.repetition } else { Value::DRAW };
-        (repeats > tolerated || depth >= self.horizon)
-            .then(|| Node::leaf(position, Ticket::default(), value, Some(Proof::Draw)))
-    }
-
     #[inline]
     fn tried_edges(&self, node: &Node) -> &[Edge] {
         &self.edges[node.first_edge as usize..][..node.tried.into()]
@@ -265,15 +241,6 @@ impl Tree {
     #[inline]
     fn successors(&self, node: &Node) -> impl Iterator<Item = (f32, &Node)> {
         self.tried_edges(node).iter().map(|edge| (edge.prior, self.node(edge.successor)))
-    }
-}
-
-/// 1 if the children would bring this position about a second time, and 2 if it would stand a third.
-#[inline]
-fn repeats(position: &Position, game: &Game, settings: &SearchSettings) -> usize {
-    match if settings.sees_repetition { game.times_seen(position) } else { 0 } {
-        1 if position.to_move() == Side::Children => 0,
-        times => times,
     }
 }
 

@@ -3,7 +3,8 @@
 //! Whether a position repeats depends on the game so far, which has grown. So the part is copied
 //! node by node, each is checked again, and values and proofs are worked out anew from the leaves.
 
-use super::{Node, NodeIndex, Proof, Tree, repeats};
+use super::draws::repeats;
+use super::{Node, NodeIndex, Proof, Tree};
 use crate::game::{Game, Move, Value};
 use crate::search::cache::Cache;
 use crate::search::{SearchSettings, Turn};
