@@ -26,7 +26,7 @@ pub const FILES: [(&str, &str); 11] = files![
 const FAIR_GAMES: [&str; 3] = [
     "two-tigers,children=18,resign_below=11",
     "two-tigers,children=14,retreat=never",
-    "two-tigers-fixed,resign_below=15,retreat=never",
+    "two-tigers,children=13,retreat=never",
 ];
 
 /// What the page's menu of rules offers: `first`, then the presets, and the fair games. With
