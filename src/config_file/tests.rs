@@ -48,6 +48,7 @@ fn every_preset_reads_the_same_however_it_is_saved() {
                 written
                     .into_iter()
                     .chain(&mut found.opponents.players)
+                    .chain([&mut found.opponents.practice_against])
                     .for_each(|text| text.make_ascii_lowercase());
                 assert_eq!(found, expected, "{name}, form {index}");
             }
