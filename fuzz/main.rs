@@ -4,7 +4,7 @@
 
 use std::sync::LazyLock;
 
-use laohu::fuzzing::{TARGETS, Target};
+use laohu::bindings::fuzzing::{TARGETS, Target};
 
 static TARGET: LazyLock<Target> = LazyLock::new(|| {
     let wanted = std::env::var("LAOHU_FUZZ").unwrap_or_default();

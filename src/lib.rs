@@ -14,77 +14,36 @@
 // Each layer has private parts that only the layers above it use.
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
-mod error;
-mod options;
-mod random;
-mod stop;
-mod text;
-
-pub mod game;
-
-mod net;
-
-pub mod search;
-
-mod agent;
-mod query;
-mod review;
+mod engine;
 
 #[doc(hidden)]
 pub mod bindings;
 
-pub use agent::Agent;
-pub use error::{Error, Result};
-pub use net::{Model, ModelError};
-pub use stop::Stop;
+pub use engine::agent::Agent;
+pub use engine::error::{Error, Result};
+pub use engine::net::{Model, ModelError};
+pub use engine::stop::Stop;
+pub use engine::{game, search};
 
 #[cfg(feature = "train")]
 mod arena;
 #[cfg(feature = "train")]
-mod backend;
-#[cfg(feature = "train")]
-mod balance;
-#[cfg(feature = "train")]
-mod buffer;
-#[cfg(feature = "train")]
-mod burn_network;
-#[cfg(feature = "train")]
-mod config_file;
-#[cfg(feature = "train")]
-mod environments;
-#[cfg(feature = "train")]
 mod export;
-#[cfg(feature = "train")]
-mod files;
-#[cfg(feature = "train")]
-mod ladder;
-#[cfg(feature = "train")]
-mod machine;
-#[cfg(feature = "train")]
-mod page;
-#[cfg(feature = "train")]
-mod player;
-#[cfg(feature = "train")]
-mod position_file;
-#[cfg(feature = "train")]
-mod presets;
 #[cfg(feature = "train")]
 mod report;
 #[cfg(feature = "train")]
-mod rule_choice;
-#[cfg(feature = "train")]
 mod solve;
 #[cfg(feature = "train")]
-mod sweep;
+mod storage;
+#[cfg(feature = "train")]
+mod studies;
 #[cfg(feature = "train")]
 mod train;
-#[cfg(feature = "train")]
-mod units;
 
 #[cfg(feature = "train")]
 pub use {
+    arena::player::Player,
     arena::{Evaluation, Score, evaluate},
-    player::Player,
     train::{Config, Metrics, Trainer},
 };
 
@@ -93,7 +52,3 @@ mod cli;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::main;
-
-#[cfg(any(all(test, feature = "train"), feature = "fuzzing"))]
-#[doc(hidden)]
-pub mod fuzzing;

@@ -6,8 +6,8 @@ use super::mistakes::MistakeCounter;
 use super::pairs::Pairs;
 use super::tally::Counter;
 use super::{Evaluation, Mistakes, Played, Schedule, Sprt, play};
-use crate::game::Rules;
-use crate::player::Player;
+use crate::arena::player::Player;
+use crate::engine::game::Rules;
 use crate::solve::Tables;
 use crate::{Error, Result, Stop};
 

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::Tally;
 use super::interval::{counted, share};
 use super::pairs::{Pairs, Verdict};
-use crate::game::Side;
+use crate::engine::game::Side;
 
 /// A player's results on one side.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

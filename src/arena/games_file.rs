@@ -8,8 +8,9 @@ use same_file::Handle;
 use serde::{Deserialize, Serialize};
 
 use super::Played;
-use crate::error::{bad_input, require};
-use crate::{Error, Result, files};
+use crate::engine::error::{bad_input, require};
+use crate::storage::files;
+use crate::{Error, Result};
 
 const VERSION: u32 = 1;
 /// Above the longest game that the rules allow.

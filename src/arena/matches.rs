@@ -8,9 +8,9 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::Openings;
-use crate::game::{Game, Outcome, Position, Rules, Side};
-use crate::player::{Decision, Player, Session, Turn};
-use crate::random::{Purpose, Random, stream};
+use crate::arena::player::{Decision, Player, Session, Turn};
+use crate::engine::game::{Game, Outcome, Position, Rules, Side};
+use crate::engine::random::{Purpose, Random, stream};
 use crate::{Result, Stop};
 
 /// Which games to play. A game depends on its number and the seed alone, so results are the same

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::Played;
 use super::interval::{share, wilson};
 use crate::Result;
-use crate::game::{Position, Side};
+use crate::engine::game::{Position, Side};
 use crate::solve::Tables;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]

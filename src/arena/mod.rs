@@ -1,5 +1,8 @@
 //! Players against each other and against the truth, and what can be said from the results.
 
+pub mod backend;
+pub mod buffer;
+pub mod burn_network;
 mod contest;
 mod evaluation;
 mod games_file;
@@ -8,7 +11,9 @@ mod matches;
 mod mistakes;
 mod openings;
 mod pairs;
+pub mod player;
 mod ratings;
+pub mod rule_choice;
 mod sequential;
 mod solved_positions;
 mod tally;

@@ -2,9 +2,9 @@
 
 use rand::seq::IndexedRandom;
 
-use crate::game::board::{Bitboard, points};
-use crate::game::{Game, Move, Rules};
-use crate::random::{Purpose, stream};
+use crate::engine::game::board::{Bitboard, points};
+use crate::engine::game::{Game, Move, Rules};
+use crate::engine::random::{Purpose, stream};
 
 /// Varied openings keep two deterministic players from replaying one game.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize, serde::Deserialize)]

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Played;
 use super::interval::chance_of_lead;
-use crate::game::{Outcome, Side};
+use crate::engine::game::{Outcome, Side};
 
 /// What a match shows about the player, at 95% confidence.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]

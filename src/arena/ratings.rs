@@ -10,7 +10,7 @@ use serde::Serialize;
 
 use super::Tally;
 use super::interval::{Z, share};
-use crate::game::Side;
+use crate::engine::game::Side;
 
 const ELO: f64 = 400.0 / LN_10;
 const PRIOR_DEVIATION: f64 = 1000.0 / ELO;

@@ -5,11 +5,12 @@ use std::path::Path;
 use rayon::prelude::*;
 
 use super::Mistakes;
-use crate::error::{bad_input, require};
-use crate::game::{Game, MoveList, Position, Rules};
-use crate::player::Player;
-use crate::position_file;
-use crate::{Result, Stop, files};
+use crate::arena::player::Player;
+use crate::engine::error::{bad_input, require};
+use crate::engine::game::{Game, MoveList, Position, Rules};
+use crate::storage::files;
+use crate::storage::position_file;
+use crate::{Result, Stop};
 
 const USUAL: &str = include_str!("solved-two-tigers.tsv");
 const HARD: &str = include_str!("hard-two-tigers.tsv");

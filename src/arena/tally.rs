@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Played;
 use super::interval::{share, wilson};
-use crate::game::{Outcome, Side};
+use crate::engine::game::{Outcome, Side};
 
 /// The results of games in which each player kept one side.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]

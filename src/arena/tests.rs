@@ -6,8 +6,8 @@ use super::interval::{chance_of_lead, wilson};
 use super::pairs::{Pairs, Verdict};
 use super::sequential::{Conclusion, Obstacle};
 use super::*;
-use crate::game::Rules;
-use crate::random::{Purpose, stream};
+use crate::engine::game::Rules;
+use crate::engine::random::{Purpose, stream};
 use crate::{Player, Stop};
 
 const RULES: Rules = Rules::TWO_TIGERS;
@@ -232,7 +232,7 @@ fn clean_sweeps_give_bounds_and_all_draws_give_intervals() {
 #[test]
 fn a_side_that_could_make_no_mistake_gets_no_rate() {
     let mut mistakes = Mistakes::default();
-    mistakes.add(&crate::game::tests::position("...../.T.T./...../...../33333 c"), true);
+    mistakes.add(&crate::engine::game::tests::position("...../.T.T./...../...../33333 c"), true);
     let table = mistakes.to_string();
     assert!(table.contains("tigers    none possible") && table.contains("children  100.0%"));
 }

@@ -5,17 +5,18 @@ use std::sync::Arc;
 
 use serde_json::{Value, json};
 
-use crate::agent::{ModelSource, Spec};
 use crate::arena::BuiltInMistakes;
+use crate::arena::backend::Backend;
+use crate::arena::rule_choice;
 use crate::arena::{Contest, Schedule, SolvedPositions};
-use crate::backend::Backend;
-use crate::balance::Study;
-pub use crate::environments::{Environments, OBSERVATION, Transitions, observe};
-use crate::error::require;
-use crate::game::{ACTIONS, Game, Position, Rules};
-use crate::net::{Evaluator, Network, Prediction};
+use crate::engine::agent::{ModelSource, Spec};
+use crate::engine::error::require;
+use crate::engine::game::{ACTIONS, Game, Position, Rules};
+use crate::engine::net::{Evaluator, Network, Prediction};
+use crate::studies::balance::Study;
+pub use crate::train::environments::{Environments, OBSERVATION, Transitions, observe};
 use crate::train::{SampleArrays, SelfPlayer};
-use crate::{Config, Player, Result, Stop, rule_choice, solve};
+use crate::{Config, Player, Result, Stop, solve};
 
 /// Anything that `--rules` takes.
 pub fn named_rules(name: &str) -> Result<Rules> {

@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use serde_json::{Value, json};
 
-use crate::agent::{Agent, AgentSession, NetworkOptions};
-use crate::error::bad_input;
-use crate::net::{Inference, Model, Network};
-use crate::query::Query;
-use crate::review::review;
+use crate::engine::agent::{Agent, AgentSession, NetworkOptions};
+use crate::engine::error::bad_input;
+use crate::engine::net::{Inference, Model, Network};
+use crate::engine::query::Query;
+use crate::engine::review::review;
 use crate::{Result, Stop};
 
 /// At most one model, ready to run without search and with it.

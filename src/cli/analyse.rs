@@ -4,11 +4,11 @@ use serde_json::json;
 
 use super::output::extend;
 use super::{Globals, output};
-use crate::agent::Spec;
-use crate::game::{Game, Move, Position};
-use crate::position_file;
-use crate::search::{Candidate, Choice};
+use crate::engine::agent::Spec;
+use crate::engine::game::{Game, Move, Position};
+use crate::engine::search::{Candidate, Choice};
 use crate::solve::{Tables, Verdict};
+use crate::storage::position_file;
 use crate::{Result, Stop};
 
 /// Enough to keep every core busy, while results still appear as they are found.

@@ -3,10 +3,11 @@ use std::path::PathBuf;
 use super::scheduling::Scheduling;
 use super::sweep::SweepFlags;
 use super::{Globals, output};
-use crate::balance::{self, Plan, Results};
-use crate::error::require;
-use crate::sweep::Sweep;
-use crate::{Result, Stop, presets};
+use crate::engine::error::require;
+use crate::storage::presets;
+use crate::studies::balance::{self, Plan, Results};
+use crate::studies::sweep::Sweep;
+use crate::{Result, Stop};
 
 /// Compare the tigers' and the children's chances; the same command again resumes
 #[derive(clap::Args)]

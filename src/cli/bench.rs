@@ -4,10 +4,11 @@ use std::time::Duration;
 use serde_json::json;
 
 use super::{Globals, output};
-use crate::agent::ModelSource;
-use crate::backend::Backend;
+use crate::arena::backend::Backend;
+use crate::engine::agent::ModelSource;
+use crate::storage::presets;
 use crate::train::Speeds;
-use crate::{Result, Stop, presets};
+use crate::{Result, Stop};
 
 /// Measure this machine: the rules, the network, self-play and the learner
 #[derive(clap::Args)]

@@ -3,9 +3,10 @@ use std::path::PathBuf;
 use serde_json::json;
 
 use super::{Globals, output};
-use crate::balance::Study;
-use crate::sweep::Sweep;
-use crate::{Error, Result, presets};
+use crate::storage::presets;
+use crate::studies::balance::Study;
+use crate::studies::sweep::Sweep;
+use crate::{Error, Result};
 
 /// Print a built-in config to copy and edit, or check a file and print all that it comes to
 #[derive(clap::Args)]

@@ -4,12 +4,13 @@ use serde_json::json;
 
 use super::globals::{one_of, whole};
 use super::{Globals, output};
-use crate::agent::Spec;
 use crate::arena::{
     BuiltInMistakes, Contest, GamesWriter, Openings, Record, Schedule, SolvedPositions, Sprt,
 };
+use crate::engine::agent::Spec;
 use crate::solve::Tables;
-use crate::{Result, Stop, position_file};
+use crate::storage::position_file;
+use crate::{Result, Stop};
 
 const HELP: &str = "\
 Players:

@@ -3,13 +3,15 @@
 use std::path::{Path, PathBuf};
 
 use super::output;
-use crate::agent::{ModelSource, Spec};
-use crate::balance::Study;
-use crate::game::Rules;
-use crate::net::Model;
-use crate::options::{Allowed, MAX_SEED, OneOf, RawValue, Table};
-use crate::player::{Player, UgiSettings};
-use crate::{Config, Result, config_file, rule_choice};
+use crate::arena::player::{Player, UgiSettings};
+use crate::arena::rule_choice;
+use crate::engine::agent::{ModelSource, Spec};
+use crate::engine::game::Rules;
+use crate::engine::net::Model;
+use crate::engine::options::{Allowed, MAX_SEED, OneOf, RawValue, Table};
+use crate::storage::config_file;
+use crate::studies::balance::Study;
+use crate::{Config, Result};
 
 const MAX_THREADS: u64 = 1024;
 

@@ -2,7 +2,7 @@ use serde_json::json;
 
 use super::{Globals, output};
 use crate::Result;
-use crate::net::{Model, Training};
+use crate::engine::net::{Model, Training};
 
 /// Show a model's rules, shape and training
 #[derive(clap::Args)]

@@ -2,10 +2,10 @@ use std::path::PathBuf;
 
 use super::globals::whole;
 use super::{Globals, output};
-use crate::agent::Spec;
 use crate::arena::Schedule;
-use crate::files::{Folder, FolderKind};
-use crate::ladder::{self, Ladder, MAX_PLAYERS};
+use crate::engine::agent::Spec;
+use crate::storage::files::{Folder, FolderKind};
+use crate::studies::ladder::{self, Ladder, MAX_PLAYERS};
 use crate::{Result, Stop};
 
 /// Rate a run's checkpoints and any other players, as tigers and as children, by a round robin

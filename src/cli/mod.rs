@@ -32,7 +32,7 @@ use std::{panic, process, thread};
 use clap::{Parser, Subcommand};
 use globals::Globals;
 
-use crate::backend::Backend;
+use crate::arena::backend::Backend;
 use crate::{Error, Result, Stop};
 
 /// Trains, measures and plays agents for Tigers Eat Children (老虎吃小孩).

@@ -4,8 +4,8 @@ use serde_json::json;
 
 use super::{Globals, output};
 use crate::Result;
-use crate::game::Move;
-use crate::position_file;
+use crate::engine::game::Move;
+use crate::storage::position_file;
 
 /// List the legal moves in each of some positions
 #[derive(clap::Args)]

@@ -9,7 +9,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
 
 use super::Globals;
-use crate::player::Player;
+use crate::arena::player::Player;
 use crate::{Error, Result};
 
 /// Prints a line of the result.

@@ -2,7 +2,7 @@ use serde_json::json;
 
 use super::globals::whole;
 use super::{Globals, output};
-use crate::game::{Position, perft};
+use crate::engine::game::{Position, perft};
 use crate::{Result, Stop};
 
 /// Count the move sequences of each length

@@ -2,11 +2,11 @@ use std::io::{self, BufRead};
 
 use super::globals::one_of;
 use super::{Globals, output};
-use crate::agent::Spec;
-use crate::game::{Game, Move, Side};
-use crate::player::Player;
-use crate::search::Choice;
-use crate::text::plain;
+use crate::arena::player::Player;
+use crate::engine::agent::Spec;
+use crate::engine::game::{Game, Move, Side};
+use crate::engine::search::Choice;
+use crate::engine::text::plain;
 use crate::{Error, Result, Stop};
 
 const COMMANDS: &str = "Type a move such as c1c2 or T@b4, or one of: moves, hint, undo, quit.";

@@ -4,9 +4,9 @@ use serde_json::json;
 
 use super::{Globals, output};
 use crate::Result;
-use crate::game::Move;
-use crate::position_file;
+use crate::engine::game::Move;
 use crate::solve::Tables;
+use crate::storage::position_file;
 
 /// Look positions up in solved tables
 #[derive(clap::Args)]

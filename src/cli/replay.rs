@@ -6,7 +6,7 @@ use super::globals::whole;
 use super::{Globals, output};
 use crate::Result;
 use crate::arena::{Record, read_games};
-use crate::error::require;
+use crate::engine::error::require;
 
 /// List saved games, or show one move by move
 #[derive(clap::Args)]

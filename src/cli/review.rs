@@ -5,10 +5,10 @@ use serde_json::json;
 use super::globals::whole;
 use super::replay::{for_each_game, heading};
 use super::{Globals, output};
-use crate::agent::Spec;
-use crate::game::Rules;
-use crate::player::{Player, ReviewedMove};
-use crate::review::JudgedMove;
+use crate::arena::player::{Player, ReviewedMove};
+use crate::engine::agent::Spec;
+use crate::engine::game::Rules;
+use crate::engine::review::JudgedMove;
 use crate::solve::Tables;
 use crate::{Result, Stop};
 

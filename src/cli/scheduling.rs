@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::path::PathBuf;
 
 use super::{Globals, output};
-use crate::units::{Unit, Work};
+use crate::studies::units::{Unit, Work};
 use crate::{Result, Stop};
 
 #[derive(clap::Args)]

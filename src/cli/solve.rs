@@ -5,13 +5,13 @@ use serde_json::json;
 
 use super::globals::whole;
 use super::{Globals, output};
-use crate::error::require;
-use crate::files::{Folder, FolderKind};
-use crate::game::board::{Bitboard, Point, names};
-use crate::game::{Position, Rules};
-use crate::machine::size_text;
+use crate::engine::error::require;
+use crate::engine::game::board::{Bitboard, Point, names};
+use crate::engine::game::{Position, Rules};
+use crate::engine::text::plain;
 use crate::solve::{Counts, Solver, Tables, Verdict, endless};
-use crate::text::plain;
+use crate::storage::files::{Folder, FolderKind};
+use crate::storage::machine::size_text;
 use crate::{Result, Stop};
 
 /// Solve a two-tiger game exactly, or prove the result of a three-tiger start; resumes

@@ -3,9 +3,10 @@ use std::path::PathBuf;
 use super::Globals;
 use super::globals::whole;
 use super::scheduling::Scheduling;
-use crate::options::{RawValue, Table};
-use crate::sweep::{self, Sweep, SweepPlan, SweepResults};
-use crate::{Result, Stop, presets};
+use crate::engine::options::{RawValue, Table};
+use crate::storage::presets;
+use crate::studies::sweep::{self, Sweep, SweepPlan, SweepResults};
+use crate::{Result, Stop};
 
 /// Compare training settings over seeds; the same command again resumes
 #[derive(clap::Args)]

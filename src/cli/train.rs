@@ -3,7 +3,8 @@ use std::path::PathBuf;
 use serde_json::json;
 
 use super::{Globals, output};
-use crate::{Config, Metrics, Result, Stop, Trainer, presets};
+use crate::storage::presets;
+use crate::{Config, Metrics, Result, Stop, Trainer};
 
 /// Train an agent by self-play; the same command again resumes
 #[derive(clap::Args)]

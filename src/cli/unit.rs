@@ -3,8 +3,8 @@ use std::path::PathBuf;
 use serde_json::json;
 
 use super::{Globals, output};
-use crate::files::Folder;
-use crate::units::Unit;
+use crate::storage::files::Folder;
+use crate::studies::units::Unit;
 use crate::{Result, Stop};
 
 /// Run one of a study's or a sweep's units of work, as a cluster's workers do

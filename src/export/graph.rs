@@ -3,9 +3,9 @@
 use std::ops::Range;
 
 use super::onnx::{self, Graph, Node, OperatorSet, Property, Tensor, ValueInfo};
-use crate::game::ACTIONS;
-use crate::game::board::{self, Bitboard, Direction, POINTS};
-use crate::net::{Features, Layer, Model, OUTPUTS, Role, ValueHead, Weights, features};
+use crate::engine::game::ACTIONS;
+use crate::engine::game::board::{self, Bitboard, Direction, POINTS};
+use crate::engine::net::{Features, Layer, Model, OUTPUTS, Role, ValueHead, Weights, features};
 
 /// Old enough for every runtime in use.
 const IR_VERSION: i64 = 7;

@@ -4,13 +4,13 @@ use rand::seq::IndexedRandom;
 use serde_json::{Value, json};
 
 use super::graph::OPSET;
+use crate::arena::burn_network::BurnNetwork;
+use crate::arena::player::Player;
 use crate::arena::{BuiltInMistakes, SolvedPositions};
-use crate::burn_network::BurnNetwork;
-use crate::files::sha256;
-use crate::game::{ACTIONS, Game, Position, Rules, Side};
-use crate::net::{Model, Network, Prediction};
-use crate::player::Player;
-use crate::random::{Purpose, stream};
+use crate::engine::game::{ACTIONS, Game, Position, Rules, Side};
+use crate::engine::net::{Model, Network, Prediction};
+use crate::engine::random::{Purpose, stream};
+use crate::storage::files::sha256;
 use crate::{Result, Stop};
 
 const VERSION: u32 = 1;

@@ -3,6 +3,7 @@
 mod graph;
 mod manifest;
 mod onnx;
+pub mod page;
 mod web;
 
 use std::path::Path;
@@ -10,8 +11,8 @@ use std::path::Path;
 use prost::Message;
 
 use crate::Result;
-use crate::files::{Folder, FolderKind};
-use crate::net::Model;
+use crate::engine::net::Model;
+use crate::storage::files::{Folder, FolderKind};
 
 /// Writes the files, and returns the manifest. It has `examples` positions with the outputs that
 /// they must give. `for_web` adds the engine and the page.

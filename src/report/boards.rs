@@ -5,8 +5,8 @@ use plotters::prelude::*;
 
 use super::{Canvas, Colour, Drawn, centred, paint_shares, svg};
 use crate::Result;
-use crate::game::board::{Bitboard, Point, points};
-use crate::game::{Game, Position};
+use crate::engine::game::board::{Bitboard, Point, points};
+use crate::engine::game::{Game, Position};
 
 /// A grid's spacing, in pixels.
 #[derive(Clone, Copy)]

@@ -2,7 +2,7 @@
 
 use plotters::style::RGBColor;
 
-use crate::game::Side;
+use crate::engine::game::Side;
 
 /// Orange is always the tigers, and blue always the children.
 #[derive(Debug, Clone, Copy)]

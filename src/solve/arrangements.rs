@@ -7,8 +7,8 @@
 use std::ops::Range;
 
 use super::homes::{Change, Fillings, Renumbering};
-use crate::game::Position;
-use crate::game::board::{self, ALL, Bitboard, Direction, HOMES, Point, points};
+use crate::engine::game::Position;
+use crate::engine::game::board::{self, ALL, Bitboard, Direction, HOMES, Point, points};
 
 const FIELDS: u32 = 1 << 20;
 const NO_GROUP: u32 = u32::MAX;

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::arrangements::Layout;
 use super::fixed_point::Answer;
 use super::pairs::Pairs;
-use crate::game::board::ALL;
+use crate::engine::game::board::ALL;
 use crate::{Error, Result};
 
 pub const BLOCK_ROWS: usize = 512;

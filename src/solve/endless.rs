@@ -10,10 +10,11 @@ use std::sync::{PoisonError, RwLock};
 use rayon::prelude::*;
 
 use super::Verdict;
-use crate::error::require;
-use crate::game::board::{self, ALL, Bitboard, Direction, HOMES, Point, points};
-use crate::game::{Rules, Side};
-use crate::{Result, Stop, machine};
+use crate::engine::error::require;
+use crate::engine::game::board::{self, ALL, Bitboard, Direction, HOMES, Point, points};
+use crate::engine::game::{Rules, Side};
+use crate::storage::machine;
+use crate::{Result, Stop};
 
 const FIELD: Bitboard = ALL & !HOMES;
 const WORDS: usize = 1 << 14;

@@ -16,11 +16,11 @@ use super::arrangements::{Group, Layout};
 use super::homes::{MOST_FILLINGS, NO_FILLING, Renumbering};
 use super::jumps::{Solved, without_a_good_jump};
 use super::pairs::Pairs;
-use crate::game::Rules;
-use crate::game::board::{ALL, Bitboard, HOMES};
+use crate::engine::game::Rules;
+use crate::engine::game::board::{ALL, Bitboard, HOMES};
 use crate::{Result, Stop};
 
-const MOST_LINKS: usize = crate::game::MAX_MOVES;
+const MOST_LINKS: usize = crate::engine::game::MAX_MOVES;
 
 /// The words that have a bit for each filling, and one for [`NO_FILLING`].
 const WORDS: usize = NO_FILLING as usize / 64 + 1;

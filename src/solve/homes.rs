@@ -1,7 +1,7 @@
 //! The ways to fill the five homes, numbered among those with the same total.
 
 use super::pairs::Pairs;
-use crate::game::board::{ALL, Bitboard};
+use crate::engine::game::board::{ALL, Bitboard};
 
 /// With five to a home there are at most 780 fillings of one total.
 pub const MOST_FILLINGS: usize = 780;

@@ -2,8 +2,8 @@
 
 use super::arrangements::{Group, Layout};
 use super::pairs::{Ordered, Pairs};
-use crate::game::Rules;
-use crate::game::board::{ALL, Direction, HOMES, Point, points};
+use crate::engine::game::Rules;
+use crate::engine::game::board::{ALL, Direction, HOMES, Point, points};
 
 /// The rows of a layer in which the children reach their goal when they are to move.
 pub struct Solved<'a> {

@@ -1,7 +1,7 @@
 //! The results of the presets' starts, as `laohu solve` finds them in some minutes each.
 
 use super::Verdict;
-use crate::game::Rules;
+use crate::engine::game::Rules;
 
 /// The start's result with best play, for a preset, or `two-tigers` with fewer children.
 pub fn known_result(rules: &Rules) -> Option<Verdict> {

@@ -12,10 +12,10 @@ use super::Question;
 use super::arrangements::Layout;
 use super::blocks::{BLOCK_ROWS, Block, Index, Packed};
 use super::pairs::Pairs;
-use crate::error::{bad_input, require};
-use crate::files::Folder;
-use crate::files::sealed::Format;
-use crate::game::Rules;
+use crate::engine::error::{bad_input, require};
+use crate::engine::game::Rules;
+use crate::storage::files::Folder;
+use crate::storage::files::sealed::Format;
 use crate::{Error, Result};
 
 const FORMAT: Format = Format { name: "table", magic: *b"LAOHUTBL", version: 1 };

@@ -8,7 +8,7 @@ use std::ops::{BitAnd, BitOr, Not};
 
 use bytemuck::{Pod, Zeroable};
 
-use crate::game::board::{self, ALL, Bitboard, Direction};
+use crate::engine::game::board::{self, ALL, Bitboard, Direction};
 
 /// The stored offsets, as files to the right and ranks up.
 const OFFSETS: [(usize, usize); 12] = [

@@ -12,10 +12,10 @@ use super::jumps::Solved;
 use super::layer_file::{Counts, LayerFile};
 use super::pairs::Pairs;
 use super::tables::open_layer;
-use crate::error::require;
-use crate::files::{Folder, FolderKind};
-use crate::game::{MAX_CHILDREN, Rules};
-use crate::machine::{self, size_text};
+use crate::engine::error::require;
+use crate::engine::game::{MAX_CHILDREN, Rules};
+use crate::storage::files::{Folder, FolderKind};
+use crate::storage::machine::{self, size_text};
 use crate::{Result, Stop};
 
 /// Rules that need more memory than this would also take hours.

@@ -8,10 +8,10 @@ use super::blocks::{BLOCK_ROWS, Block};
 use super::layer_file::LayerFile;
 use super::{Question, Verdict};
 use crate::Result;
-use crate::error::{bad_input, require};
-use crate::files::FolderKind;
-use crate::game::board::Bitboard;
-use crate::game::{MAX_CHILDREN, Move, MoveList, Position, Rules, Side};
+use crate::engine::error::{bad_input, require};
+use crate::engine::game::board::Bitboard;
+use crate::engine::game::{MAX_CHILDREN, Move, MoveList, Position, Rules, Side};
+use crate::storage::files::FolderKind;
 
 /// At 24 kB a block.
 const CACHED_BLOCKS: usize = 2048;

@@ -5,9 +5,9 @@ use tempfile::TempDir;
 use super::layer_file::LayerFile;
 use super::*;
 use crate::arena::{Contest, Mistakes, Schedule};
-use crate::game::board::{self, Point};
-use crate::game::tests::{random_games, table_rows};
-use crate::game::{Game, Position, Rules, Side};
+use crate::engine::game::board::{self, Point};
+use crate::engine::game::tests::{random_games, table_rows};
+use crate::engine::game::{Game, Position, Rules, Side};
 use crate::{Player, Stop};
 
 fn solved(rules: Rules, up_to: u8) -> (TempDir, Vec<Counts>) {
@@ -54,7 +54,8 @@ fn agrees_with_the_solved_positions(tables: &Tables) {
         if position.child_count() <= 7 {
             assert_eq!(serde_json::json!(tables.verdict(&position).unwrap()), row[1], "{position}");
             assert_eq!(
-                crate::game::Move::names(&tables.keeping_moves(&position).unwrap()).join(" "),
+                crate::engine::game::Move::names(&tables.keeping_moves(&position).unwrap())
+                    .join(" "),
                 row[2]
             );
             checked += 1;

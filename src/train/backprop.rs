@@ -10,9 +10,9 @@ use multiversion::multiversion;
 use super::Config;
 use super::loss::{Losses, Target};
 use super::replay::Example;
-use crate::buffer::{Buffer, tensor};
-use crate::net::features::Active;
-use crate::net::{Layer, Matrix, OUTPUTS, Role, Weights};
+use crate::arena::buffer::{Buffer, tensor};
+use crate::engine::net::features::Active;
+use crate::engine::net::{Layer, Matrix, OUTPUTS, Role, Weights};
 
 /// The weights of one step, in the forms that its shards read.
 pub struct Prepared<'a> {

@@ -4,10 +4,11 @@ use std::hint::black_box;
 use std::time::{Duration, Instant};
 
 use super::{Config, State, opponents};
-use crate::backend::Backend;
-use crate::game::{Position, perft};
-use crate::net::Weights;
-use crate::{Result, Stop, machine};
+use crate::arena::backend::Backend;
+use crate::engine::game::{Position, perft};
+use crate::engine::net::Weights;
+use crate::storage::machine;
+use crate::{Result, Stop};
 
 /// Each rate is for a second, on all threads.
 pub struct Speeds {

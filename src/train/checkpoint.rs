@@ -2,11 +2,12 @@
 
 use super::metrics::{Measurement, Milestone};
 use super::{Config, Metrics, State, checkpoint_v1};
+use crate::Result;
 use crate::arena::Score;
 use crate::arena::interval::share;
-use crate::error::{bad_input, require};
-use crate::files::sealed::Format;
-use crate::{Result, config_file};
+use crate::engine::error::{bad_input, require};
+use crate::storage::config_file;
+use crate::storage::files::sealed::Format;
 
 pub const FORMAT: Format = Format { name: "checkpoint", magic: *b"LAOHUCKP", version: 2 };
 

@@ -9,9 +9,9 @@ use super::replay::Replay;
 use super::selfplay::Slot;
 use super::starts::Archive;
 use super::targets::Ply;
-use crate::game::Game;
-use crate::net::{Features, Matrix, Shape, Training, ValueHead, Weights};
-use crate::random::Random;
+use crate::engine::game::Game;
+use crate::engine::net::{Features, Matrix, Shape, Training, ValueHead, Weights};
+use crate::engine::random::Random;
 
 #[derive(Deserialize)]
 pub struct State {

@@ -11,14 +11,15 @@ use super::settings::{
 };
 use super::starts::StartSettings;
 use super::targets::TargetSettings;
-use crate::agent::Spec;
-use crate::error::bad_input;
-use crate::game::Rules;
-use crate::net::Shape;
-use crate::options::{Schema, Table};
-use crate::player::UgiSettings;
-use crate::search::{BatchSearch, SearchSettings};
-use crate::{Result, config_file, presets};
+use crate::Result;
+use crate::arena::player::UgiSettings;
+use crate::engine::agent::Spec;
+use crate::engine::error::bad_input;
+use crate::engine::game::Rules;
+use crate::engine::net::Shape;
+use crate::engine::options::{Schema, Table};
+use crate::engine::search::{BatchSearch, SearchSettings};
+use crate::storage::{config_file, presets};
 
 /// The keys that the first release did not have.
 const LATER_KEYS: [Schema; 6] = [

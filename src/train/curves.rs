@@ -7,7 +7,7 @@ use super::{Measurement, Metrics, Milestone};
 use crate::Result;
 use crate::arena::Mistakes;
 use crate::arena::interval::{share, wilson};
-use crate::game::Side;
+use crate::engine::game::Side;
 use crate::report::{Colour, LineChart, Series, figure, live_page, table};
 
 /// More points than a chart can show would only make each iteration slower than the last.

@@ -9,8 +9,8 @@ use super::loss::Losses;
 use super::optimiser::{Optimiser, Step};
 use super::replay::Replay;
 use super::settings::{LearnerSettings, Method, SHARD};
-use crate::net::{Role, Weights};
-use crate::random::{Purpose, Random, stream};
+use crate::engine::net::{Role, Weights};
+use crate::engine::random::{Purpose, Random, stream};
 use crate::{Error, Result, Stop};
 
 /// The weights, and all that is needed to go on improving them.

@@ -6,8 +6,8 @@ use arrayvec::ArrayVec;
 
 use super::replay::Example;
 use super::settings::LearnerSettings;
-use crate::game::{ACTIONS, MAX_MOVES, Rules};
-use crate::net::{OUTPUTS, PRACTICAL, ValueHead, exp, tanh};
+use crate::engine::game::{ACTIONS, MAX_MOVES, Rules};
+use crate::engine::net::{OUTPUTS, PRACTICAL, ValueHead, exp, tanh};
 
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub struct Losses {

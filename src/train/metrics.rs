@@ -8,7 +8,7 @@ use super::selfplay::Endings;
 use crate::arena::Mistakes;
 use crate::arena::interval::share;
 use crate::arena::{Evaluation, Score};
-use crate::game::Side;
+use crate::engine::game::Side;
 
 /// The record of one iteration. It prints as a line of `laohu train`'s table.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

@@ -6,6 +6,7 @@ pub(crate) mod checkpoint;
 mod checkpoint_v1;
 mod config;
 mod curves;
+pub(crate) mod environments;
 mod learner;
 mod loss;
 mod metrics;

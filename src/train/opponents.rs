@@ -9,10 +9,10 @@ use serde::{Deserialize, Serialize};
 use super::Config;
 use super::settings::OpponentSettings;
 use crate::Result;
-use crate::game::{Position, Side};
-use crate::net::{Model, Training, Weights};
-use crate::player::Player;
-use crate::random::Random;
+use crate::arena::player::Player;
+use crate::engine::game::{Position, Side};
+use crate::engine::net::{Model, Training, Weights};
+use crate::engine::random::Random;
 
 /// The earlier networks that are kept, and the iterations between two of them.
 const EARLIER_KEPT: usize = 4;

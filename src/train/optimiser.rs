@@ -4,8 +4,8 @@ use multiversion::multiversion;
 use serde::{Deserialize, Serialize};
 
 use super::backprop::dot;
-use crate::buffer::{matrix, tensor};
-use crate::net::Matrix;
+use crate::arena::buffer::{matrix, tensor};
+use crate::engine::net::Matrix;
 
 const ADAM_BETAS: [f32; 2] = [0.9, 0.99];
 const ADAM_EPSILON: f32 = 1e-7;

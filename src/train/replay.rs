@@ -5,8 +5,8 @@ use std::collections::VecDeque;
 use rand::RngExt;
 use serde::{Deserialize, Serialize};
 
-use crate::game::{MAX_MOVES, Move, Position, Rules, Value};
-use crate::random::Random;
+use crate::engine::game::{MAX_MOVES, Move, Position, Rules, Value};
+use crate::engine::random::Random;
 
 /// A position with its targets.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]

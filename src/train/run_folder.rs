@@ -9,11 +9,12 @@ use std::path::{Path, PathBuf};
 use super::checkpoint::{Checkpoint, FORMAT};
 use super::settings::TrainSettings;
 use super::{Config, curves};
-use crate::error::require;
-use crate::files::{self, Folder, FolderKind};
-use crate::net::Model;
-use crate::player::LATEST_MODEL;
-use crate::{Result, config_file};
+use crate::Result;
+use crate::arena::player::LATEST_MODEL;
+use crate::engine::error::require;
+use crate::engine::net::Model;
+use crate::storage::config_file;
+use crate::storage::files::{self, Folder, FolderKind};
 
 const BEST_MODEL: &str = "best.safetensors";
 const CONFIG: &str = "config.toml";

@@ -7,10 +7,11 @@ use zip::write::{SimpleFileOptions, ZipWriter};
 
 use super::replay::{Example, Sample};
 use super::run_folder::newest_checkpoint;
-use crate::error::{bad_input, require};
-use crate::game::board::POINTS;
-use crate::game::{ACTIONS, Rules, Side};
-use crate::{Result, files};
+use crate::Result;
+use crate::engine::error::{bad_input, require};
+use crate::engine::game::board::POINTS;
+use crate::engine::game::{ACTIONS, Rules, Side};
+use crate::storage::files;
 
 /// One float32 array, with a row for each sample.
 pub struct SampleArrays {

@@ -5,10 +5,11 @@ use super::opponents;
 use super::replay::Sample;
 use super::selfplay::{SelfPlay, Slot};
 use super::starts::Archive;
-use crate::error::require;
-use crate::net::Network;
-use crate::player::Player;
-use crate::{Result, Stop, machine};
+use crate::arena::player::Player;
+use crate::engine::error::require;
+use crate::engine::net::Network;
+use crate::storage::machine;
+use crate::{Result, Stop};
 
 #[derive(Clone)]
 pub struct SelfPlayer {

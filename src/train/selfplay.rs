@@ -12,11 +12,11 @@ use super::opponents::Opponent;
 use super::replay::Sample;
 use super::starts::Archive;
 use super::targets::{Origin, Ply, practical_samples};
-use crate::game::{Game, Move, Outcome, Position, Side};
-use crate::net::Network;
-use crate::player::{self, Player, Session};
-use crate::random::{Purpose, Random, stream};
-use crate::search::{BatchSearch, SearchResult, Turn};
+use crate::arena::player::{self, Player, Session};
+use crate::engine::game::{Game, Move, Outcome, Position, Side};
+use crate::engine::net::Network;
+use crate::engine::random::{Purpose, Random, stream};
+use crate::engine::search::{BatchSearch, SearchResult, Turn};
 use crate::{Result, Stop};
 
 /// A place where one game after another is played, from a random stream of its own.

@@ -3,9 +3,9 @@
 use serde::{Deserialize, Serialize};
 
 use crate::arena::Schedule;
-use crate::game::{MAX_CHILDREN, Side};
-use crate::options::{AnyText, Flag, ListOf, MAX_SEED, OneOf, section};
-use crate::search::MAX_SIMULATIONS;
+use crate::engine::game::{MAX_CHILDREN, Side};
+use crate::engine::options::{AnyText, Flag, ListOf, MAX_SEED, OneOf, section};
+use crate::engine::search::MAX_SIMULATIONS;
 
 section! {
     TrainSettings in "train" {

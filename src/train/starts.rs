@@ -6,10 +6,10 @@ use rand::RngExt;
 use rand::seq::{IndexedRandom, IteratorRandom};
 use serde::{Deserialize, Serialize};
 
-use crate::game::board::{self, Bitboard, Direction, Point};
-use crate::game::{Position, Rules, Side};
-use crate::options::section;
-use crate::random::Random;
+use crate::engine::game::board::{self, Bitboard, Direction, Point};
+use crate::engine::game::{Position, Rules, Side};
+use crate::engine::options::section;
+use crate::engine::random::Random;
 
 /// Under odd rules a kind of start may hardly exist, and the real one is then used.
 const ATTEMPTS: usize = 200;

@@ -12,12 +12,12 @@ use super::opponents::Earlier;
 use super::replay::Replay;
 use super::selfplay::{SelfPlay, SelfPlayOutput, Slot};
 use super::starts::Archive;
-use crate::agent::ModelSource;
-use crate::backend::Backend;
-use crate::error::require;
-use crate::net::{Model, Training, Weights};
-use crate::player::Player;
-use crate::random::{Purpose, stream};
+use crate::arena::backend::Backend;
+use crate::arena::player::Player;
+use crate::engine::agent::ModelSource;
+use crate::engine::error::require;
+use crate::engine::net::{Model, Training, Weights};
+use crate::engine::random::{Purpose, stream};
 use crate::{Result, Stop};
 
 #[derive(Debug, Clone, Serialize, Deserialize)]

@@ -3,8 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use super::replay::Sample;
-use crate::game::{Outcome, Position, Rules, Value};
-use crate::options::section;
+use crate::engine::game::{Outcome, Position, Rules, Value};
+use crate::engine::options::section;
 
 section! {
     TargetSettings in "targets" {

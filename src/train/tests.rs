@@ -8,11 +8,11 @@ use super::starts::Archive;
 use super::targets::{Origin, Ply, TargetSettings};
 use super::*;
 use crate::arena::SolvedPositions;
-use crate::burn_network::BurnNetwork;
-use crate::game::tests::position;
-use crate::game::{MAX_MOVES, Outcome, Rules, Side, Value};
-use crate::net::{Matrix, OUTPUTS, ValueHead, Weights};
-use crate::random::{Purpose, stream};
+use crate::arena::burn_network::BurnNetwork;
+use crate::engine::game::tests::position;
+use crate::engine::game::{MAX_MOVES, Outcome, Rules, Side, Value};
+use crate::engine::net::{Matrix, OUTPUTS, ValueHead, Weights};
+use crate::engine::random::{Purpose, stream};
 use crate::{Player, Stop};
 
 const RULES: Rules = Rules::TWO_TIGERS;
@@ -92,7 +92,8 @@ fn the_backward_pass_gives_the_slope_of_the_loss_of_burns_forward_pass() {
         let outputs = |weights: &Weights| -> [f32; OUTPUTS] {
             BurnNetwork::new(weights).forward(&[example.position()]).values.try_into().unwrap()
         };
-        let value = crate::net::Prediction::from_outputs(&outputs(&weights), head).value().0;
+        let value =
+            crate::engine::net::Prediction::from_outputs(&outputs(&weights), head).value().0;
         let value_weight = f64::from(config.learner.value_weight * Target::emphasis(value));
         let loss = |weights: &Weights| {
             let losses =
@@ -224,7 +225,7 @@ fn every_thread_plays_and_their_number_changes_nothing() {
         pool.install(|| trained(&config, 2).state.model(&config))
     };
     assert_eq!(on(1), on(3));
-    for (name, _) in crate::presets::TRAINING {
+    for (name, _) in crate::storage::presets::TRAINING {
         let selfplay = Config::load(name, &[]).unwrap().selfplay;
         assert!(selfplay.games / selfplay.batch >= 4, "{name} leaves cores without a batch");
     }
@@ -308,7 +309,7 @@ fn practice_teaches_the_practical_value_and_leaves_the_value_alone() {
     let run = trained(&config, 4);
     assert!(run.state.replay.samples().all(Sample::is_practical));
     // Random children are soon eaten, and the value stays about where a new network has it.
-    let network = crate::net::Inference::Float32.network(&run.state.learner.weights);
+    let network = crate::engine::net::Inference::Float32.network(&run.state.learner.weights);
     let said = network.evaluator().evaluate(&[position("...../.T.../.1.T./1.1../11.11 c")])[0];
     let (value, practical) = (said.value().0, said.practical().unwrap().0);
     assert!(value.abs() < 0.15 && practical < -0.3, "{value} {practical}");

@@ -7,9 +7,10 @@ use super::checkpoint::Checkpoint;
 use super::metrics::{Measurement, Milestone};
 use super::run_folder::RunFolder;
 use super::{Config, Metrics, State, opponents};
+use crate::arena::player::Player;
 use crate::arena::{BuiltInMistakes, Contest, Schedule, SolvedPositions};
-use crate::player::Player;
-use crate::{Error, Result, Stop, machine};
+use crate::storage::machine;
+use crate::{Error, Result, Stop};
 
 /// Trains an agent in a folder, an iteration at a time.
 ///

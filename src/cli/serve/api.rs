@@ -4,14 +4,15 @@ use std::path::Path;
 
 use serde_json::{Value, json};
 
-use crate::agent::{Effort, Kind, Spec};
-use crate::error::require;
-use crate::game::{Game, Rules};
-use crate::net::Model;
-use crate::player::{Player, UgiSettings};
-use crate::query::Query;
+use crate::arena::player::{Player, UgiSettings};
+use crate::engine::agent::{Effort, Kind, Spec};
+use crate::engine::error::require;
+use crate::engine::game::{Game, Rules};
+use crate::engine::net::Model;
+use crate::engine::query::Query;
+use crate::export::page;
 use crate::solve::Tables;
-use crate::{Result, Stop, page};
+use crate::{Result, Stop};
 
 const MOST_DEPTH: u32 = 8;
 const MOST_SIMULATIONS: u32 = 10_000;

@@ -13,9 +13,10 @@ use hyper::{Method, StatusCode};
 use serde_json::json;
 
 use super::{Globals, output};
-use crate::agent::ModelSource;
-use crate::query::Query;
-use crate::{Error, Result, Stop, page};
+use crate::engine::agent::ModelSource;
+use crate::engine::query::Query;
+use crate::export::page;
+use crate::{Error, Result, Stop};
 
 /// Play in a browser
 #[derive(clap::Args)]

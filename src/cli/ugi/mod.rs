@@ -8,10 +8,10 @@ use thinking::{Limit, Thinking};
 
 use super::{Globals, output};
 use crate::Result;
-use crate::agent::Spec;
-use crate::error::bad_input;
-use crate::game::{Game, Outcome, Position, Rules, Side};
-use crate::player::{Player, UgiSettings};
+use crate::arena::player::{Player, UgiSettings};
+use crate::engine::agent::Spec;
+use crate::engine::error::bad_input;
+use crate::engine::game::{Game, Outcome, Position, Rules, Side};
 
 /// Be an engine for the Universal Game Interface, on standard input and output
 #[derive(clap::Args)]

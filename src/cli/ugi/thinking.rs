@@ -4,12 +4,12 @@ use std::sync::mpsc::{self, Sender};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
-use crate::agent::Effort;
+use crate::arena::player::{Budget, Player, Session};
 use crate::cli::output;
-use crate::game::Value;
-use crate::game::{Game, Side};
-use crate::player::{Budget, Player, Session};
-use crate::search::{Choice, MAX_SIMULATIONS};
+use crate::engine::agent::Effort;
+use crate::engine::game::Value;
+use crate::engine::game::{Game, Side};
+use crate::engine::search::{Choice, MAX_SIMULATIONS};
 use crate::{Result, Stop};
 
 /// A side expects to make this many more moves with the time on its clock.

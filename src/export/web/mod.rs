@@ -2,8 +2,8 @@
 
 use serde_json::json;
 
-use crate::game::Rules;
-use crate::page;
+use crate::engine::game::Rules;
+use crate::export::page;
 
 /// Each file's name and contents.
 pub fn files(rules: &Rules) -> Vec<(&'static str, Vec<u8>)> {

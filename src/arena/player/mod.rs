@@ -1,0 +1,172 @@
+//! Everything that can choose a move, behind one spelling: the engine's agents, model files,
+//! other programs, and any of them held to solved tables.
+
+mod model_source;
+mod outside;
+mod process;
+mod reviewing;
+mod session;
+#[cfg(test)]
+mod tests;
+mod timed;
+
+use std::fmt;
+use std::sync::Arc;
+
+pub(crate) use model_source::LATEST_MODEL;
+pub(crate) use outside::UgiSettings;
+use rayon::prelude::*;
+pub(crate) use reviewing::ReviewedMove;
+pub(crate) use session::{Decision, Session, Turn};
+pub(crate) use timed::Budget;
+
+use crate::arena::backend::Backend;
+use crate::engine::agent::{Agent, Effort, Kind, NetworkOptions, Spec};
+use crate::engine::game::{Game, Move, Rules};
+use crate::engine::net::{Model, Network};
+use crate::engine::search::Choice;
+use crate::solve::Tables;
+use crate::{Result, Stop};
+
+/// A player, ready to play under one rule set.
+#[derive(Clone)]
+pub struct Player {
+    name: String,
+    method: Method,
+    /// It is held to the moves that keep the solved result.
+    tables: Option<Arc<Tables>>,
+    caveat: Option<String>,
+}
+
+#[derive(Clone)]
+enum Method {
+    Agent(Agent),
+    Outside(outside::Program),
+}
+
+impl Player {
+    /// Loads a player by its spelling: `random`, `heuristic:depth=4`, `rollouts:sims=1000`,
+    /// `trained:sims=200`, a model file or a run's folder.
+    ///
+    /// # Errors
+    /// If the spelling is wrong, or a file that it names is unusable.
+    pub fn load(spelling: &str, rules: &Rules) -> Result<Self> {
+        Self::from_spec(&spelling.parse()?, rules, &UgiSettings::default())
+    }
+
+    pub(crate) fn from_spec(spec: &Spec, rules: &Rules, ugi: &UgiSettings) -> Result<Self> {
+        match &spec.kind {
+            Kind::Network { source, .. } => {
+                let model = source.load(rules)?;
+                let caveat = model.caveat(source, rules);
+                Ok(Self { caveat, ..Self::with_model(spec, rules, &model)? })
+            }
+            Kind::Outside { command } => {
+                Self::new(spec, rules, Method::Outside(outside::Program::new(command, ugi)))
+            }
+            _ => Self::new(spec, rules, Method::Agent(Agent::new_without_network(spec)?)),
+        }
+    }
+
+    /// The player as spelt, with this model in place of any that it names.
+    pub(crate) fn with_model(spec: &Spec, rules: &Rules, model: &Model) -> Result<Self> {
+        Self::with_network(spec, rules, |options| {
+            if options.is_bare() {
+                Agent::network_for(model, options)
+            } else {
+                Backend::chosen().network(&model.weights)
+            }
+        })
+    }
+
+    pub(crate) fn with_network(
+        spec: &Spec,
+        rules: &Rules,
+        network: impl FnOnce(&NetworkOptions) -> Arc<dyn Network>,
+    ) -> Result<Self> {
+        Self::new(
+            spec,
+            rules,
+            Method::Agent(Agent::from_spec(spec, |options| Ok(network(options)))?),
+        )
+    }
+
+    /// A model under its own rules, with the usual search.
+    pub(crate) fn from_model(model: &Model, simulations: u32) -> Result<Self> {
+        Self::with_model(&Spec::of_network(&format!("sims={simulations}"))?, &model.rules, model)
+    }
+
+    fn new(spec: &Spec, rules: &Rules, method: Method) -> Result<Self> {
+        let tables = spec.tables.as_ref().map(|folder| Tables::open(folder, rules)).transpose()?;
+        Ok(Self { name: spec.to_string(), method, tables: tables.map(Arc::new), caveat: None })
+    }
+
+    pub(crate) fn tables(&self) -> Option<&Tables> {
+        self.tables.as_deref()
+    }
+
+    /// What the user should know about this player under these rules.
+    pub(crate) fn caveat(&self) -> Option<&str> {
+        self.caveat.as_deref()
+    }
+
+    /// The player's move, or `None` once the game is over. The seed makes its random choices.
+    ///
+    /// # Errors
+    /// If an outside engine breaks down, or tables cannot be read or are for other rules.
+    pub fn choose(&self, game: &Game, seed: u64) -> Result<Option<Move>> {
+        Ok(self.choice(game, seed, &Stop::default())?.map(|choice| choice.chosen))
+    }
+
+    pub(crate) fn choice(&self, game: &Game, seed: u64, stop: &Stop) -> Result<Option<Choice>> {
+        let choice = Session::new(self, false).choose(game, seed, stop)?;
+        stop.check().map(|()| choice)
+    }
+
+    pub(crate) const fn effort(&self) -> Effort {
+        match &self.method {
+            Method::Agent(agent) => agent.effort(),
+            Method::Outside(_) => Effort::Fixed,
+        }
+    }
+
+    /// The player's choice in each game that is not over, found on every core.
+    pub(crate) fn analyse(
+        &self,
+        games: &[Game],
+        seed: u64,
+        stop: &Stop,
+    ) -> Result<Vec<Option<Choice>>> {
+        let analyse_batch = |session: &mut Session, batch: &[Game]| {
+            // What a search kept of other games must not reach these, since threads share the
+            // games out as they come.
+            session.forget_earlier_games();
+            let choices = session.choose_each(batch, seed, stop)?;
+            stop.check().map(|()| choices)
+        };
+        let batches = games.par_chunks(self.batch_size());
+        let batches = batches.map_init(|| Session::new(self, false), analyse_batch);
+        Ok(batches.collect::<Result<Vec<Vec<_>>>>()?.concat())
+    }
+
+    /// How many games one session should play at once.
+    pub(crate) const fn batch_size(&self) -> usize {
+        match (&self.method, self.effort()) {
+            // An engine may remember things within a game, so it plays one at a time.
+            (Method::Outside(_), _) | (_, Effort::Simulations(20_001..)) => 1,
+            _ => 8,
+        }
+    }
+}
+
+impl fmt::Display for Player {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&self.name)
+    }
+}
+
+impl fmt::Debug for Player {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Player").field(&self.name).finish()
+    }
+}

@@ -1,0 +1,78 @@
+use super::*;
+use crate::arena::SolvedPositions;
+use crate::engine::game::tests::game_at;
+use crate::evaluate;
+
+const RULES: Rules = Rules::TWO_TIGERS;
+
+fn player(spelling: &str) -> Player {
+    Player::load(spelling, &RULES).unwrap()
+}
+
+#[test]
+fn the_baseline_seldom_throws_the_result_away() {
+    let mistakes = SolvedPositions::shipped(&RULES).unwrap()[0]
+        .score(&player("heuristic"), 1, &Stop::default())
+        .unwrap();
+    assert_eq!((mistakes.as_children.positions, mistakes.as_tigers.positions), (1000, 1000));
+    assert!(
+        mistakes.as_children.rate() <= 0.035 && mistakes.as_tigers.rate() <= 0.11,
+        "{mistakes}"
+    );
+}
+
+#[test]
+fn rollouts_beat_random_play_and_take_a_win() {
+    let result = evaluate(&player("rollouts:sims=100"), &player("random"), &RULES, 8, 1).unwrap();
+    assert_eq!(result.as_tigers.wins, 8);
+    let chosen = player("rollouts").choose(&game_at("TT11./11.../1..../.1.../..... c"), 1).unwrap();
+    assert_eq!(chosen.unwrap().to_string(), "b2b3");
+}
+
+#[test]
+fn nobody_moves_in_a_finished_game() {
+    assert_eq!(player("random").choose(&game_at("TT11./11.../11.../...../..... t"), 1), Ok(None));
+}
+
+#[test]
+fn a_misspelt_name_is_told_the_right_one() {
+    assert!(
+        Player::load("heuristik", &RULES)
+            .unwrap_err()
+            .to_string()
+            .contains("did you mean heuristic?")
+    );
+}
+
+#[test]
+fn blunders_temperature_and_low_levels_each_cost_mistakes() {
+    let [solved, _] = SolvedPositions::shipped(&RULES).unwrap();
+    let mistakes = |spelling: &str| {
+        let found = solved.score(&player(spelling), 1, &Stop::default()).unwrap();
+        found.as_tigers.mistakes + found.as_children.mistakes
+    };
+    for worst_first in [
+        &["random", "heuristic:depth=2,blunder=0.5", "heuristic:depth=2"][..],
+        &["trained:sims=0,temperature=5", "trained:sims=0,temperature=1", "trained:sims=0"],
+        &["trained:sims=16,temperature=10", "trained:sims=16"],
+        &[
+            "trained:level=1",
+            "trained:level=2",
+            "trained:level=3",
+            "trained:level=5",
+            "trained:level=7",
+        ],
+    ] {
+        let counts: Vec<usize> = worst_first.iter().map(|spelling| mistakes(spelling)).collect();
+        assert!(counts.is_sorted_by(|a, b| a > b), "{worst_first:?}: {counts:?}");
+    }
+}
+
+#[test]
+fn a_budget_is_spent_whole_and_never_exceeds_a_stated_effort() {
+    let nodes = |simulations| Budget { simulations: Some(simulations), ..Budget::default() };
+    assert_eq!(nodes(600_000).efforts(Effort::Simulations(200), false), [600_000]);
+    assert_eq!(nodes(600_000).efforts(Effort::Simulations(200), true), [200]);
+    let timed = Budget { until_stopped: true, ..Budget::default() };
+    assert_eq!(timed.efforts(Effort::Simulations(50), true), [16, 32, 50]);
+}

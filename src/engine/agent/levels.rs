@@ -1,0 +1,47 @@
+//! Eight levels of skill, from a small child to full strength.
+
+use rand::seq::IteratorRandom;
+
+use super::session::any;
+use super::{Prompt, heuristic};
+use crate::engine::game::{Move, Side};
+
+pub const LEVELS: u32 = 8;
+
+#[derive(Clone, Copy)]
+pub struct Skill {
+    pub simulations: u32,
+    pub temperature: f32,
+    /// The share of moves that are careless, as tigers and as children.
+    pub carelessness: [f32; 2],
+}
+
+pub const fn skill(level: u32) -> Skill {
+    let (simulations, temperature, carelessness) = match level {
+        1 => (0, 1.5, [0.8, 0.6]),
+        2 => (0, 1.0, [0.5, 0.25]),
+        3 => (0, 0.7, [0.3, 0.12]),
+        4 => (0, 0.5, [0.15, 0.06]),
+        5 => (8, 0.0, [0.08, 0.03]),
+        6 => (24, 0.0, [0.03, 0.01]),
+        7 => (100, 0.0, [0.0, 0.0]),
+        _ => (800, 0.0, [0.0, 0.0]),
+    };
+    Skill { simulations, temperature, carelessness }
+}
+
+/// The move of someone who does not look ahead. Children press forward and crowd the tigers, and
+/// miss the threats. Tigers wander, and miss both their captures and the closing trap.
+pub fn careless_move(prompt: &mut Prompt<'_>) -> Move {
+    let (position, rules) = (prompt.game.position(), prompt.game.rules());
+    let score = |legal: Move| heuristic::score(&position.after(legal, rules), rules);
+    let moves = prompt.moves.iter().copied();
+    let chosen = match position.to_move() {
+        Side::Tigers => moves.filter(|legal| legal.eaten().is_none()).choose(prompt.random),
+        Side::Children => {
+            let now = heuristic::score(&position, rules);
+            moves.filter(|&legal| score(legal) > now).choose(prompt.random)
+        }
+    };
+    chosen.unwrap_or_else(|| any(&prompt.moves, prompt.random))
+}

@@ -1,0 +1,148 @@
+//! The built-in ways to choose a move.
+
+mod heuristic;
+mod levels;
+mod network;
+mod rollouts;
+mod session;
+mod spec;
+#[cfg(test)]
+mod tests;
+
+use std::fmt;
+use std::sync::Arc;
+
+pub(crate) use session::{AgentSession, Prompt};
+pub(crate) use spec::{BUILT_IN, Kind, MAX_DEPTH, ModelSource, NetworkOptions, Spec};
+
+use crate::engine::error::{bad_input, require};
+use crate::engine::game::Game;
+use crate::engine::net::{Inference, Model, Network};
+use crate::engine::random::{Purpose, Random, stream};
+use crate::engine::search::Choice;
+use crate::{Result, Stop};
+
+/// A way to choose moves that needs no files: random play, the baseline, playouts or a model.
+///
+/// ```
+/// use laohu::{Agent, game::{Game, Rules}};
+///
+/// let mut game = Game::new(Rules::default());
+/// let agent = Agent::new("trained:level=3", game.rules())?;
+/// while let Some(choice) = agent.choose(&game, 1) {
+///     game.play(choice.chosen)?;
+/// }
+/// assert!(game.outcome().is_some());
+/// # Ok::<(), laohu::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Agent {
+    method: Method,
+    /// The share of its moves that are random.
+    blunder: f32,
+}
+
+#[derive(Clone)]
+enum Method {
+    Random,
+    Heuristic { depth: u32 },
+    Rollouts { simulations: u32 },
+    Network { network: Arc<dyn Network>, options: NetworkOptions },
+}
+
+/// How hard an agent thinks.
+#[derive(Debug, Clone, Copy)]
+pub(crate) enum Effort {
+    Fixed,
+    Depth(u32),
+    Simulations(u32),
+}
+
+impl Agent {
+    /// A built-in agent by its spelling, such as `random`, `heuristic:depth=4`, `rollouts` or
+    /// `trained:sims=200`. The rules pick among the shipped models.
+    ///
+    /// # Errors
+    /// If the spelling is wrong, or names a file or a program.
+    pub fn new(spelling: &str, rules: &crate::engine::game::Rules) -> Result<Self> {
+        let spec: Spec = spelling.parse()?;
+        spec.require_built_in()?;
+        Self::from_spec(&spec, |options| Ok(Self::network_for(&Model::shipped(rules)?, options)))
+    }
+
+    /// An agent with a model of the caller's. `options` are those of `trained`, such as `sims=200`
+    /// or `level=3`, joined by commas. They may be empty.
+    ///
+    /// # Errors
+    /// If an option or its value is wrong.
+    pub fn with_model(model: &Model, options: &str) -> Result<Self> {
+        let spec = Spec::of_network(options)?;
+        require!(spec.tables.is_none(), "an agent takes no tables");
+        Self::from_spec(&spec, |options| Ok(Self::network_for(model, options)))
+    }
+
+    /// The agent's move, or `None` once the game is over. The seed makes its random choices.
+    pub fn choose(&self, game: &Game, seed: u64) -> Option<Choice> {
+        AgentSession::new(self, false).choose_in(game, seed, &Stop::default())
+    }
+
+    /// The stream for one move. It changes with the ply, or an agent would make the same random
+    /// choice whenever a position came back.
+    pub(crate) fn random_for(game: &Game, seed: u64) -> Random {
+        let index = game.position().key() ^ (game.moves().len() as u64).reverse_bits();
+        stream(seed, Purpose::Analysis, index)
+    }
+
+    /// Without search the network's numbers are the answer, so they are not rounded to integers.
+    pub(crate) fn network_for(model: &Model, options: &NetworkOptions) -> Arc<dyn Network> {
+        let inference = if options.is_bare() { Inference::Float32 } else { Inference::fastest() };
+        inference.network(&model.weights)
+    }
+
+    pub(crate) fn new_without_network(spec: &Spec) -> Result<Self> {
+        Self::from_spec(spec, |_| Err(bad_input!("`{spec}` needs a model")))
+    }
+
+    /// `network` is asked only if the spelling names one.
+    pub(crate) fn from_spec(
+        spec: &Spec,
+        network: impl FnOnce(&NetworkOptions) -> Result<Arc<dyn Network>>,
+    ) -> Result<Self> {
+        let method = match &spec.kind {
+            Kind::Random => Method::Random,
+            &Kind::Heuristic { depth } => Method::Heuristic { depth },
+            &Kind::Rollouts { simulations } => Method::Rollouts { simulations },
+            Kind::Network { options, .. } => {
+                Method::Network { network: network(options)?, options: options.clone() }
+            }
+            Kind::Outside { .. } => return Err(bad_input!("`{spec}` is another program")),
+        };
+        Ok(Self { method, blunder: spec.blunder })
+    }
+
+    pub(crate) const fn effort(&self) -> Effort {
+        match &self.method {
+            Method::Random => Effort::Fixed,
+            Method::Heuristic { depth } => Effort::Depth(*depth),
+            Method::Rollouts { simulations } => Effort::Simulations(*simulations),
+            Method::Network { options, .. } => Effort::Simulations(options.search.simulations),
+        }
+    }
+
+    /// Sets the depth or the number of simulations, if the agent has one.
+    pub(crate) fn set_effort(&mut self, amount: u32) {
+        match &mut self.method {
+            Method::Random => {}
+            Method::Heuristic { depth: effort } | Method::Rollouts { simulations: effort } => {
+                *effort = amount;
+            }
+            Method::Network { options, .. } => options.set_simulations(amount),
+        }
+    }
+}
+
+impl fmt::Debug for Agent {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Agent").field("effort", &self.effort()).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,14 @@
+//! The game, the network's description and inference, the search and the built-in agents. It needs
+//! no file, thread or burn, and builds for WebAssembly.
+
+pub mod agent;
+pub mod error;
+pub mod game;
+pub mod net;
+pub mod options;
+pub mod query;
+pub mod random;
+pub mod review;
+pub mod search;
+pub mod stop;
+pub mod text;

@@ -1,0 +1,90 @@
+//! The network in 8-bit integers.
+//!
+//! The input layer adds up the 16-bit rows of the few active features. Every later layer takes
+//! what a ReLU gave, so its inputs fit unsigned bytes, scaled for each position alone. Weights are
+//! signed bytes, scaled for each output. Sums are exact and no multiply is fused with an add, so a
+//! result depends neither on the rest of its batch nor on the processor.
+
+#[cfg_attr(target_arch = "x86_64", path = "x86/mod.rs")]
+#[cfg_attr(not(target_arch = "x86_64"), path = "no_extension.rs")]
+mod extension;
+mod forward;
+mod packing;
+mod panels;
+mod portable;
+
+use std::sync::Arc;
+
+use bytemuck::Zeroable;
+use extension::Extension;
+use forward::{Pass, Scratch};
+use packing::{Layers, Order};
+use panels::CHUNK;
+
+use super::{Evaluator, Network, Prediction, Weights};
+use crate::engine::game::Position;
+
+/// Instructions that this processor has. `None` stands for the portable loops.
+#[derive(Clone, Copy)]
+pub struct Instructions(Option<Extension>);
+
+impl Instructions {
+    /// Fastest first.
+    pub fn detect() -> impl Iterator<Item = Self> {
+        Extension::detect().map(Some).chain([None]).map(Self)
+    }
+
+    pub const fn name(self) -> &'static str {
+        match self.0 {
+            Some(extension) => extension.name(),
+            None => "portable",
+        }
+    }
+}
+
+/// Packed weights, and the instructions to run them with.
+#[derive(Clone)]
+pub struct Int8Network {
+    layers: Arc<Layers>,
+    instructions: Instructions,
+}
+
+impl Int8Network {
+    pub fn new(weights: &Weights, instructions: Instructions) -> Self {
+        let order = if instructions.0.is_some() { Order::ByOutput } else { Order::ByInput };
+        Self { layers: Arc::new(Layers::pack(weights, order)), instructions }
+    }
+}
+
+impl Network for Int8Network {
+    fn evaluator(&self) -> Box<dyn Evaluator> {
+        let scratch = Scratch::new(self.layers.panels);
+        Box::new(Int8Evaluator { network: self.clone(), scratch, predictions: Vec::new() })
+    }
+}
+
+struct Int8Evaluator {
+    network: Int8Network,
+    scratch: Scratch,
+    predictions: Vec<Prediction>,
+}
+
+impl Evaluator for Int8Evaluator {
+    fn evaluate(&mut self, positions: &[Position]) -> &[Prediction] {
+        let Self { network: Int8Network { layers, instructions }, scratch, predictions } = self;
+        predictions.resize(positions.len().max(predictions.len()), Prediction::zeroed());
+        let predictions = &mut predictions[..positions.len()];
+        // Chunks of equal size leave no small one to load every weight for.
+        let size = positions.len().div_ceil(positions.len().div_ceil(CHUNK).max(1)).max(1);
+        for (positions, outputs) in positions.chunks(size).zip(predictions.chunks_mut(size)) {
+            let outputs = bytemuck::cast_slice_mut(outputs);
+            let pass = Pass { layers, scratch, positions, outputs };
+            match instructions.0 {
+                Some(extension) => extension.run(pass),
+                None => portable::forward(pass),
+            }
+        }
+        predictions.iter_mut().for_each(|prediction| prediction.finish(layers.head));
+        predictions
+    }
+}

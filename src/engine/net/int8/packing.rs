@@ -1,0 +1,125 @@
+//! Rounds weights to integers, laid out in the order that the forward pass reads them.
+
+use std::array::from_fn;
+
+use bytemuck::pod_collect_to_vec;
+
+use super::panels::{Floats, PANEL, Quads, Words};
+use crate::engine::net::features::MOST_ACTIVE;
+use crate::engine::net::{Features, Layer, Matrix, Role, ValueHead, Weights};
+
+/// How the 4 × 64 weights of one [`Quads`] lie in memory.
+#[derive(Clone, Copy)]
+pub enum Order {
+    /// Each output's four weights together, for instructions that add up four products.
+    ByOutput,
+    /// Each input's 64 weights together.
+    ByInput,
+}
+
+pub struct Layers {
+    /// The width, in panels.
+    pub panels: usize,
+    pub input: InputLayer,
+    /// Every layer after the first.
+    pub dense: Vec<Dense>,
+    pub head: ValueHead,
+}
+
+pub struct InputLayer {
+    pub features: Features,
+    /// For each panel: a row for each feature, and last the bias.
+    pub rows: Vec<Words>,
+    pub scale: f32,
+}
+
+pub struct Dense {
+    pub role: Role,
+    /// For each panel of outputs, for each quad of inputs.
+    pub weights: Vec<Quads>,
+    pub scales: Vec<Floats>,
+    pub biases: Vec<Floats>,
+}
+
+impl Layers {
+    pub fn pack(weights: &Weights, order: Order) -> Self {
+        Self {
+            panels: weights.shape.width.div_ceil(PANEL),
+            input: InputLayer::pack(
+                &weights.matrices[0],
+                &weights.matrices[1],
+                weights.shape.features,
+            ),
+            dense: weights.layers().skip(1).map(|layer| Dense::pack(layer, order)).collect(),
+            head: weights.head,
+        }
+    }
+}
+
+impl InputLayer {
+    fn pack(weight: &Matrix, bias: &Matrix, features: Features) -> Self {
+        // No sum of active rows can overflow if the sum of the largest magnitudes does not.
+        let by_unit = weight.transposed();
+        let reach = |unit: usize| {
+            let mut sizes: Vec<f32> = by_unit.row(unit).iter().map(|value| value.abs()).collect();
+            let (largest, ..) = sizes.select_nth_unstable_by(MOST_ACTIVE, |a, b| b.total_cmp(a));
+            // Whole numbers add up the same in any order.
+            let thousandths: u64 =
+                largest.iter().map(|size| u64::from((1e3 * size).ceil() as u32)).sum();
+            thousandths as f32 / 1e3 + bias.values[unit].abs()
+        };
+        let scale = (0..weight.columns).map(reach).fold(1e-20, f32::max) / 32_600.0;
+        let words = |matrix: &Matrix, row: usize, first: usize| {
+            Words(from_fn(|unit| nearest(entry(matrix, row, first + unit) / scale) as i16))
+        };
+        let panel = |first: usize| {
+            let rows = (0..weight.rows).map(move |row| words(weight, row, first));
+            rows.chain([words(bias, 0, first)])
+        };
+        Self { features, rows: (0..weight.columns).step_by(PANEL).flat_map(panel).collect(), scale }
+    }
+}
+
+impl Dense {
+    fn pack(Layer { role, weight, bias }: Layer<'_>, order: Order) -> Self {
+        let [inputs, outputs] = [weight.rows, weight.columns].map(|n| n.next_multiple_of(PANEL));
+        // Without VNNI each two products are added in 16 bits, which holds 255 × 128. So two
+        // weights of one sign may add up to 127, and one more by rounding.
+        let pair_reach = |row, column| {
+            let [a, b] = [row, row + 1].map(|row| entry(weight, row, column));
+            (a + b).abs().max(a.abs()).max(b.abs())
+        };
+        let scale = |column| {
+            (0..inputs).step_by(2).map(|row| pair_reach(row, column)).fold(1e-20, f32::max) / 127.0
+        };
+        let scales: Vec<f32> = (0..outputs).map(scale).collect();
+        let biases: Vec<f32> = (0..outputs).map(|column| entry(bias, 0, column)).collect();
+        let rounded =
+            |row, column: usize| nearest(entry(weight, row, column) / scales[column]) as i8;
+        let quad = |row: usize, column: usize| {
+            let weight = |place: usize| match order {
+                Order::ByOutput => rounded(row + place % 4, column + place / 4),
+                Order::ByInput => rounded(row + place / PANEL, column + place % PANEL),
+            };
+            Quads(from_fn(|four| from_fn(|one| weight(4 * four + one))))
+        };
+        let panel = |column| (0..inputs).step_by(4).map(move |row| quad(row, column));
+        Self {
+            role,
+            weights: (0..outputs).step_by(PANEL).flat_map(panel).collect(),
+            scales: pod_collect_to_vec(&scales),
+            biases: pod_collect_to_vec(&biases),
+        }
+    }
+}
+
+/// An entry, or the zero that pads a matrix to whole panels.
+fn entry(matrix: &Matrix, row: usize, column: usize) -> f32 {
+    let inside = row < matrix.rows && column < matrix.columns;
+    if inside { matrix.values[row * matrix.columns + column] } else { 0.0 }
+}
+
+/// Unlike `f32::round`, this needs no call into the maths library.
+fn nearest(value: f32) -> i32 {
+    (value + 0.5_f32.copysign(value)) as i32
+}

@@ -1,0 +1,201 @@
+//! Models as bytes: safetensors, with all that is needed to use the weights in the header.
+
+use std::fmt;
+
+use safetensors::tensor::TensorView;
+use safetensors::{Dtype, SafeTensors};
+use serde::{Deserialize, Serialize};
+
+use super::shape::{MAX_BLOCKS, MAX_WIDTH};
+use super::{Matrix, Shape, ValueHead, Weights};
+use crate::engine::game::Rules;
+use crate::{Error, Result};
+
+/// All of our header is under this one key, because safetensors writes keys in any order and
+/// equal models must be equal files.
+const HEADER_KEY: &str = "laohu";
+const MAX_HEADER_BYTES: u64 = 100_000;
+
+/// A trained network, with the rules that it plays under.
+#[derive(Clone, PartialEq)]
+pub struct Model {
+    pub(crate) rules: Rules,
+    /// Not the same as `rules` if the model was exported for others.
+    pub(crate) trained_for: Rules,
+    pub(crate) training: Training,
+    pub(crate) weights: Weights,
+    /// The format that it was read from.
+    pub(crate) version: u32,
+}
+
+/// Why bytes are no usable model.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum ModelError {
+    /// They are something else.
+    #[error("this is not a laohu model; give a file that laohu's trainer wrote")]
+    Foreign,
+    /// They are cut off or altered, in the way given.
+    #[error("this model file is cut off or altered ({0}); use another copy or checkpoint")]
+    Damaged(String),
+    /// A later release wrote them, in this version of the format.
+    #[error("its format is version {0}, and this laohu reads up to version {max}; install a newer laohu", max = Model::VERSION)]
+    Newer(u32),
+    /// The network is beyond the limits on its size.
+    #[error(
+        "its network is too large; the limits are 8 to {MAX_WIDTH} wide and {MAX_BLOCKS} blocks"
+    )]
+    TooLarge,
+}
+
+impl From<ModelError> for Error {
+    fn from(error: ModelError) -> Self {
+        Self::Input(error.to_string())
+    }
+}
+
+/// How a model came to be. No timing belongs here: it would differ between equal runs.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Training {
+    pub seed: u64,
+    pub iterations: u32,
+    pub samples: u64,
+    pub simulations: u64,
+}
+
+/// A field that is added needs a default, which is what the files without it mean.
+#[derive(Serialize, Deserialize)]
+struct Header {
+    version: u32,
+    rules: Rules,
+    #[serde(default)]
+    trained_for: Option<Rules>,
+    network: Shape,
+    #[serde(default)]
+    value_head: ValueHead,
+    training: Training,
+    crc32: u32,
+}
+
+impl Model {
+    pub(crate) const VERSION: u32 = 2;
+
+    pub(crate) const fn new(rules: Rules, training: Training, weights: Weights) -> Self {
+        Self { rules, trained_for: rules, training, weights, version: Self::VERSION }
+    }
+
+    /// Reads a `.safetensors` file that laohu wrote.
+    ///
+    /// # Errors
+    /// If the bytes are no model, are damaged, or come from a later release.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, ModelError> {
+        let text = header_text(bytes)?;
+        let header = Header::parse(&text)?;
+        if !header.network.is_within_limits() {
+            return Err(ModelError::TooLarge);
+        }
+        let tensors = SafeTensors::deserialize(bytes).map_err(damaged)?;
+        let (mut matrices, mut data) = (Vec::new(), Vec::new());
+        for (name, rows, columns) in header.network.matrices() {
+            let tensor = tensors.tensor(&name).map_err(damaged)?;
+            if tensor.dtype() != Dtype::F32 || tensor.shape() != [rows, columns] {
+                return Err(damaged(format!("{name} is not {rows} × {columns} float32")));
+            }
+            let values = tensor.data().as_chunks().0.iter().copied().map(f32::from_le_bytes);
+            matrices.push(Matrix { rows, columns, values: values.collect() });
+            data.push(tensor.data());
+        }
+        let unsigned = text.replace(&format!(r#""crc32":{}"#, header.crc32), r#""crc32":0"#);
+        if checksum(&unsigned, &data) != header.crc32 {
+            return Err(damaged("its checksum does not match"));
+        }
+        let Header { version, rules, trained_for, network, value_head, training, .. } = header;
+        let weights = Weights { shape: network, head: value_head, matrices };
+        if !weights.is_finite() {
+            return Err(damaged("some of its weights are not finite numbers"));
+        }
+        Ok(Self { rules, trained_for: trained_for.unwrap_or(rules), training, weights, version })
+    }
+
+    /// The rules that it plays under, unless others are asked for.
+    pub const fn rules(&self) -> &Rules {
+        &self.rules
+    }
+
+    pub(crate) fn to_bytes(&self) -> Result<Vec<u8>> {
+        let bytes = |matrix: &Matrix| matrix.values.iter().flat_map(|v| v.to_le_bytes()).collect();
+        let data: Vec<Vec<u8>> = self.weights.matrices.iter().map(bytes).collect();
+        let mut header = Header {
+            version: Self::VERSION,
+            rules: self.rules,
+            trained_for: Some(self.trained_for),
+            network: self.weights.shape.clone(),
+            value_head: self.weights.head,
+            training: self.training.clone(),
+            crc32: 0,
+        };
+        header.crc32 = checksum(&serde_json::json!(header).to_string(), &data);
+        let metadata = [(HEADER_KEY.to_owned(), serde_json::json!(header).to_string())];
+        let views = header.network.matrices().zip(&data).map(|((name, rows, columns), bytes)| {
+            Ok((name, TensorView::new(Dtype::F32, vec![rows, columns], bytes)?))
+        });
+        views
+            .collect::<Result<Vec<_>, _>>()
+            .and_then(|views| safetensors::serialize(views, Some(metadata.into_iter().collect())))
+            .map_err(|cause| Error::Failure(format!("cannot encode the model: {cause}")))
+    }
+
+    /// What to tell someone who uses this model, by this name, under rules that play differently.
+    pub(crate) fn caveat(&self, name: impl fmt::Display, rules: &Rules) -> Option<String> {
+        let trained_for = self.trained_for;
+        (trained_for.of_play() != rules.of_play()).then(|| {
+            format!(
+                "the model `{name}` was trained for {trained_for}, and is used under other rules"
+            )
+        })
+    }
+}
+
+impl fmt::Debug for Model {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut fields = f.debug_struct("Model");
+        fields.field("rules", &self.rules).field("network", &self.weights.shape);
+        fields.finish_non_exhaustive()
+    }
+}
+
+impl Header {
+    /// The version comes first, since a later release may have changed all the rest.
+    fn parse(text: &str) -> Result<Self, ModelError> {
+        #[derive(Deserialize)]
+        struct Versioned {
+            version: u32,
+        }
+        match serde_json::from_str::<Versioned>(text).map_err(damaged)?.version {
+            0 => Err(damaged("its version is 0")),
+            // Version 2 only added fields.
+            1 | 2 => serde_json::from_str(text).map_err(damaged),
+            later => Err(ModelError::Newer(later)),
+        }
+    }
+}
+
+fn header_text(bytes: &[u8]) -> Result<String, ModelError> {
+    let length = bytes.first_chunk().map(|length| u64::from_le_bytes(*length));
+    length.filter(|&length| length <= MAX_HEADER_BYTES).ok_or(ModelError::Foreign)?;
+    let (_, metadata) = SafeTensors::read_metadata(bytes).map_err(damaged)?;
+    let text = metadata.metadata().as_ref().and_then(|all| all.get(HEADER_KEY));
+    text.cloned().ok_or(ModelError::Foreign)
+}
+
+/// Of the header as it is stored, with its `crc32` as 0, and then each tensor's bytes.
+fn checksum(header: &str, tensors: &[impl AsRef<[u8]>]) -> u32 {
+    let mut checksum = crc32fast::Hasher::new();
+    checksum.update(header.as_bytes());
+    tensors.iter().for_each(|bytes| checksum.update(bytes.as_ref()));
+    checksum.finalize()
+}
+
+fn damaged(cause: impl fmt::Display) -> ModelError {
+    ModelError::Damaged(cause.to_string())
+}

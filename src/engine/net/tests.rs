@@ -1,0 +1,229 @@
+use std::sync::Arc;
+
+use super::*;
+use crate::arena::burn_network::BurnNetwork;
+use crate::engine::game::tests::{position, random_games};
+use crate::engine::game::{Position, Rules, Value};
+use crate::engine::random::{Purpose, stream};
+
+const VERSION_1: &[u8] = include_bytes!("../../../tests/data/v1/model.safetensors");
+
+fn model(width: usize, blocks: usize) -> Model {
+    let features = if width % 16 == 8 { Features::Pairs } else { Features::Board };
+    let mut weights =
+        Weights::random(&Shape { width, blocks, features }, &mut stream(1, Purpose::Weights, 0));
+    weights.head = ValueHead::SoftmaxDifference;
+    // A new network's later layers and pair features are nearly zero, which would hide their faults.
+    for (matrix, (name, ..)) in weights.matrices.iter_mut().zip(weights.shape.matrices()) {
+        for (value, index) in matrix.values.iter_mut().zip(0_u32..) {
+            match name.as_str() {
+                bias if bias.ends_with("bias") => *value = (index % 7) as f32 * 0.05 - 0.15,
+                late if late.contains("second") || late.contains("output") => *value *= 12.0,
+                _ if *value == 0.0 => *value = (index % 11) as f32 * 0.02 - 0.1,
+                _ => {}
+            }
+        }
+    }
+    Model::new(Rules::TWO_TIGERS, Training::default(), weights)
+}
+
+fn positions(rules: Rules) -> Vec<Position> {
+    random_games(rules, 12).flat_map(|game| game.positions().to_vec()).collect()
+}
+
+/// The largest and the mean difference from burn, of the value and of any move's probability.
+fn errors(inference: Inference, weights: &Weights, rules: Rules) -> [[f32; 2]; 2] {
+    let positions = positions(rules);
+    let [mut exact, mut fast] = [Arc::new(BurnNetwork::new(weights)), inference.network(weights)]
+        .map(|each| each.evaluator());
+    let mut differences = [Vec::new(), Vec::new()];
+    let pairs = exact.evaluate(&positions).iter().zip(fast.evaluate(&positions));
+    for (position, (exact, fast)) in positions.iter().zip(pairs) {
+        let policy = |prediction: &Prediction| {
+            let weights: Vec<f32> =
+                position.moves(&rules).iter().map(|&m| prediction.logit(m).exp()).collect();
+            weights.iter().map(|weight| weight / weights.iter().sum::<f32>()).collect::<Vec<_>>()
+        };
+        differences[0].push((exact.value().0 - fast.value().0).abs());
+        differences[1].push(
+            policy(exact).iter().zip(policy(fast)).map(|(a, b)| (a - b).abs()).fold(0.0, f32::max),
+        );
+    }
+    differences.map(|all| {
+        [all.iter().copied().fold(0.0, f32::max), all.iter().sum::<f32>() / all.len() as f32]
+    })
+}
+
+fn tuned() -> impl Iterator<Item = Inference> {
+    Inference::available().filter(|inference| matches!(inference, Inference::Int8(_)))
+}
+
+#[test]
+fn the_float_pass_gives_burns_numbers() {
+    let shipped = Rules::PRESETS.map(|(_, rules)| Model::shipped(&rules).unwrap());
+    for model in shipped.into_iter().chain([model(8, 0), model(40, 1), model(128, 3)]) {
+        let errors = errors(Inference::Float32, &model.weights, model.rules);
+        assert!(errors.iter().all(|&[most, _]| most < 1e-4), "{model:?}: {errors:?}");
+    }
+}
+
+#[test]
+fn every_path_agrees_with_burn_for_any_shape() {
+    for inference in tuned() {
+        for (width, blocks) in [(8, 0), (40, 1), (128, 2), (200, 3), (320, 1)] {
+            let errors = errors(inference, &model(width, blocks).weights, Rules::THREE_TIGERS);
+            let is_close = errors.iter().all(|&[most, mean]| most < 0.05 && mean < 0.01);
+            assert!(is_close, "{}, {width}: {errors:?}", inference.name());
+        }
+    }
+}
+
+#[test]
+fn every_path_agrees_with_burn_on_the_shipped_models() {
+    for inference in tuned() {
+        for (name, rules) in Rules::PRESETS {
+            let errors = errors(inference, &Model::shipped(&rules).unwrap().weights, rules);
+            println!("{}, {name}: {errors:?}", inference.name());
+            assert!(errors.iter().all(|&[most, mean]| most < 0.15 && mean < 0.015));
+        }
+    }
+}
+
+#[test]
+fn every_set_of_instructions_gives_the_same_bits() {
+    // Equal weights make every input 255 and every product as large as it can be.
+    let mut extreme = model(64, 1).weights;
+    extreme.matrices.iter_mut().for_each(|matrix| matrix.values.fill(0.01));
+    let positions = positions(Rules::TWO_TIGERS);
+    for weights in
+        [extreme, model(320, 1).weights, Model::shipped(&Rules::TWO_TIGERS).unwrap().weights]
+    {
+        let outputs = |inference: Inference| -> Vec<u32> {
+            bytemuck::cast_slice(inference.network(&weights).evaluator().evaluate(&positions))
+                .to_vec()
+        };
+        assert!(tuned().map(outputs).is_sorted_by(|a, b| a == b));
+    }
+}
+
+#[test]
+fn an_evaluation_does_not_depend_on_its_batch() {
+    let positions = &positions(Rules::TWO_TIGERS)[..37];
+    let mut evaluator = Inference::fastest().network(&model(64, 1).weights).evaluator();
+    let together = evaluator.evaluate(positions).to_vec();
+    for (position, expected) in positions.iter().zip(together) {
+        let alone = evaluator.evaluate(&[*position])[0];
+        assert!(alone.0.iter().zip(expected.0).all(|(a, b)| (a - b).abs() < 1e-5));
+    }
+    assert!(evaluator.evaluate(&[]).is_empty());
+}
+
+#[test]
+fn features_describe_the_board() {
+    let at = position("...../...../T..../1..../.3T.. t");
+    let active = Features::Board.active(&at).to_vec();
+    let (tigers, children, threatened) = ([2, 10], [25 + 1, 25 + 5], [50 + 1, 50 + 5]);
+    let (room, stacks, rest) = ([75 + 3, 75 + 7, 75 + 11, 75 + 15], [101, 106], [120, 121 + 4]);
+    assert_eq!(active, [&tigers[..], &children, &threatened, &room, &stacks, &rest].concat());
+    // Four children on dark points, and the tigers to move, make it odd.
+    let pairs =
+        [(2, 1), (2, 5), (10, 1), (10, 5)].map(|(tiger, child)| 173 + 625 + 25 * tiger + child);
+    assert_eq!(Features::Pairs.active(&at)[..], [&active[..], &[147 + 4], &pairs].concat());
+}
+
+#[test]
+fn exp_is_close_to_the_true_one() {
+    for x in (0..4000).map(|step| -0.01 * step as f32) {
+        assert!((exp(x) / x.exp() - 1.0).abs() < 1e-5, "{x}");
+    }
+    assert!(exp(f32::NEG_INFINITY) > 0.0);
+}
+
+#[test]
+fn each_value_head_gives_its_value() {
+    let value = |head: ValueHead, outputs| head.value_and_slopes(outputs).0;
+    assert!(
+        (value(ValueHead::SoftmaxDifference, [0.1_f32, 0.2, 0.7].map(f32::ln)) - 0.6).abs() < 1e-4
+    );
+    assert!((value(ValueHead::Tanh, [-0.7, 5.0, 9.0]) - (-0.7_f32).tanh()).abs() < 1e-5);
+}
+
+#[test]
+fn making_room_for_a_practical_value_changes_no_value() {
+    let positions = positions(Rules::TWO_TIGERS);
+    let evaluate = |weights: &Weights| {
+        Inference::Float32.network(weights).evaluator().evaluate(&positions).to_vec()
+    };
+    for head in [ValueHead::Tanh, ValueHead::SoftmaxDifference] {
+        let old = Weights { head, ..model(32, 1).weights };
+        for (old, new) in evaluate(&old).iter().zip(evaluate(&old.with_practical_value())) {
+            assert!((old.value().0 - new.value().0).abs() < 1e-4, "{head:?}");
+            assert_eq!((old.practical(), new.practical()), (None, Some(Value::DRAW)));
+        }
+    }
+}
+
+#[test]
+fn new_features_change_nothing_that_a_model_says() {
+    let old = Model::from_bytes(VERSION_1).unwrap().weights;
+    let value = |weights: &Weights| {
+        let at = position("...../...../T..../1..../.3T.. t");
+        Inference::Float32.network(weights).evaluator().evaluate(&[at])[0].value()
+    };
+    assert_eq!(value(&old.clone().with_features(Features::Pairs)), value(&old));
+}
+
+/// The checksum is of the stored text, so it holds although today's header has more fields.
+#[test]
+fn a_version_1_model_is_read_although_the_header_and_the_rules_have_gained_fields() {
+    let has = |bytes: &[u8], field: &str| String::from_utf8_lossy(&bytes[..2000]).contains(field);
+    let mut model = Model::from_bytes(VERSION_1).unwrap();
+    assert_eq!(
+        (model.version, model.weights.shape.features, model.rules),
+        (1, Features::Board, Rules::TWO_TIGERS)
+    );
+    model.rules.must_capture = true;
+    let again = model.to_bytes().unwrap();
+    for field in ["features", "value_head", "trained_for", "must_capture"] {
+        assert!(!has(VERSION_1, field) && has(&again, field), "{field}");
+    }
+    assert_eq!(Model::from_bytes(&again).unwrap(), Model { version: 2, ..model });
+}
+
+#[test]
+fn a_model_round_trips_to_the_same_bytes() {
+    let model = model(16, 1);
+    let bytes = model.to_bytes().unwrap();
+    assert_eq!(Model::from_bytes(&bytes).unwrap(), model);
+    assert_eq!(model.to_bytes().unwrap(), bytes);
+}
+
+#[test]
+fn a_cut_off_or_altered_model_is_never_misread() {
+    let model = model(8, 0);
+    let bytes = model.to_bytes().unwrap();
+    for place in (0..700).chain((700..bytes.len()).step_by(97)) {
+        assert!(Model::from_bytes(&bytes[..place]).is_err());
+        let mut altered = bytes.clone();
+        altered[place] ^= 1;
+        assert!(Model::from_bytes(&altered).ok().is_none_or(|read| read == model), "{place}");
+    }
+}
+
+#[test]
+fn foreign_newer_and_enormous_models_are_refused_as_such() {
+    let bytes = model(100, 1).to_bytes().unwrap();
+    let edited = |old: &str, new: &str| {
+        let at = bytes.windows(old.len()).position(|window| window == old.as_bytes()).unwrap();
+        [&bytes[..at], new.as_bytes(), &bytes[at + old.len()..]].concat()
+    };
+    for (bytes, reason) in [
+        (b"<!DOCTYPE html>".to_vec(), "not a laohu model"),
+        (edited("laohu", "other"), "not a laohu model"),
+        (edited(r#"version\":2"#, r#"version\":3"#), "newer laohu"),
+        (edited(r#"100,\"blocks\":1"#, r#"9,\"blocks\":999"#), "the limits are"),
+    ] {
+        let error = Model::from_bytes(&bytes).unwrap_err().to_string();
+        assert!(error.contains(reason), "{error}");
+    }
+}

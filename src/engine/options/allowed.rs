@@ -1,0 +1,128 @@
+//! What a key allows, and how written values become typed ones.
+
+use std::ops::RangeInclusive;
+
+use super::RawValue;
+use crate::engine::text::plain;
+
+/// The values that a key takes.
+pub trait Allowed<T> {
+    fn read(&self, value: &RawValue) -> Option<T>;
+    /// Completes "must be …".
+    fn describe(&self) -> String;
+}
+
+fn word(value: &RawValue) -> Option<String> {
+    match value {
+        RawValue::Scalar(text) => Some(plain(text)),
+        _ => None,
+    }
+}
+
+/// Takes `100000`, `100_000` and `1e5` alike.
+fn whole_number(value: &RawValue) -> Option<u64> {
+    let digits = word(value)?.replace('_', "");
+    digits.parse().ok().or_else(|| {
+        let number: f64 = digits.parse().ok()?;
+        (number.fract() == 0.0 && (0.0..9e15).contains(&number)).then_some(number as u64)
+    })
+}
+
+macro_rules! whole_numbers {
+    ($($type:ty),*) => {$(
+        impl Allowed<$type> for RangeInclusive<$type> {
+            fn read(&self, value: &RawValue) -> Option<$type> {
+                <$type>::try_from(whole_number(value)?).ok().filter(|number| self.contains(number))
+            }
+
+            fn describe(&self) -> String {
+                format!("a whole number from {} to {}", self.start(), self.end())
+            }
+        }
+    )*};
+}
+
+whole_numbers!(u8, u32, u64, usize);
+
+impl Allowed<f32> for RangeInclusive<f32> {
+    fn read(&self, value: &RawValue) -> Option<f32> {
+        word(value)?.replace('_', "").parse().ok().filter(|number| self.contains(number))
+    }
+
+    fn describe(&self) -> String {
+        format!("a number from {} to {}", self.start(), self.end())
+    }
+}
+
+pub struct Flag;
+
+impl Allowed<bool> for Flag {
+    fn read(&self, value: &RawValue) -> Option<bool> {
+        word(value)?.parse().ok()
+    }
+
+    fn describe(&self) -> String {
+        "true or false".into()
+    }
+}
+
+/// Text that is kept as written, such as a path.
+pub struct AnyText;
+
+impl Allowed<String> for AnyText {
+    fn read(&self, value: &RawValue) -> Option<String> {
+        match value {
+            RawValue::Scalar(text) => Some(text.trim().to_owned()),
+            _ => None,
+        }
+    }
+
+    fn describe(&self) -> String {
+        "text in quotes".into()
+    }
+}
+
+/// One of a few words, each standing for a value.
+pub struct OneOf<'a, T>(pub &'a [(&'a str, T)]);
+
+impl<T: Clone> Allowed<T> for OneOf<'_, T> {
+    fn read(&self, value: &RawValue) -> Option<T> {
+        let word = word(value)?.replace(['_', ' '], "-");
+        self.0.iter().find(|(name, _)| *name == word).map(|(_, meaning)| meaning.clone())
+    }
+
+    fn describe(&self) -> String {
+        let names: Vec<String> = self.0.iter().map(|(name, _)| format!("\"{name}\"")).collect();
+        format!("one of {}", names.join(", "))
+    }
+}
+
+/// A list with at least one item. A lone value counts as a list of one.
+pub struct ListOf<A>(pub A);
+
+impl<T, A: Allowed<T>> Allowed<Vec<T>> for ListOf<A> {
+    fn read(&self, value: &RawValue) -> Option<Vec<T>> {
+        match value {
+            RawValue::List(items) if items.is_empty() => None,
+            RawValue::List(items) => items.iter().map(|item| self.0.read(item)).collect(),
+            lone => Some(vec![self.0.read(lone)?]),
+        }
+    }
+
+    fn describe(&self) -> String {
+        format!("a list of one item or more, each {}", self.0.describe())
+    }
+}
+
+/// A list that may also have no item.
+pub struct OrEmpty<A>(pub ListOf<A>);
+
+impl<T, A: Allowed<T>> Allowed<Vec<T>> for OrEmpty<A> {
+    fn read(&self, value: &RawValue) -> Option<Vec<T>> {
+        self.0.read(value).or_else(|| (*value == RawValue::List(Vec::new())).then(Vec::new))
+    }
+
+    fn describe(&self) -> String {
+        format!("a list, each item {}", self.0.0.describe())
+    }
+}

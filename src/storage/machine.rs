@@ -1,0 +1,61 @@
+//! What this machine can hold.
+
+use sysinfo::{ProcessRefreshKind, ProcessesToUpdate, System};
+
+use crate::Result;
+use crate::engine::error::require;
+use crate::engine::net::Inference;
+
+/// Refuses work that needs more memory than the machine, or this process's share of it, has.
+pub fn require_memory(needed: u64, advice: &str) -> Result<()> {
+    // Where the platform does not say, the work is tried.
+    let Some(total) = total_memory() else { return Ok(()) };
+    require!(
+        needed <= total,
+        "this needs about {} of memory, and the machine has {}; {advice}",
+        size_text(needed),
+        size_text(total)
+    );
+    Ok(())
+}
+
+/// The least of the machine's memory and the limits that a container, systemd or Slurm has set.
+pub fn total_memory() -> Option<u64> {
+    let (mut system, id) = (System::new().ok()?, sysinfo::get_current_pid().ok()?);
+    system.refresh_memory();
+    system.refresh_processes_specifics(
+        ProcessesToUpdate::Some(&[id]),
+        false,
+        ProcessRefreshKind::nothing(),
+    );
+    let limits = [system.cgroup_limits(), system.process(id).and_then(|own| own.cgroup_limits())];
+    let total = limits
+        .iter()
+        .flatten()
+        .map(|limit| limit.total_memory)
+        .fold(system.total_memory(), u64::min);
+    (total > 0).then_some(total)
+}
+
+/// The processor's make and model.
+pub fn processor() -> String {
+    let brand = System::new().ok().and_then(|mut system| {
+        system.refresh_cpu_list(sysinfo::CpuRefreshKind::nothing());
+        Some(system.cpus().first()?.brand().trim().to_owned())
+    });
+    format!(
+        "{} {}, {}",
+        std::env::consts::ARCH,
+        brand.unwrap_or_default(),
+        Inference::fastest().name()
+    )
+}
+
+pub fn size_text(bytes: u64) -> String {
+    match bytes as f64 {
+        size if size >= 1e12 => format!("{:.1} TB", size / 1e12),
+        size if size >= 1e9 => format!("{:.1} GB", size / 1e9),
+        size if size >= 1e6 => format!("{:.1} MB", size / 1e6),
+        size => format!("{:.0} kB", size / 1e3),
+    }
+}

@@ -1,0 +1,160 @@
+//! A search for the rules nearest to a study's own under which both sides win often and about
+//! equally, for each of its players.
+//!
+//! Rule sets that change fewer options are tried first. They race: each round plays more games,
+//! with only those that may still be fair. The survivors, nearest first, then play games from a
+//! fresh seed, and the first that is fair there too is the pick.
+
+use std::path::Path;
+
+use rand::RngExt;
+
+use super::lean::evenness;
+use super::plan::Draft;
+use super::results::Recommendation;
+use super::rule_sets::Family;
+use super::{Plan, Results, Study};
+use crate::arena::Tally;
+use crate::arena::interval::share;
+use crate::engine::game::Rules;
+use crate::engine::random::{Purpose, stream};
+use crate::studies::units::{Inputs, Unit, Work};
+use crate::{Result, Stop};
+
+/// For each round of the race: its games, the least fairness that goes on, and the most that do.
+const ROUNDS: [(usize, f64, usize); 3] = [(8, 0.1, 150), (32, 0.2, 30), (128, 0.25, 8)];
+/// A pick must be well inside "35% to 65% of the decided games, and half of all decided", so that
+/// a later match finds it inside too.
+const LEAST_EVENNESS: f64 = 0.43;
+const LEAST_DECIDED: f64 = 0.58;
+
+/// Searches, and returns the plan and results of a study of the picks beside the first rules.
+/// `progress` hears of the games of each batch before it is played.
+pub fn search_for_fair_rules(
+    study: &Study,
+    out: &Path,
+    stop: &Stop,
+    progress: impl Fn(String),
+) -> Result<(Plan, Results)> {
+    let (base, settings) = (study.rules()[0], study.fair.clone().unwrap_or_default());
+    let groups = settings.candidates(&base)?;
+    let mut draft = Draft::default();
+    study.players.iter().try_for_each(|spec| draft.entrant(spec, &base).map(drop))?;
+    let mut search = Search {
+        study,
+        work: Work::claim(out, &Inputs::default())?,
+        draft,
+        stop,
+        progress: &progress,
+    };
+    let picks = (0..study.players.len()).map(|level| search.pick(level, &groups));
+    let picks: Vec<(Rules, bool)> = picks.collect::<Result<_>>()?;
+    drop(search);
+
+    // The study's own seeds played no part in the search, so its figures do not flatter the picks.
+    let mut shown = study.clone();
+    shown.settings.equal_skill_only = true;
+    for (rules, _) in &picks {
+        if !shown.rules().contains(rules) {
+            shown.families.push(Family::of_one(*rules));
+        }
+    }
+    let plan = Plan::new(shown, out)?;
+    progress("Playing the picks on fresh seeds.".into());
+    run(&plan.work, plan.units(), stop)?;
+    let mut results = Results::gather(&plan, vec![None; plan.study.rules().len()])?;
+    let recommend = |(level, (rules, is_confirmed)): (usize, (Rules, bool))| {
+        let tally =
+            results.measured().find(|each| each.set.rules == rules)?.cell(level, level)?.tally;
+        let is_confirmed = is_confirmed && evenness(&tally).is_some_and(|share| share >= 0.35);
+        Some(Recommendation { level, rules, tally, is_confirmed })
+    };
+    results.recommended = picks.into_iter().enumerate().filter_map(recommend).collect();
+    Ok((plan, results))
+}
+
+struct Search<'a> {
+    study: &'a Study,
+    work: Work,
+    draft: Draft,
+    stop: &'a Stop,
+    progress: &'a dyn Fn(String),
+}
+
+impl Search<'_> {
+    /// The nearest rules that are confirmed, or else the fairest that were seen.
+    fn pick(&mut self, level: usize, groups: &[Vec<Rules>]) -> Result<(Rules, bool)> {
+        let mut fairest = (groups[0][0], 0.0);
+        for (changes, group) in groups.iter().enumerate() {
+            let (name, count) = (self.study.name(level), group.len());
+            (self.progress)(format!(
+                "For {name}: {count} rule sets that change {changes} options."
+            ));
+            let mut running = group.clone();
+            for (round, (games, least, most)) in ROUNDS.into_iter().enumerate() {
+                let tallies = self.play(level, &running, games, round)?;
+                let mut scores: Vec<f64> = tallies.iter().map(fairness).collect();
+                let scored: Vec<(Rules, f64)> =
+                    running.into_iter().zip(scores.iter().copied()).collect();
+                scores.sort_by(|a, b| b.total_cmp(a));
+                let bar = scores.get(most - 1).map_or(least, |&last| last.max(least));
+                running = scored
+                    .into_iter()
+                    .filter(|&(_, score)| score >= bar)
+                    .map(|(rules, _)| rules)
+                    .collect();
+            }
+            for rules in running {
+                let tally = self.play(level, &[rules], self.study.settings.games, ROUNDS.len())?[0];
+                if is_fair(&tally) {
+                    return Ok((rules, true));
+                } else if fairness(&tally) > fairest.1 {
+                    fairest = (rules, fairness(&tally));
+                }
+            }
+        }
+        Ok((fairest.0, false))
+    }
+
+    /// The player against itself under each rule set, from a seed of this round's own.
+    fn play(
+        &mut self,
+        level: usize,
+        rule_sets: &[Rules],
+        games: usize,
+        round: usize,
+    ) -> Result<Vec<Tally>> {
+        let Study { settings, players, training, .. } = self.study;
+        let seed = stream(settings.seeds[0], Purpose::Match, round as u64).random::<u32>().into();
+        let cell = |rules: &Rules| {
+            let entrant = self.draft.entrant(&players[level], rules)?;
+            Ok(Unit::cell(
+                *rules,
+                [entrant.clone(), entrant],
+                games,
+                settings.openings,
+                seed,
+                &training.ugi,
+            ))
+        };
+        let units: Vec<Unit> = rule_sets.iter().map(cell).collect::<Result<_>>()?;
+        self.work.add_inputs(&self.draft.inputs)?;
+        run(&self.work, &units, self.stop)?;
+        units.iter().map(|unit| Ok(Tally::of(&self.work.receipt(unit)?.games))).collect()
+    }
+}
+
+fn run<'a>(work: &Work, units: impl IntoIterator<Item = &'a Unit>, stop: &Stop) -> Result<()> {
+    let due = work.status(units).into_iter().filter(|(_, finished)| !finished);
+    work.run(&due.map(|(unit, _)| unit).collect::<Vec<_>>(), stop, || {})
+}
+
+/// The share of all games won by the side that wins fewer. It is high only if both win often.
+fn fairness(tally: &Tally) -> f64 {
+    share(tally.tigers.min(tally.children), tally.games)
+}
+
+fn is_fair(tally: &Tally) -> bool {
+    evenness(tally).is_some_and(|share| share >= LEAST_EVENNESS)
+        && share(tally.decided(), tally.games) >= LEAST_DECIDED
+}

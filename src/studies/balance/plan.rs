@@ -1,0 +1,104 @@
+//! Turns a study into units of work.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+
+use super::Study;
+use crate::Result;
+use crate::engine::agent::{Kind, ModelSource, Spec};
+use crate::engine::game::Rules;
+use crate::solve::Tables;
+use crate::studies::units::{Entrant, Inputs, Unit, Work};
+
+/// A study's units of work, in its folder.
+pub struct Plan {
+    pub(super) study: Study,
+    pub work: Work,
+    pub(super) agents: Vec<Unit>,
+    /// By rule set, then matchup, then seed.
+    pub(super) cells: Vec<Unit>,
+    /// What the user should know about the players.
+    pub caveats: BTreeSet<String>,
+}
+
+impl Plan {
+    /// Everything that can be refused is refused before the folder is made.
+    pub fn new(study: Study, out: &Path) -> Result<Self> {
+        let mut draft = Draft::default();
+        study.rules().into_iter().try_for_each(|rules| draft.add_rule_set(&study, rules))?;
+        let Draft { agents, cells, inputs, caveats } = draft;
+        Ok(Self { study, work: Work::claim(out, &inputs)?, agents, cells, caveats })
+    }
+
+    /// Every unit, after those that it needs.
+    pub fn units(&self) -> impl Iterator<Item = &Unit> {
+        self.agents.iter().chain(&self.cells)
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Draft {
+    agents: Vec<Unit>,
+    cells: Vec<Unit>,
+    pub inputs: Inputs,
+    caveats: BTreeSet<String>,
+}
+
+impl Draft {
+    fn add_rule_set(&mut self, study: &Study, rules: Rules) -> Result<()> {
+        for folder in study.players.iter().filter_map(|spec| spec.tables.as_ref()) {
+            Tables::open(folder, &rules)?.require_layers(rules.children)?;
+        }
+        let (games, openings) = (study.settings.games, study.settings.openings);
+        let ladders = study.settings.seeds.iter().map(|&seed| self.ladder(study, rules, seed));
+        let ladders: Vec<Vec<Entrant>> = ladders.collect::<Result<_>>()?;
+        for matchup in study.matchups() {
+            for (ladder, &seed) in ladders.iter().zip(&study.settings.seeds) {
+                let entrants = matchup.map(|level| ladder[level].clone());
+                self.cells.push(Unit::cell(
+                    rules,
+                    entrants,
+                    games,
+                    openings,
+                    seed,
+                    &study.training.ugi,
+                ));
+            }
+        }
+        Ok(())
+    }
+
+    fn ladder(&mut self, study: &Study, rules: Rules, seed: u64) -> Result<Vec<Entrant>> {
+        let is_fresh = |spec: &Spec| {
+            study.settings.train
+                && matches!(spec.kind, Kind::Network { source: ModelSource::Trained, .. })
+        };
+        let needs_agent = study.players.iter().any(is_fresh);
+        let agent = needs_agent.then(|| self.add_agent(study, rules, seed)).transpose()?;
+        let entrant = |spec: &Spec| match is_fresh(spec) {
+            true => Ok(Entrant { player: spec.to_string(), model: agent.clone() }),
+            false => self.entrant(spec, &rules),
+        };
+        study.players.iter().map(entrant).collect()
+    }
+
+    pub fn entrant(&mut self, spec: &Spec, rules: &Rules) -> Result<Entrant> {
+        let mut model = None;
+        if let Kind::Network { source, .. } = &spec.kind {
+            let input = self.inputs.add(source, rules)?;
+            self.caveats.extend(input.model.caveat(source, rules));
+            model = Some(input.file_name.clone());
+        }
+        Ok(Entrant { player: spec.to_string(), model })
+    }
+
+    /// Returns the name of the model that it will write.
+    fn add_agent(&mut self, study: &Study, rules: Rules, seed: u64) -> Result<String> {
+        let mut config = study.training.clone();
+        (config.rules, config.train.seed) = (rules, seed);
+        let unit = Unit::agent(config, study.settings.train_threads, &mut self.inputs)?;
+        let model = unit.outputs[0].clone();
+        self.agents.push(unit);
+        Ok(model)
+    }
+}

@@ -1,0 +1,163 @@
+//! A study's finished units, gathered into cells.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::PathBuf;
+
+use rayon::prelude::*;
+
+use super::rule_sets::{Family, RuleSet};
+use super::{Plan, Study};
+use crate::Result;
+use crate::arena::{Played, Tally};
+use crate::engine::error::require;
+use crate::engine::game::board::Bitboard;
+use crate::engine::game::{Outcome, Position, Rules};
+use crate::solve::{Tables, Verdict, known_result};
+
+/// One player as tigers against one as children under one rule set, over all seeds.
+#[derive(Debug, Clone, Default)]
+pub struct Cell {
+    /// The places on the ladder of the tigers' player and of the children's.
+    pub matchup: [usize; 2],
+    pub tally: Tally,
+    /// By where the tigers started: the games, the tigers' wins and the children's wins.
+    pub by_placement: BTreeMap<Bitboard, [usize; 3]>,
+    /// The game of middle length among those with the commonest ending.
+    pub typical: Option<Played>,
+}
+
+pub struct Results {
+    pub(super) study: Study,
+    /// For each rule set, by matchup.
+    pub(super) cells: Vec<Vec<Cell>>,
+    /// For each rule set, the start's result if tables gave it.
+    pub(super) solved: Vec<Option<Verdict>>,
+    pub(super) inference_paths: BTreeSet<String>,
+    /// The processors that fresh agents were trained on.
+    pub(super) trained_on: BTreeSet<String>,
+    pub forfeit_reasons: BTreeSet<String>,
+    /// From a search for fair rules: one for each player.
+    pub(super) recommended: Vec<Recommendation>,
+}
+
+/// The fairest rules that a search found for one player.
+#[derive(Debug, Clone)]
+pub struct Recommendation {
+    pub level: usize,
+    pub rules: Rules,
+    /// Games from a seed that had no part in picking these rules.
+    pub tally: Tally,
+    /// Whether those games were as even and as often decided as was asked.
+    pub is_confirmed: bool,
+}
+
+/// One rule set's part of the results.
+#[derive(Clone, Copy)]
+pub struct Measured<'a> {
+    pub set: &'a RuleSet,
+    pub cells: &'a [Cell],
+    pub solved: Option<Verdict>,
+}
+
+impl Cell {
+    fn new(matchup: [usize; 2], mut games: Vec<Played>) -> Self {
+        let (tally, mut by_placement) = (Tally::of(&games), BTreeMap::<_, [usize; 3]>::new());
+        games.retain(|played| played.forfeit.is_none());
+        for Played { game, outcome, .. } in &games {
+            let Some(placed) = game.positions().iter().find(|at| !at.is_setting_up(game.rules()))
+            else {
+                continue;
+            };
+            let counts = by_placement.entry(placed.tigers()).or_default();
+            counts[0] += 1;
+            if let Outcome::Win(side) = outcome {
+                counts[1 + *side as usize] += 1;
+            }
+        }
+        let commonest = Outcome::ALL.into_iter().max_by_key(|&outcome| tally.count(outcome));
+        games.retain(|played| Some(played.outcome) == commonest);
+        games.sort_by_key(|played| played.game.moves().len());
+        Self { matchup, tally, by_placement, typical: games.get(games.len() / 2).cloned() }
+    }
+}
+
+impl<'a> Measured<'a> {
+    /// The start's result with best play, from tables or as it is known for the presets.
+    pub fn exact(&self) -> Option<Verdict> {
+        self.solved.or(known_result(&self.set.rules))
+    }
+
+    pub fn cell(&self, tigers: usize, children: usize) -> Option<&'a Cell> {
+        self.cells.iter().find(|cell| cell.matchup == [tigers, children])
+    }
+
+    /// The cells in which a player meets itself, weakest first.
+    pub fn equal_skill(&self) -> impl Iterator<Item = &'a Cell> + use<'a> {
+        self.cells.iter().filter(|cell| cell.matchup[0] == cell.matchup[1])
+    }
+}
+
+impl Results {
+    /// Every unit must have its result. `solved` has an entry for each rule set.
+    pub fn gather(plan: &Plan, solved: Vec<Option<Verdict>>) -> Result<Self> {
+        let study = plan.study.clone();
+        let matchups: Vec<_> = study.matchups().collect();
+        let cells =
+            plan.cells.par_chunks(study.settings.seeds.len()).enumerate().map(|(index, units)| {
+                let (mut games, mut paths) = (Vec::new(), Vec::new());
+                for unit in units {
+                    let receipt = plan.work.receipt(unit)?;
+                    games.extend(receipt.games);
+                    paths.push(receipt.inference_path);
+                }
+                let reason = games.iter().find_map(|played| played.forfeit.clone());
+                Ok((Cell::new(matchups[index % matchups.len()], games), (paths, reason)))
+            });
+        let (cells, (paths, reasons)): (Vec<Cell>, (Vec<_>, Vec<_>)) =
+            cells.collect::<Result<_>>()?;
+        let trained_on =
+            plan.agents.iter().filter_map(|agent| plan.work.receipt(agent).ok()?.trained_on);
+        Ok(Self {
+            study,
+            cells: cells.chunks(matchups.len()).map(<[_]>::to_vec).collect(),
+            solved,
+            inference_paths: paths.into_iter().flatten().collect(),
+            trained_on: trained_on.collect(),
+            forfeit_reasons: reasons.into_iter().flatten().collect(),
+            recommended: Vec::new(),
+        })
+    }
+
+    /// The start's result under each of a study's rule sets that some of these tables serve.
+    pub fn solve_starts(study: &Study, tables: &[PathBuf]) -> Result<Vec<Option<Verdict>>> {
+        let rule_sets = study.rules();
+        let mut verdicts = vec![None; rule_sets.len()];
+        for folder in tables {
+            let stored = Tables::stored_rules(folder)?;
+            require!(
+                rule_sets.iter().any(|rules| Tables::serve(&stored, rules)),
+                "{} was solved for {stored}, which serves none of the study's rule sets",
+                folder.display()
+            );
+            for (rules, verdict) in rule_sets.iter().zip(&mut verdicts) {
+                if Tables::serve(&stored, rules) {
+                    *verdict = Some(Tables::open(folder, rules)?.verdict(&Position::start(rules))?);
+                }
+            }
+        }
+        Ok(verdicts)
+    }
+
+    pub(super) fn measured(&self) -> impl Iterator<Item = Measured<'_>> {
+        let sets = self.study.rule_sets().zip(&self.cells).zip(&self.solved);
+        sets.map(|((set, cells), &solved)| Measured { set, cells, solved })
+    }
+
+    pub(super) fn families(&self) -> impl Iterator<Item = (&Family, Vec<Measured<'_>>)> {
+        let mut all = self.measured();
+        self.study
+            .families
+            .iter()
+            .map(move |family| (family, all.by_ref().take(family.members.len()).collect()))
+    }
+}

@@ -1,0 +1,6 @@
+//! Questions that take many runs or matches to answer.
+
+pub mod balance;
+pub mod ladder;
+pub mod sweep;
+pub mod units;

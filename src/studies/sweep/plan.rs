@@ -1,0 +1,73 @@
+//! Turns a sweep into units of work.
+
+use std::path::Path;
+
+use super::Sweep;
+use crate::Result;
+use crate::arena::Openings;
+use crate::arena::player::Player;
+use crate::studies::units::{Entrant, Inputs, Unit, Work};
+
+pub struct SweepPlan {
+    pub(super) sweep: Sweep,
+    pub work: Work,
+    /// By setting, then seed.
+    pub(super) agents: Vec<Vec<Unit>>,
+    pub(super) meetings: Vec<Meeting>,
+}
+
+/// Two settings' final agents of one seed, with the first as tigers.
+pub struct Meeting {
+    pub settings: [usize; 2],
+    /// The seed's place among the sweep's.
+    pub run: usize,
+    pub unit: Unit,
+}
+
+impl SweepPlan {
+    /// Everything that can be refused is refused before the folder is made.
+    pub fn new(sweep: Sweep, out: &Path) -> Result<Self> {
+        let (options, mut inputs, mut agents) = (&sweep.options, Inputs::default(), Vec::new());
+        for setting in &sweep.settings {
+            let mut config = setting.config.clone();
+            Player::load(&config.evaluation.opponent, &config.rules)
+                .map_err(|error| error.at("evaluation.opponent"))?;
+            let runs = sweep.seeds().map(|seed| {
+                config.train.seed = seed;
+                Unit::agent(config.clone(), options.train_threads, &mut inputs)
+            });
+            agents.push(runs.collect::<Result<Vec<_>>>()?);
+        }
+        let mut meetings = Vec::new();
+        let all = 0..sweep.settings.len();
+        for settings in
+            all.clone().flat_map(|tigers| all.clone().map(move |children| [tigers, children]))
+        {
+            let [first, second] = settings.map(|index| &sweep.settings[index].config);
+            if settings[0] == settings[1] || first.rules != second.rules || options.games == 0 {
+                continue;
+            }
+            for (run, seed) in sweep.seeds().enumerate() {
+                let entrants = settings.map(|index| Entrant {
+                    player: format!("trained:sims={}", options.simulations),
+                    model: Some(agents[index][run].outputs[0].clone()),
+                });
+                let unit = Unit::cell(
+                    first.rules,
+                    entrants,
+                    options.games,
+                    Openings::Random,
+                    seed,
+                    &first.ugi,
+                );
+                meetings.push(Meeting { settings, run, unit });
+            }
+        }
+        Ok(Self { work: Work::claim(out, &inputs)?, sweep, agents, meetings })
+    }
+
+    /// Every unit, after those that it needs.
+    pub fn units(&self) -> impl Iterator<Item = &Unit> {
+        self.agents.iter().flatten().chain(self.meetings.iter().map(|meeting| &meeting.unit))
+    }
+}

@@ -1,0 +1,146 @@
+//! A sweep's config: a training config with a `[sweep]` section.
+
+use serde_json::json;
+
+use crate::engine::error::bad_input;
+use crate::engine::options::{AnyText, ListOf, MAX_SEED, OrEmpty, Table, section};
+use crate::engine::search::MAX_SIMULATIONS;
+use crate::engine::text::plain;
+use crate::storage::config_file;
+use crate::{Config, Result};
+
+/// Every two settings meet, so the work grows with the square of this.
+const MAX_SETTINGS: usize = 64;
+
+section! {
+    SweepSettings in "sweep" {
+        /// Each is `section.key=A,B`. They multiply out.
+        vary: Vec<String> = Vec::new(), OrEmpty(ListOf(AnyText));
+        /// Each is a setting beside the unchanged config: `section.key=value`, or several joined by `;`.
+        changes: Vec<String> = Vec::new(), OrEmpty(ListOf(AnyText));
+        /// The runs of each setting, from `train.seed` upwards.
+        seeds: u64 = 3, 1..=100;
+        /// For two final agents of one seed, on each side.
+        games: usize = 20, 0..=10_000;
+        simulations: u32 = 32, 0..=MAX_SIMULATIONS;
+        train_threads: usize = 1, 1..=1024;
+    }
+}
+
+pub struct Sweep {
+    pub(super) options: SweepSettings,
+    base: Config,
+    pub(super) settings: Vec<Setting>,
+}
+
+/// One of the configs that are compared.
+#[derive(Clone)]
+pub struct Setting {
+    /// Each key that it sets, with its value as written.
+    pub values: Vec<(String, String)>,
+    pub config: Config,
+}
+
+type Values = Vec<(String, String)>;
+
+impl Sweep {
+    pub fn is_in(config: &Table) -> bool {
+        config.get("sweep").is_some()
+    }
+
+    pub fn read(config: &Table) -> Result<Self> {
+        config.require_known(&[&[SweepSettings::SCHEMA], &Config::SCHEMAS[..]].concat())?;
+        let (options, section) = (SweepSettings::read(config)?, config.section("sweep")?);
+        let mut base = config.clone();
+        base.remove("sweep");
+
+        let mut all: Vec<Values> = vec![Vec::new()];
+        for change in &options.changes {
+            let values = change.split([';', '；']).map(assignment).collect::<Result<_>>();
+            all.push(values.map_err(|error| section.refuse("changes", error))?);
+        }
+        for varied in &options.vary {
+            let (key, list) = assignment(varied).map_err(|error| section.refuse("vary", error))?;
+            let with = |values: &Values, value: &str| {
+                [&values[..], &[(key.clone(), value.to_owned())]].concat()
+            };
+            let more =
+                all.iter().flat_map(|values| split_list(&list).map(|value| with(values, value)));
+            all = more.take(MAX_SETTINGS + 1).collect();
+        }
+        if all.len() > MAX_SETTINGS {
+            return Err(section
+                .refuse("vary", format!("makes more than {MAX_SETTINGS} settings, the limit")));
+        }
+        let setting = |values: Values| {
+            let mut table = base.clone();
+            for (index, (key, value)) in values.iter().enumerate() {
+                if key == "train.seed" || values[..index].iter().any(|(earlier, _)| earlier == key)
+                {
+                    return Err(bad_input!(
+                        "{key} is varied twice; the seeds are sweep.seeds, and a key's values go in one list"
+                    ));
+                }
+                config_file::assign(
+                    &mut table,
+                    &format!("{key}={value}"),
+                    format!("the sweep's {key}={value}"),
+                )?;
+            }
+            Ok(Setting { config: Config::read(&table)?, values })
+        };
+        let sweep = Self {
+            settings: all.into_iter().map(setting).collect::<Result<_>>()?,
+            base: Config::read(&base)?,
+            options,
+        };
+        if sweep.base.train.seed > MAX_SEED - sweep.options.seeds {
+            return Err(section.refuse("seeds", "would pass the largest seed; lower train.seed"));
+        }
+        Ok(sweep)
+    }
+
+    pub(super) fn seeds(&self) -> std::ops::Range<u64> {
+        self.base.train.seed..self.base.train.seed + self.options.seeds
+    }
+
+    /// Every key with its value.
+    pub fn to_toml(&self) -> Result<String> {
+        Ok(format!(
+            "{}\n{}",
+            self.base.to_toml()?,
+            config_file::to_toml(&json!({"sweep": self.options}))?
+        ))
+    }
+}
+
+impl Setting {
+    pub fn name(&self) -> String {
+        let each: Vec<String> =
+            self.values.iter().map(|(key, value)| format!("{key}={value}")).collect();
+        if each.is_empty() { "the unchanged config".into() } else { each.join(" ") }
+    }
+}
+
+fn assignment(text: &str) -> Result<(String, String)> {
+    let split = text.split_once(['=', '＝']).filter(|(_, value)| !value.trim().is_empty());
+    let (key, value) = split.ok_or_else(|| {
+        bad_input!("has `{text}`; write section.key=A,B, such as network.width=64,128")
+    })?;
+    Ok((plain(key).replace('-', "_"), value.trim().to_owned()))
+}
+
+/// Splits at the commas that are outside brackets and quotes.
+fn split_list(list: &str) -> impl Iterator<Item = &str> {
+    let (mut depth, mut is_quoted) = (0, false);
+    let separates = move |character| {
+        match character {
+            '"' => is_quoted = !is_quoted,
+            '[' => depth += 1,
+            ']' => depth -= 1,
+            _ => {}
+        }
+        [',', '，', '、'].contains(&character) && depth == 0 && !is_quoted
+    };
+    list.split(separates).map(str::trim)
+}

@@ -1,0 +1,114 @@
+//! A folder's units of work: listing them for another scheduler, or running them here.
+
+use std::collections::{HashMap, HashSet};
+use std::path::Path;
+use std::sync::{Mutex, PoisonError};
+use std::thread;
+
+use rayon::prelude::*;
+use serde_json::json;
+
+use super::{Inputs, Receipt, Unit};
+use crate::engine::error::bad_input;
+use crate::storage::files::{Folder, FolderKind};
+use crate::storage::machine;
+use crate::{Result, Stop};
+
+/// Planning takes about a kilobyte for each.
+pub const MAX_UNITS: usize = 500_000;
+
+pub struct Work {
+    /// For the results and the report.
+    pub folder: Folder,
+    /// For the units' inputs and outputs.
+    unit_folder: Folder,
+}
+
+impl Work {
+    pub fn claim(out: &Path, inputs: &Inputs) -> Result<Self> {
+        let folder = Folder::claim(out, FolderKind::STUDY)?;
+        let unit_folder = folder.subfolder("units")?;
+        let work = Self { folder, unit_folder };
+        work.add_inputs(inputs).map(|()| work)
+    }
+
+    pub fn add_inputs(&self, inputs: &Inputs) -> Result<()> {
+        inputs.write(&self.unit_folder)
+    }
+
+    /// Each unit once, in the order given, with whether it is finished.
+    pub fn status<'a>(&self, units: impl IntoIterator<Item = &'a Unit>) -> Vec<(&'a Unit, bool)> {
+        let mut seen = HashSet::new();
+        let distinct: Vec<&Unit> = units.into_iter().filter(|unit| seen.insert(&unit.id)).collect();
+        distinct
+            .into_par_iter()
+            .map(|unit| (unit, unit.is_finished(self.unit_folder.path())))
+            .collect()
+    }
+
+    /// What a scheduler needs to know of each unit.
+    pub fn listing(status: &[(&Unit, bool)]) -> impl Iterator<Item = Result<serde_json::Value>> {
+        let agents = status.iter().filter(|(unit, _)| unit.trains());
+        let makers: HashMap<&String, &String> =
+            agents.map(|(unit, _)| (&unit.outputs[0], &unit.id)).collect();
+        status.iter().map(move |(unit, finished)| {
+            let mut line = json!(unit);
+            line["needs"] =
+                json!(unit.inputs.iter().filter_map(|input| makers.get(input)).collect::<Vec<_>>());
+            (line["memory"], line["finished"]) = (json!(unit.memory_needed()?), json!(finished));
+            Ok(line)
+        })
+    }
+
+    pub fn receipt(&self, unit: &Unit) -> Result<Receipt> {
+        let missing = || {
+            bad_input!("the unit {} is not finished; run the study, or that unit, first", unit.id)
+        };
+        unit.receipt(self.unit_folder.path()).ok_or_else(missing)
+    }
+
+    /// Runs agents and then cells, as many at once as there are threads and memory for.
+    /// `finished` hears of each that ends.
+    pub fn run(&self, units: &[&Unit], stop: &Stop, finished: impl Fn() + Sync) -> Result<()> {
+        let (agents, cells): (Vec<&Unit>, Vec<&Unit>) =
+            units.iter().partition(|unit| unit.trains());
+        for units in [agents, cells] {
+            let workers = workers(&units, rayon::current_num_threads(), machine::total_memory())?;
+            let queue = Mutex::new(units.iter());
+            let next = || queue.lock().unwrap_or_else(PoisonError::into_inner).next();
+            let work = || {
+                let run = |unit: &&Unit| unit.run(&self.unit_folder, stop).map(|()| finished());
+                // After a failure, the other workers find nothing more to start.
+                std::iter::from_fn(next)
+                    .try_for_each(run)
+                    .inspect_err(|_| while next().is_some() {})
+            };
+            thread::scope(|scope| {
+                let running: Vec<_> = (0..workers).map(|_| scope.spawn(work)).collect();
+                running.into_iter().try_for_each(|worker| {
+                    worker.join().unwrap_or_else(|fault| std::panic::resume_unwind(fault))
+                })
+            })?;
+        }
+        Ok(())
+    }
+}
+
+/// How many of these units can run at once.
+fn workers(units: &[&Unit], threads: usize, memory: Option<u64>) -> Result<usize> {
+    let mut workers = threads;
+    for unit in units {
+        let fitting = memory.unwrap_or(u64::MAX) / unit.memory_needed()?;
+        workers = workers.min(threads / unit.threads).min(fitting.try_into().unwrap_or(usize::MAX));
+    }
+    Ok(workers.max(1))
+}
+
+#[test]
+fn no_more_agents_train_at_once_than_fit_in_memory_together() {
+    let config = crate::Config::load("smoke", &[]).unwrap();
+    let unit = Unit::agent(config, 2, &mut Inputs::default()).unwrap();
+    let each = unit.memory_needed().unwrap();
+    let at_once = |memory| workers(&[&unit], 16, memory).unwrap();
+    assert_eq!([None, Some(3 * each + 1), Some(each)].map(at_once), [8, 3, 1]);
+}
