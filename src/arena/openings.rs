@@ -2,8 +2,7 @@
 
 use rand::seq::IndexedRandom;
 
-use crate::engine::game::board::{Bitboard, points};
-use crate::engine::game::{Game, Move, Rules};
+use crate::engine::game::{Bitboard, Game, Move, Rules};
 use crate::engine::random::{Purpose, stream};
 
 /// Varied openings keep two deterministic players from replaying one game.
@@ -32,7 +31,7 @@ impl Openings {
             Self::None => (None, 0),
         };
         if let Some(&tigers) = placement.filter(|_| game.position().is_setting_up(&rules)) {
-            points(tigers).for_each(|point| game.play_unchecked(Move::placement(point)));
+            tigers.points().for_each(|point| game.play_unchecked(Move::placement(point)));
         }
         for _ in 0..random_moves {
             if let Some(&legal) = game.legal_moves().choose(&mut random) {

@@ -6,8 +6,8 @@ use serde_json::json;
 use super::globals::whole;
 use super::{Globals, output};
 use crate::engine::error::require;
-use crate::engine::game::board::{Bitboard, Point, names};
-use crate::engine::game::{Position, Rules};
+use crate::engine::game::board::Point;
+use crate::engine::game::{Bitboard, Position, Rules};
 use crate::engine::text::plain;
 use crate::solve::{Counts, Solver, Tables, Verdict, endless};
 use crate::storage::files::{Folder, FolderKind};
@@ -154,7 +154,7 @@ fn layer_table(layers: &[Counts]) -> String {
 fn placement_list(placements: &[(Bitboard, Verdict)]) -> String {
     let mut by_verdict: BTreeMap<Verdict, Vec<String>> = BTreeMap::new();
     for &(tigers, verdict) in placements {
-        by_verdict.entry(verdict).or_default().push(names(tigers).join("+"));
+        by_verdict.entry(verdict).or_default().push(tigers.names().join("+"));
     }
     let paragraph = |(verdict, all): (&Verdict, &Vec<String>)| {
         let lines: String = all.chunks(15).map(|line| format!("\n  {}", line.join(" "))).collect();
@@ -166,6 +166,6 @@ fn placement_list(placements: &[(Bitboard, Verdict)]) -> String {
 fn placement_json(placements: &[(Bitboard, Verdict)]) -> serde_json::Value {
     placements
         .iter()
-        .map(|&(tigers, value)| json!({"tigers": names(tigers), "value": value}))
+        .map(|&(tigers, value)| json!({"tigers": tigers.names(), "value": value}))
         .collect()
 }

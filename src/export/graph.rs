@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use super::onnx::{self, Graph, Node, OperatorSet, Property, Tensor, ValueInfo};
-use crate::engine::game::ACTIONS;
-use crate::engine::game::board::{self, Bitboard, Direction, POINTS};
+use crate::engine::game::board::{Direction, POINTS, Point};
+use crate::engine::game::{ACTIONS, Bitboard};
 use crate::engine::net::{Features, Layer, Model, OUTPUTS, Role, ValueHead, Weights, features};
 
 /// Old enough for every runtime in use.
@@ -50,13 +50,13 @@ impl Builder {
 
         let mut exposed = self.scalar(0.0);
         for way in Direction::ALL {
-            let tiger_behind = self.moved(&tigers, |set| way.shift(set));
-            let room_ahead = self.moved(&vacant, |set| way.opposite().shift(set));
+            let tiger_behind = self.moved(&tigers, |set| set.shifted(way));
+            let room_ahead = self.moved(&vacant, |set| set.reached_by(way));
             let both = self.op("Mul", &[&tiger_behind, &room_ahead]);
             exposed = self.op("Add", &[&exposed, &both]);
         }
         let threatened = self.among(&exposed, &children);
-        let near_a_tiger = self.moved(&tigers, board::neighbours);
+        let near_a_tiger = self.moved(&tigers, Bitboard::neighbours);
         let tiger_room = self.among(&near_a_tiger, &vacant);
 
         // Column 5 × level + file asks whether that home holds more than level + 1.
@@ -199,7 +199,8 @@ impl Builder {
 
     /// For each point, how many points of `set` are sent to it by `shift`.
     fn moved(&mut self, set: &str, shift: impl Fn(Bitboard) -> Bitboard) -> String {
-        self.affine(set, POINTS, 0..POINTS, |from, to| (shift(1 << from) >> to & 1) as f32, |_| 0.0)
+        let is_sent = |from, to| shift(Bitboard::of(Point(from as u8))).contains(Point(to as u8));
+        self.affine(set, POINTS, 0..POINTS, |from, to| f32::from(is_sent(from, to)), |_| 0.0)
     }
 
     /// The points of `set` whose count is above zero.

@@ -5,8 +5,8 @@ use plotters::prelude::*;
 
 use super::{Canvas, Colour, Drawn, centred, paint_shares, svg};
 use crate::Result;
-use crate::engine::game::board::{Bitboard, Point, points};
-use crate::engine::game::{Game, Position};
+use crate::engine::game::board::Point;
+use crate::engine::game::{Bitboard, Game, Position};
 
 /// A grid's spacing, in pixels.
 #[derive(Clone, Copy)]
@@ -43,7 +43,7 @@ pub fn placement_board(tigers: Bitboard, shares: [f64; 2]) -> Result<Markup> {
     let grid = Grid(20);
     svg((100, 100), |canvas| {
         grid.paint(canvas)?;
-        points(tigers).try_for_each(|point| {
+        tigers.points().try_for_each(|point| {
             canvas.draw(&Circle::new(grid.at(point), 9, Colour::of_results(shares).0.filled()))?;
             canvas.draw(&Circle::new(grid.at(point), 9, Colour::INK.0))
         })

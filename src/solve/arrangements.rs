@@ -7,8 +7,8 @@
 use std::ops::Range;
 
 use super::homes::{Change, Fillings, Renumbering};
-use crate::engine::game::Position;
-use crate::engine::game::board::{self, ALL, Bitboard, Direction, HOMES, Point, points};
+use crate::engine::game::board::{Direction, Point};
+use crate::engine::game::{Bitboard, Position};
 
 const FIELDS: u32 = 1 << 20;
 const NO_GROUP: u32 = u32::MAX;
@@ -37,8 +37,8 @@ pub struct Link<'a> {
 
 impl Group {
     /// Such a group holds each of its rows' mirror images too.
-    pub const fn is_symmetric(&self) -> bool {
-        self.field == board::mirrored(self.field)
+    pub fn is_symmetric(&self) -> bool {
+        self.field == self.field.mirrored()
     }
 }
 
@@ -48,14 +48,14 @@ impl Layout {
         let (mut groups, mut rows) = (Vec::new(), 0);
         let mut group_of_field = vec![NO_GROUP; FIELDS as usize];
         for field in
-            (0..FIELDS).map(|bits| bits << 5).filter(|&field| field <= board::mirrored(field))
+            (0..FIELDS).map(|bits| Bitboard(bits << 5)).filter(|&field| field <= field.mirrored())
         {
-            let at_home = usize::from(children).checked_sub(field.count_ones() as usize);
+            let at_home = usize::from(children).checked_sub(field.count() as usize);
             let Some(at_home) = at_home.filter(|&at_home| at_home < fillings.len()) else {
                 continue;
             };
-            group_of_field[board::mirrored(field) as usize >> 5] = 2 * groups.len() as u32 + 1;
-            group_of_field[field as usize >> 5] = 2 * groups.len() as u32;
+            group_of_field[field.mirrored().0 as usize >> 5] = 2 * groups.len() as u32 + 1;
+            group_of_field[field.0 as usize >> 5] = 2 * groups.len() as u32;
             let first = rows;
             rows += fillings[at_home].all.len();
             groups.push(Group { field, rows: first..rows, at_home });
@@ -73,7 +73,7 @@ impl Layout {
 
     /// A position's row, and its tigers as that row sees them.
     pub fn locate(&self, position: &Position) -> Option<(usize, Bitboard)> {
-        let (group, mirrored) = self.find(position.children() & !HOMES)?;
+        let (group, mirrored) = self.find(position.children() & Bitboard::FIELD)?;
         let (group, seen) =
             (&self.groups[group], if mirrored { position.mirrored() } else { *position });
         let stacks = std::array::from_fn(|file| seen.children_at(Point(file as u8)));
@@ -82,7 +82,7 @@ impl Layout {
 
     #[inline]
     fn find(&self, field: Bitboard) -> Option<(usize, bool)> {
-        let code = self.group_of_field[field as usize >> 5];
+        let code = self.group_of_field[field.0 as usize >> 5];
         (code != NO_GROUP).then_some((code as usize / 2, code % 2 == 1))
     }
 
@@ -92,7 +92,7 @@ impl Layout {
     pub fn link(&self, source: &Group, from: Point, to: Option<Point>) -> Option<Link<'_>> {
         let home = |point: Point| point.is_home().then_some(point.index());
         let (group, mirrored) =
-            self.find(source.field ^ (from.bit() | to.map_or(0, Point::bit)) & !HOMES)?;
+            self.find(source.field ^ (Bitboard::of(from) | Bitboard::from(to)) & Bitboard::FIELD)?;
         let change = (home(from), to.and_then(home));
         Some(Link {
             group,
@@ -105,11 +105,11 @@ impl Layout {
     /// Every child's move from a group, the tigers aside, where only children on `may_retreat`
     /// step towards rank 1. If all may, each move can be taken back by another.
     pub fn links(&self, source: &Group, may_retreat: Bitboard) -> impl Iterator<Item = Link<'_>> {
-        let (movers, open) = (source.field | HOMES, ALL & !source.field);
+        let (movers, open) = (source.field | Bitboard::HOMES, !source.field);
         let moves = Direction::ALL.into_iter().flat_map(move |way| {
             let step = move |from: Point| (from, Point(from.0.wrapping_add_signed(way.offset())));
             let movers = if way == Direction::Down { movers & may_retreat } else { movers };
-            points(movers & way.opposite().shift(open)).map(step)
+            (movers & open.reached_by(way)).points().map(step)
         });
         moves.filter_map(|(from, to)| self.link(source, from, Some(to)))
     }

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::arrangements::Layout;
 use super::fixed_point::Answer;
 use super::pairs::Pairs;
-use crate::engine::game::board::ALL;
+
 use crate::{Error, Result};
 
 pub const BLOCK_ROWS: usize = 512;
@@ -35,7 +35,7 @@ impl Packed {
         if inverted {
             layout.split(&mut answer.rows).into_par_iter().zip(&layout.groups).for_each(
                 |(rows, group)| {
-                    let in_the_field = Pairs::within(ALL & !group.field);
+                    let in_the_field = Pairs::within(!group.field);
                     for (row, filling) in rows.iter_mut().zip(&layout.fillings(group).all) {
                         *row = in_the_field & filling.pairs & !*row;
                     }
@@ -59,7 +59,7 @@ fn compress(rows: &[Pairs]) -> io::Result<Vec<u8>> {
     }
     let mut bytes = [[0; BLOCK_ROWS]; ROW_BYTES];
     for (index, row) in rows.iter().enumerate() {
-        let row = row.0.map(u32::to_le_bytes);
+        let row = row.0.map(|word| word.0.to_le_bytes());
         bytes.iter_mut().zip(row.as_flattened()).for_each(|(column, &byte)| column[index] = byte);
     }
     let mut compressed = zstd::bulk::compress(bytes.as_flattened(), ZSTD_LEVEL)?;
@@ -87,7 +87,8 @@ impl Block {
         let mut row = Pairs::NONE;
         for (word, columns) in row.0.iter_mut().zip(self.bytes.as_chunks::<{ 4 * BLOCK_ROWS }>().0)
         {
-            *word = u32::from_le_bytes([0, 1, 2, 3].map(|byte| columns[byte * BLOCK_ROWS + index]));
+            word.0 =
+                u32::from_le_bytes([0, 1, 2, 3].map(|byte| columns[byte * BLOCK_ROWS + index]));
         }
         if self.inverted { !row } else { row }
     }

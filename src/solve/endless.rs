@@ -11,12 +11,11 @@ use rayon::prelude::*;
 
 use super::Verdict;
 use crate::engine::error::require;
-use crate::engine::game::board::{self, ALL, Bitboard, Direction, HOMES, Point, points};
-use crate::engine::game::{Rules, Side};
+use crate::engine::game::board::{Direction, Point};
+use crate::engine::game::{Bitboard, Rules, Side};
 use crate::storage::machine;
 use crate::{Result, Stop};
 
-const FIELD: Bitboard = ALL & !HOMES;
 const WORDS: usize = 1 << 14;
 pub const MEMORY_NEEDED: u64 = 200_000_000;
 
@@ -53,9 +52,9 @@ pub fn prove(rules: &Rules, still: Option<Point>, stop: &Stop) -> Result<Proof> 
         "the still tiger must stand on ranks 2 to 5"
     );
     machine::require_memory(MEMORY_NEEDED, "use a larger machine")?;
-    let still = still.map_or(0, Point::bit);
-    let mut formations = board::subsets(FIELD, rules.tigers);
-    formations.retain(|&tigers| !rules.forbids(tigers) && tigers & still == still);
+    let still = Bitboard::from(still);
+    let mut formations = Bitboard::FIELD.subsets(rules.tigers);
+    formations.retain(|&tigers| !rules.forbids(tigers) && still.is_within(tigers));
     let game = Endless {
         still,
         must_capture: rules.must_capture,
@@ -88,7 +87,7 @@ pub fn prove(rules: &Rules, still: Option<Point>, stop: &Stop) -> Result<Proof> 
         placements: rules
             .placements()
             .into_iter()
-            .filter(|tigers| tigers & still == still)
+            .filter(|&tigers| still.is_within(tigers))
             // Real tigers who must capture can be made to jump into a home, which these never are.
             .map(|tigers| (tigers, !rules.must_capture && holds(tigers, rules.first)))
             .collect(),
@@ -108,11 +107,11 @@ struct Endless {
 impl Endless {
     /// Each move that a formation could have: the new formation, the point jumped, the landing.
     fn moves(&self, tigers: Bitboard) -> impl Iterator<Item = (Bitboard, Bitboard, Bitboard)> {
-        let moves = points(tigers & !self.still).flat_map(move |from| {
+        let moves = (tigers & !self.still).points().flat_map(move |from| {
             Direction::ALL.into_iter().flat_map(move |way| {
-                let next = way.shift(from.bit()) & FIELD & !tigers;
-                [(0, next), (next, way.shift(next))]
-                    .map(|(over, to)| (tigers ^ from.bit() | to, over, to))
+                let next = Bitboard::of(from).shifted(way) & Bitboard::FIELD & !tigers;
+                [(Bitboard::EMPTY, next), (next, next.shifted(way))]
+                    .map(|(over, to)| (tigers ^ Bitboard::of(from) | to, over, to))
             })
         });
         moves.filter(|(after, ..)| self.wins.contains_key(after))
@@ -122,10 +121,10 @@ impl Endless {
         let [mut escapes, mut by_a_step, mut must_jump] = [(); 3].map(|()| Fields::none());
         for (after, over, to) in self.moves(tigers) {
             let wins = self.wins[&after].read().unwrap_or_else(PoisonError::into_inner);
-            let found = if over == 0 { &mut by_a_step } else { &mut escapes };
-            found.add_before(|word| !wins.0[word], over, 0, tigers | to);
-            if over != 0 && self.must_capture {
-                must_jump.add_before(|_| u64::MAX, over, 0, tigers | to);
+            let found = if over.is_empty() { &mut by_a_step } else { &mut escapes };
+            found.add_before(|word| !wins.0[word], over, Bitboard::EMPTY, tigers | to);
+            if !over.is_empty() && self.must_capture {
+                must_jump.add_before(|_| u64::MAX, over, Bitboard::EMPTY, tigers | to);
             }
         }
         for ((escapes, by_a_step), must_jump) in
@@ -134,7 +133,7 @@ impl Endless {
             *escapes |= by_a_step & !must_jump;
         }
         let mut wins = Fields::none();
-        wins.add_before(|word| !escapes.0[word], 0, 0, tigers);
+        wins.add_before(|word| !escapes.0[word], Bitboard::EMPTY, Bitboard::EMPTY, tigers);
         wins
     }
 
@@ -142,9 +141,14 @@ impl Endless {
     fn update(&self, tigers: Bitboard) -> bool {
         let after = self.wins_with_tigers_to_move(tigers);
         let mut wins = after.clone();
-        for from in points(ALL & !tigers) {
-            for to in points(board::neighbours(from.bit()) & !tigers) {
-                wins.add_before(|word| after.0[word], from.bit() & FIELD, to.bit() & FIELD, tigers);
+        for from in (!tigers).points() {
+            for to in (Bitboard::of(from).neighbours() & !tigers).points() {
+                wins.add_before(
+                    |word| after.0[word],
+                    Bitboard::of(from) & Bitboard::FIELD,
+                    Bitboard::of(to) & Bitboard::FIELD,
+                    tigers,
+                );
             }
         }
         let mut known = self.wins[&tigers].write().unwrap_or_else(PoisonError::into_inner);
@@ -171,7 +175,7 @@ impl Fields {
         clear: Bitboard,
     ) {
         // A field's six lowest points pick a bit, and the other fourteen a word.
-        let split = |set: Bitboard| ((set >> 5) as usize % 64, (set >> 11) as usize);
+        let split = |Bitboard(set)| ((set >> 5) as usize % 64, (set >> 11) as usize);
         let ((left_bit, left_word), (entered_bit, entered_word)) = (split(left), split(entered));
         let (fixed_bits, fixed_words) = split(left | entered | clear);
         let mask = (0..64)

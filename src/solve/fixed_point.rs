@@ -16,8 +16,7 @@ use super::arrangements::{Group, Layout};
 use super::homes::{MOST_FILLINGS, NO_FILLING, Renumbering};
 use super::jumps::{Solved, without_a_good_jump};
 use super::pairs::Pairs;
-use crate::engine::game::Rules;
-use crate::engine::game::board::{ALL, Bitboard, HOMES};
+use crate::engine::game::{Bitboard, Rules};
 use crate::{Result, Stop};
 
 const MOST_LINKS: usize = crate::engine::game::MAX_MOVES;
@@ -47,7 +46,7 @@ pub fn answer(
     rules: &Rules,
     stop: &Stop,
 ) -> Result<Answer> {
-    let undecided = if rules.home_win { !Pairs::within(HOMES) } else { !Pairs::NONE };
+    let undecided = if rules.home_win { !Pairs::within(Bitboard::HOMES) } else { !Pairs::NONE };
     // The pairs whose result depends on the tigers' steps. The others are settled by their jumps.
     let mut open = vec![Pairs::NONE; layout.rows()];
     layout.split(&mut open).into_par_iter().zip(&layout.groups).try_for_each(|(rows, group)| {
@@ -133,7 +132,7 @@ impl Iteration<'_> {
         }
         let updated = self.with_children_to_move(group, &numbers, scratch);
         let (in_the_field, fillings) =
-            (Pairs::within(ALL & !group.field), &self.layout.fillings(group).all);
+            (Pairs::within(!group.field), &self.layout.fillings(group).all);
         for (row, number) in updated.iter_mut().zip(numbers.iter().copied().map(usize::from)) {
             let denied = in_the_field & fillings[number].pairs & !*row;
             *row = open[number] & !denied.before_a_step();
@@ -194,7 +193,7 @@ impl Iteration<'_> {
                         .unwrap_or(&Pairs::NONE);
             }
         }
-        let allowed = Pairs::within(ALL & !group.field) & self.undecided;
+        let allowed = Pairs::within(!group.field) & self.undecided;
         let fillings = &self.layout.fillings(group).all;
         let [plain, mirrored] = found;
         for ((row, mirrored), &number) in plain.iter_mut().zip(mirrored).zip(numbers) {
@@ -215,7 +214,7 @@ impl Iteration<'_> {
         let in_the_field =
             [false, true].map(|mirrored| bits(fillings.renumbering((None, None), mirrored)));
         // The moves that lead here are among the moves from here, once every retreat is allowed.
-        for link in self.layout.links(group, ALL) {
+        for link in self.layout.links(group, Bitboard::ALL) {
             let mark = |mirrored: bool| {
                 let bits = match link.change {
                     (None, None) => &in_the_field[usize::from(mirrored)],
@@ -248,7 +247,7 @@ impl Iteration<'_> {
                     .fillings(group)
                     .all
                     .iter()
-                    .map(|f| (ALL & !group.field & !f.occupied).count_ones());
+                    .map(|f| (!group.field & !f.occupied).count());
                 let positions =
                     vacant.map(|vacant| u64::from(vacant * vacant.saturating_sub(1) / 2)).sum();
                 let count = |rows: &[Pairs]| rows.iter().map(Pairs::count).sum::<u64>();

@@ -1,7 +1,7 @@
 //! The ways to fill the five homes, numbered among those with the same total.
 
 use super::pairs::Pairs;
-use crate::engine::game::board::{ALL, Bitboard};
+use crate::engine::game::Bitboard;
 
 /// With five to a home there are at most 780 fillings of one total.
 pub const MOST_FILLINGS: usize = 780;
@@ -79,9 +79,13 @@ impl Fillings {
 impl Filling {
     fn new(stacks: [u8; 5]) -> Self {
         let with = |height| {
-            (0..5).filter(|&file| stacks[file] >= height).fold(0, |set, file| set | 1 << file)
+            Bitboard::HOMES
+                .points()
+                .filter(|home| stacks[home.index()] >= height)
+                .map(Bitboard::of)
+                .collect()
         };
-        Self { stacks, occupied: with(1), stacked: with(2), pairs: Pairs::within(ALL & !with(1)) }
+        Self { stacks, occupied: with(1), stacked: with(2), pairs: Pairs::within(!with(1)) }
     }
 }
 

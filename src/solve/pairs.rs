@@ -8,7 +8,8 @@ use std::ops::{BitAnd, BitOr, Not};
 
 use bytemuck::{Pod, Zeroable};
 
-use crate::engine::game::board::{self, ALL, Bitboard, Direction};
+use crate::engine::game::Bitboard;
+use crate::engine::game::board::Direction;
 
 /// The stored offsets, as files to the right and ranks up.
 const OFFSETS: [(usize, usize); 12] = [
@@ -37,10 +38,10 @@ pub struct Ordered([[Bitboard; 5]; 5]);
 
 /// The points from which an offset leads into `set`.
 #[inline(always)]
-const fn behind(set: Bitboard, right: usize, up: usize) -> Bitboard {
-    let staying = board::FILE_A * (0b11111 >> right);
-    let set = (set >> right) & staying | (set << (5 - right)) & !staying & ALL;
-    (set >> (5 * up) | set << (25 - 5 * up)) & ALL
+const fn behind(Bitboard(set): Bitboard, right: usize, up: usize) -> Bitboard {
+    let (staying, all) = (Bitboard::file(0).0 * (0b11111 >> right), Bitboard::ALL.0);
+    let set = (set >> right) & staying | (set << (5 - right)) & !staying & all;
+    Bitboard((set >> (5 * up) | set << (25 - 5 * up)) & all)
 }
 
 const fn opposite(distance: usize) -> usize {
@@ -58,7 +59,7 @@ macro_rules! for_each_offset {
 }
 
 impl Pairs {
-    pub const NONE: Self = Self([0; 12]);
+    pub const NONE: Self = Self([Bitboard::EMPTY; 12]);
 
     /// Both tigers on points of `set`.
     pub fn within(set: Bitboard) -> Self {
@@ -77,7 +78,7 @@ impl Pairs {
 
     #[inline]
     pub fn mirrored(self) -> Self {
-        let w = self.0.map(board::mirrored);
+        let w = self.0.map(Bitboard::mirrored);
         // Within a rank, the partner ends up on the other side, and becomes the first.
         let [one, two] = [behind(w[0], 1, 0), behind(w[1], 2, 0)];
         Self([one, two, w[2], w[6], w[5], w[4], w[3], w[7], w[11], w[10], w[9], w[8]])
@@ -98,10 +99,10 @@ impl Pairs {
     #[inline]
     pub fn before_a_step(self) -> Self {
         let (after, mut before) = (self.ordered(), Ordered::default());
-        before.add_moves(&after, Direction::Right, 1, ALL);
-        before.add_moves(&after, Direction::Left, 1, ALL);
-        before.add_moves(&after, Direction::Up, 1, ALL);
-        before.add_moves(&after, Direction::Down, 1, ALL);
+        before.add_moves(&after, Direction::Right, 1, Bitboard::ALL);
+        before.add_moves(&after, Direction::Left, 1, Bitboard::ALL);
+        before.add_moves(&after, Direction::Up, 1, Bitboard::ALL);
+        before.add_moves(&after, Direction::Down, 1, Bitboard::ALL);
         before.unordered()
     }
 }
@@ -121,8 +122,7 @@ impl Ordered {
         for rank in 0..5 {
             for file in 0..5 {
                 let landed = after.0[(rank + up) % 5][(file + right) % 5] & landings;
-                self.0[rank][file] |=
-                    (0..distance).fold(landed, |set, _| way.opposite().shift(set));
+                self.0[rank][file] |= (0..distance).fold(landed, |set, _| set.reached_by(way));
             }
         }
     }
@@ -142,7 +142,7 @@ impl Ordered {
 impl PartialEq for Pairs {
     #[inline]
     fn eq(&self, other: &Self) -> bool {
-        self.0.iter().zip(other.0).fold(0, |difference, (a, b)| difference | a ^ b) == 0
+        self.0.iter().zip(other.0).map(|(&a, b)| a ^ b).collect::<Bitboard>().is_empty()
     }
 }
 
@@ -169,6 +169,6 @@ impl Not for Pairs {
 
     #[inline]
     fn not(self) -> Self {
-        Self(std::array::from_fn(|word| self.0[word] ^ ALL))
+        Self(std::array::from_fn(|word| !self.0[word]))
     }
 }

@@ -9,8 +9,7 @@ use super::layer_file::LayerFile;
 use super::{Question, Verdict};
 use crate::Result;
 use crate::engine::error::{bad_input, require};
-use crate::engine::game::board::Bitboard;
-use crate::engine::game::{MAX_CHILDREN, Move, MoveList, Position, Rules, Side};
+use crate::engine::game::{Bitboard, MAX_CHILDREN, Move, MoveList, Position, Rules, Side};
 use crate::storage::files::FolderKind;
 
 /// At 24 kB a block.

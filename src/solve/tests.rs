@@ -5,7 +5,8 @@ use tempfile::TempDir;
 use super::layer_file::LayerFile;
 use super::*;
 use crate::arena::{Contest, Mistakes, Schedule};
-use crate::engine::game::board::{self, Point};
+use crate::engine::game::board::Point;
+
 use crate::engine::game::tests::{random_games, table_rows};
 use crate::engine::game::{Game, Position, Rules, Side};
 use crate::{Player, Stop};
@@ -83,7 +84,7 @@ fn plain_solution(rules: &Rules, most: u8) -> Vec<(Position, Verdict)> {
     let mut all = Vec::new();
     for _ in 0..most {
         let one_more = |from: Position| {
-            let last = board::points(from.children()).last().map_or(0, |point| point.0);
+            let last = from.children().points().last().map_or(0, |point| point.0);
             (last..25).map(Point).filter_map(move |point| {
                 let (mut more, room) =
                     (from, if point.is_home() { rules.home_capacity() } else { 1 });
@@ -93,7 +94,7 @@ fn plain_solution(rules: &Rules, most: u8) -> Vec<(Position, Verdict)> {
         };
         arrangements = arrangements.into_iter().flat_map(one_more).collect();
         for children in &arrangements {
-            let pairs = board::subsets(children.vacant(), 2).into_iter();
+            let pairs = children.vacant().subsets(2).into_iter();
             all.extend(pairs.flat_map(|tigers| {
                 Side::BOTH.map(|side| children.with_tigers(tigers).with_to_move(side))
             }));

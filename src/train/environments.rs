@@ -3,6 +3,7 @@
 use crate::arena::player::{Player, Session, Turn};
 use crate::engine::error::require;
 use crate::engine::game::board::POINTS;
+
 use crate::engine::game::{ACTIONS, Game, Outcome, Position, Rules, Side};
 use crate::engine::random::{Purpose, Random, stream};
 use crate::{Result, Stop};

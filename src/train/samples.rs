@@ -10,6 +10,7 @@ use super::run_folder::newest_checkpoint;
 use crate::Result;
 use crate::engine::error::{bad_input, require};
 use crate::engine::game::board::POINTS;
+
 use crate::engine::game::{ACTIONS, Rules, Side};
 use crate::storage::files;
 

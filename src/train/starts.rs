@@ -6,8 +6,8 @@ use rand::RngExt;
 use rand::seq::{IndexedRandom, IteratorRandom};
 use serde::{Deserialize, Serialize};
 
-use crate::engine::game::board::{self, Bitboard, Direction, Point};
-use crate::engine::game::{Position, Rules, Side};
+use crate::engine::game::board::{Direction, POINTS, Point};
+use crate::engine::game::{Bitboard, Position, Rules, Side};
 use crate::engine::options::section;
 use crate::engine::random::Random;
 
@@ -89,19 +89,19 @@ fn scattered(rules: &Rules, random: &mut Random) -> Option<Position> {
 /// played.
 fn near_trap(rules: &Rules, random: &mut Random) -> Option<Position> {
     let tigers = random_tigers(rules, random)?;
-    let wall = |way: Direction| way.shift(tigers) | way.shift(way.shift(tigers) & !tigers);
-    let walls = Direction::ALL.into_iter().fold(0, |all, way| all | wall(way)) & !tigers;
+    let wall = |way: Direction| tigers.shifted(way) | (tigers.shifted(way) & !tigers).shifted(way);
+    let walls = Direction::ALL.into_iter().map(wall).collect::<Bitboard>() & !tigers;
     let mut trap = Position::empty(Side::Children).with_tigers(tigers);
-    board::points(walls).for_each(|point| trap.add_child(point));
+    walls.points().for_each(|point| trap.add_child(point));
     let trap = scatter_children(trap, rules, random)?;
     let undone = wander(trap, random.random_range(1..=16), rules, random)?;
     Some(undone.with_to_move(undone.to_move().opponent()))
 }
 
 fn random_tigers(rules: &Rules, random: &mut Random) -> Option<Bitboard> {
-    let mut tigers: Bitboard = 0;
-    while tigers.count_ones() < rules.tigers.into() {
-        tigers |= Point(random.random_range(0..board::POINTS as u8)).bit();
+    let mut tigers = Bitboard::EMPTY;
+    while tigers.count() < rules.tigers.into() {
+        tigers |= Bitboard::of(Point(random.random_range(0..POINTS as u8)));
     }
     (!rules.forbids(tigers)).then_some(tigers)
 }
@@ -116,12 +116,11 @@ fn scatter_children(
     let homesickness = random.random::<f32>().powi(2);
     for _ in 0..count.checked_sub(position.child_count())? {
         let open_homes =
-            board::HOMES & !position.tigers() & !position.homes_with(rules.home_capacity());
-        let goes_home = open_homes != 0 && random.random::<f32>() < homesickness;
+            Bitboard::HOMES & !position.tigers() & !position.homes_with(rules.home_capacity());
+        let goes_home = !open_homes.is_empty() && random.random::<f32>() < homesickness;
         let open = if goes_home { open_homes } else { open_homes | position.vacant() };
-        position.add_child(
-            board::points(open).nth(random.random_range(0..open.count_ones().max(1)) as usize)?,
-        );
+        position
+            .add_child(open.points().nth(random.random_range(0..open.count().max(1)) as usize)?);
     }
     Some(position)
 }

@@ -98,6 +98,6 @@ pub fn practical_samples(plies: &[Ply], outcome: Option<Outcome>) -> impl Iterat
 /// Without this nudge, self-play settles on sitting at home.
 fn shaping_term(position: &Position, rules: &Rules) -> f32 {
     let surplus = f32::from(position.child_count()) - 0.8 * f32::from(rules.children);
-    let room = position.tiger_room().count_ones() as f32;
+    let room = position.tiger_room().count() as f32;
     libm::tanhf(0.25 * surplus - 0.1 * room + 0.02 * position.advance() as f32 - 0.3)
 }

@@ -1,8 +1,7 @@
 //! The baseline: alpha-beta over a fixed score. It is the yardstick, so it never changes.
 
 use crate::Stop;
-use crate::engine::game::board::HOMES;
-use crate::engine::game::{ACTIONS, Game, Move, MoveList, Position, Rules, Side, Value};
+use crate::engine::game::{ACTIONS, Bitboard, Game, Move, MoveList, Position, Rules, Side, Value};
 
 const WIN: i32 = 10_000;
 const BEYOND_ANY_SCORE: i32 = 1_000_000;
@@ -146,14 +145,15 @@ impl AlphaBeta<'_> {
 
 fn tigers_can_eat(position: &Position, rules: &Rules) -> bool {
     position.to_move() == Side::Tigers
-        && position.prey(rules) != 0
+        && !position.prey(rules).is_empty()
         && position.moves(rules).iter().any(|legal| legal.eaten().is_some())
 }
 
 /// From the children's side.
 pub fn score(position: &Position, rules: &Rules) -> i32 {
-    let tigers_at_home = if rules.home_win { (position.tigers() & HOMES).count_ones() } else { 0 };
-    100 * i32::from(position.child_count()) - 8 * position.tiger_room().count_ones() as i32
+    let tigers_at_home =
+        if rules.home_win { (position.tigers() & Bitboard::HOMES).count() } else { 0 };
+    100 * i32::from(position.child_count()) - 8 * position.tiger_room().count() as i32
         + 2 * position.advance() as i32
         - 30 * tigers_at_home as i32
 }

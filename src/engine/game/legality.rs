@@ -1,7 +1,7 @@
 //! Which moves are legal, and when a position decides the game.
 
-use super::board::{self, Bitboard, Direction, HOMES, points};
-use super::{Move, MoveList, Position, Rules, Side};
+use super::board::Direction;
+use super::{Bitboard, Move, MoveList, Position, Rules, Side};
 
 impl Position {
     /// The side that has won, if this position ends the game. Draws depend on the game's
@@ -34,31 +34,34 @@ impl Position {
         if self.to_move() == Side::Children {
             let open = self.open_to_children(rules);
             for way in Direction::ALL {
-                let allowed = if way == Direction::Down { rules.may_retreat() } else { board::ALL };
-                points(self.children() & allowed & way.opposite().shift(open))
+                let allowed =
+                    if way == Direction::Down { rules.may_retreat() } else { Bitboard::ALL };
+                (self.children() & allowed & open.reached_by(way))
+                    .points()
                     .for_each(|from| visit(Move::along(from, way, 1)));
             }
             return;
         }
         // Returns whether the move was legal.
         let mut unless_forbidden = |candidate: Move| {
-            let left = candidate.from().map_or(0, board::Point::bit);
-            let is_legal = !rules.forbids(self.tigers() ^ left | candidate.to().bit());
+            let left = Bitboard::from(candidate.from());
+            let is_legal = !rules.forbids(self.tigers() ^ left | Bitboard::of(candidate.to()));
             if is_legal {
                 visit(candidate);
             }
             is_legal
         };
         if self.is_setting_up(rules) {
-            for to in points(rules.placement_points() & self.vacant()) {
+            for to in (rules.placement_points() & self.vacant()).points() {
                 unless_forbidden(Move::placement(to));
             }
             return;
         }
         let (prey, mut can_jump) = (self.prey(rules), false);
-        for way in Direction::ALL.into_iter().filter(|_| prey != 0) {
-            let back = way.opposite();
-            for from in points(self.tigers() & back.shift(prey & back.shift(self.vacant()))) {
+        for way in Direction::ALL.into_iter().filter(|_| !prey.is_empty()) {
+            for from in
+                (self.tigers() & (prey & self.vacant().reached_by(way)).reached_by(way)).points()
+            {
                 can_jump |= unless_forbidden(Move::along(from, way, 2));
             }
         }
@@ -66,7 +69,7 @@ impl Position {
             return;
         }
         for way in Direction::ALL {
-            for from in points(self.tigers() & way.opposite().shift(self.vacant())) {
+            for from in (self.tigers() & self.vacant().reached_by(way)).points() {
                 unless_forbidden(Move::along(from, way, 1));
             }
         }
@@ -75,31 +78,34 @@ impl Position {
     /// The children that a tiger could jump, the ban aside.
     #[inline]
     pub(crate) fn prey(&self, rules: &Rules) -> Bitboard {
-        self.threatened() & if rules.jump_stacks { board::ALL } else { !self.homes_with(2) }
+        self.threatened() & if rules.jump_stacks { Bitboard::ALL } else { !self.homes_with(2) }
     }
 
     #[inline]
     fn open_to_children(&self, rules: &Rules) -> Bitboard {
-        self.vacant() | HOMES & !self.tigers() & !self.homes_with(rules.home_capacity())
+        self.vacant() | Bitboard::HOMES & !self.tigers() & !self.homes_with(rules.home_capacity())
     }
 
     #[inline]
     pub(super) fn tigers_reached_a_goal(&self, rules: &Rules) -> bool {
         self.child_count() < rules.resign_below
-            || rules.home_win && self.tigers() & !HOMES == 0 && !self.is_setting_up(rules)
+            || rules.home_win
+                && self.tigers().is_within(Bitboard::HOMES)
+                && !self.is_setting_up(rules)
     }
 
     #[inline]
     fn can_move(&self, rules: &Rules) -> bool {
         if self.to_move() == Side::Children {
-            let steps = |way: Direction| way.shift(self.children());
+            let steps = |way: Direction| self.children().shifted(way);
             let reach = steps(Direction::Right)
                 | steps(Direction::Left)
                 | steps(Direction::Up)
-                | Direction::Down.shift(self.children() & rules.may_retreat());
-            return reach & self.vacant() != 0 || reach & self.open_to_children(rules) != 0;
+                | (self.children() & rules.may_retreat()).shifted(Direction::Down);
+            return reach.intersects(self.vacant())
+                || reach.intersects(self.open_to_children(rules));
         }
-        let can_step = !rules.ban_fixed_triangle && self.tiger_room() != 0;
+        let can_step = !rules.ban_fixed_triangle && !self.tiger_room().is_empty();
         can_step && !self.is_setting_up(rules) || !self.moves(rules).is_empty()
     }
 }

@@ -10,6 +10,7 @@
 //! # Ok::<(), laohu::Error>(())
 //! ```
 
+mod bitboard;
 pub(crate) mod board;
 mod history;
 mod legality;
@@ -25,6 +26,7 @@ mod side;
 pub(crate) mod tests;
 mod view;
 
+pub(crate) use bitboard::Bitboard;
 pub use history::{Game, Outcome};
 pub use moves::Move;
 pub(crate) use moves::{ACTIONS, MAX_MOVES, MoveList};

@@ -4,8 +4,8 @@ use std::fmt;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::board::{self, Point};
-use super::{Move, Objection, Position, Rules, Side};
+use super::board::Point;
+use super::{Bitboard, Move, Objection, Position, Rules, Side};
 use crate::Result;
 use crate::engine::error::{bad_input, require};
 use crate::engine::text::{excerpt, plain};
@@ -30,13 +30,13 @@ impl Position {
     /// Reads where children start: five ranks, with no tigers and no side to move.
     pub(super) fn parse_layout(text: &str) -> Option<Self> {
         let layout = Self::parse_pieces(&format!("{}t", squeezed(text))).ok()?;
-        (layout.tigers() == 0).then_some(layout)
+        layout.tigers().is_empty().then_some(layout)
     }
 
     /// The five ranks, without the side to move.
     pub(crate) fn ranks(&self) -> String {
         let rank = |rank: u8| -> String {
-            board::points(board::HOMES << (5 * rank)).map(|point| self.symbol(point)).collect()
+            Bitboard::rank(rank).points().map(|point| self.symbol(point)).collect()
         };
         [4, 3, 2, 1, 0].map(rank).join("/")
     }
@@ -55,7 +55,7 @@ impl Position {
         for point in Point::all() {
             match ranks[4 - point.index() / 5][point.index() % 5] {
                 '.' => {}
-                't' => position = position.with_tigers(position.tigers() | point.bit()),
+                't' => position = position.with_tigers(position.tigers() | Bitboard::of(point)),
                 digit @ '1'..='9' => {
                     require!(
                         digit == '1' || point.is_home(),
@@ -76,9 +76,9 @@ impl Position {
 
     /// This position, if the rules allow it.
     pub(crate) fn checked(self, rules: &Rules) -> Result<Self> {
-        let (tigers, children) = (self.tigers().count_ones(), self.child_count());
+        let (tigers, children) = (self.tigers().count(), self.child_count());
         let capacity = rules.home_capacity();
-        require!(self.tigers() & self.children() == 0, "a tiger and a child share a point");
+        require!(!self.tigers().intersects(self.children()), "a tiger and a child share a point");
         require!(
             tigers <= rules.tigers.into() && children <= rules.children,
             "it has {tigers} tigers and {children} children, but {rules} has {} and {}; \
@@ -87,7 +87,7 @@ impl Position {
             rules.children
         );
         require!(
-            self.homes_with(capacity + 1) == 0,
+            self.homes_with(capacity + 1).is_empty(),
             "under {rules} a home holds {capacity} at most"
         );
         require!(!rules.forbids(self.tigers()), "the tigers stand in the forbidden fixed triangle");
@@ -119,8 +119,7 @@ impl Position {
     /// The board over six lines, for a terminal.
     pub(crate) fn diagram(&self) -> String {
         let rank = |rank: u8| {
-            let row = board::points(board::HOMES << (5 * rank))
-                .map(|point| format!(" {}", self.symbol(point)));
+            let row = Bitboard::rank(rank).points().map(|point| format!(" {}", self.symbol(point)));
             format!("{} {}\n", rank + 1, row.collect::<String>())
         };
         (0..5).rev().map(rank).collect::<String>() + "   a b c d e"
@@ -128,7 +127,7 @@ impl Position {
 
     fn symbol(&self, point: Point) -> char {
         match self.children_at(point) {
-            0 if self.tigers() & point.bit() != 0 => 'T',
+            0 if self.tigers().contains(point) => 'T',
             0 => '.',
             children => char::from(b'0' + children),
         }

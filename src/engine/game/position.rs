@@ -1,7 +1,7 @@
 //! Where the pieces stand, and whose move it is.
 
-use super::board::{self, Bitboard, Direction, HOMES, Point};
-use super::{Move, Placement, Rules, Side};
+use super::board::{Direction, POINTS, Point};
+use super::{Bitboard, Move, Placement, Rules, Side};
 
 /// The pieces and the side to move. It prints as `...../.T.T./...../...../33333 c`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -35,7 +35,13 @@ impl Position {
     }
 
     pub(crate) const fn empty(to_move: Side) -> Self {
-        Self { tigers: 0, children: 0, stacks: 0, child_count: 0, to_move }
+        Self {
+            tigers: Bitboard::EMPTY,
+            children: Bitboard::EMPTY,
+            stacks: 0,
+            child_count: 0,
+            to_move,
+        }
     }
 
     /// Whose move it is.
@@ -49,9 +55,9 @@ impl Position {
     }
 
     /// The board as an exported model takes it, `a1` first: −1 a tiger, 0 empty, k children.
-    pub fn cells(&self) -> [i8; board::POINTS] {
+    pub fn cells(&self) -> [i8; POINTS] {
         std::array::from_fn(|index| match Point(index as u8) {
-            point if self.tigers & point.bit() != 0 => -1,
+            point if self.tigers.contains(point) => -1,
             point => self.children_at(point) as i8,
         })
     }
@@ -64,8 +70,8 @@ impl Position {
         self.children
     }
 
-    pub(crate) const fn vacant(&self) -> Bitboard {
-        board::ALL & !(self.tigers | self.children)
+    pub(crate) fn vacant(&self) -> Bitboard {
+        !(self.tigers | self.children)
     }
 
     #[inline]
@@ -73,7 +79,7 @@ impl Position {
         if point.is_home() {
             (self.stacks >> (3 * point.0)) as u8 & 7
         } else {
-            (self.children >> point.0) as u8 & 1
+            self.children.contains(point) as u8
         }
     }
 
@@ -85,49 +91,46 @@ impl Position {
         let spread =
             s & 7 | (s & 0o70) << 1 | (s & 0o700) << 2 | (s & 0o7000) << 3 | (s >> 12) << 16;
         let sums = spread + (8 - height as u32) * 0x11111;
-        sums >> 3 & 1 | sums >> 6 & 2 | sums >> 9 & 4 | sums >> 12 & 8 | sums >> 15 & 16
+        Bitboard(sums >> 3 & 1 | sums >> 6 & 2 | sums >> 9 & 4 | sums >> 12 & 8 | sums >> 15 & 16)
     }
 
     /// The empty points next to a tiger.
     #[inline]
     pub(crate) fn tiger_room(&self) -> Bitboard {
-        board::neighbours(self.tigers) & self.vacant()
+        self.tigers.neighbours() & self.vacant()
     }
 
     /// The children next to a tiger, with an empty point beyond.
     #[inline]
     pub(crate) fn threatened(&self) -> Bitboard {
-        let exposed = |way: Direction| way.shift(self.tigers) & way.opposite().shift(self.vacant());
-        Direction::ALL.into_iter().fold(0, |all, way| all | exposed(way)) & self.children
+        let exposed = |way: Direction| self.tigers.shifted(way) & self.vacant().reached_by(way);
+        Direction::ALL.into_iter().map(exposed).collect::<Bitboard>() & self.children
     }
 
     /// How far the children have come: the sum of their ranks above the first.
     #[inline]
-    pub(crate) const fn advance(&self) -> u32 {
-        const RANKS_2_AND_4: Bitboard = HOMES << 5 | HOMES << 15;
-        const RANKS_3_AND_4: Bitboard = HOMES << 10 | HOMES << 15;
-        (self.children & RANKS_2_AND_4).count_ones()
-            + 2 * (self.children & RANKS_3_AND_4).count_ones()
-            + 4 * (self.children >> 20).count_ones()
+    pub(crate) fn advance(&self) -> u32 {
+        // Each rank's height in binary, which takes three counts in place of four.
+        let on = |ranks: Bitboard| (self.children & ranks).count();
+        let rank = Bitboard::rank;
+        on(rank(1) | rank(3)) + 2 * on(rank(2) | rank(3)) + 4 * on(rank(4))
     }
 
     /// Colour the points like a chessboard, count the pieces on the dark ones, and add 1 if the
     /// tigers are to move. This is whether that sum is odd, which only a capture can change.
     #[inline]
-    pub(crate) const fn is_odd(&self) -> bool {
-        const DARK: Bitboard = 0xaa_aaaa;
-        let singles = (self.tigers | self.children & !HOMES) & DARK;
+    pub(crate) fn is_odd(&self) -> bool {
+        let singles = (self.tigers | self.children & Bitboard::FIELD) & Bitboard::DARK;
         let stacked = self.children_at(Point(1)) + self.children_at(Point(3));
         let tigers_to_move = matches!(self.to_move, Side::Tigers);
-        (singles.count_ones() + stacked as u32 + tigers_to_move as u32) % 2 == 1
+        (singles.count() + stacked as u32 + tigers_to_move as u32) % 2 == 1
     }
 
     /// Whether tigers remain to be placed.
     #[inline]
     pub(crate) const fn is_setting_up(&self, rules: &Rules) -> bool {
-        let but_one = self.tigers & self.tigers.wrapping_sub(1);
-        let but_two = but_one & but_one.wrapping_sub(1);
-        (if rules.tigers == 2 { but_one } else { but_two }) == 0
+        let but_one = self.tigers.without_lowest();
+        (if rules.tigers == 2 { but_one } else { but_one.without_lowest() }).is_empty()
     }
 
     pub(crate) const fn with_tigers(self, tigers: Bitboard) -> Self {
@@ -139,21 +142,21 @@ impl Position {
     }
 
     #[inline]
-    pub(crate) const fn add_child(&mut self, point: Point) {
+    pub(crate) fn add_child(&mut self, point: Point) {
         if point.is_home() {
             self.stacks += 1 << (3 * point.0);
         }
-        self.children |= point.bit();
+        self.children |= Bitboard::of(point);
         self.child_count += 1;
     }
 
     #[inline]
-    const fn remove_child(&mut self, point: Point) {
+    fn remove_child(&mut self, point: Point) {
         if point.is_home() {
             self.stacks -= 1 << (3 * point.0);
         }
         if !point.is_home() || self.children_at(point) == 0 {
-            self.children &= !point.bit();
+            self.children ^= Bitboard::of(point);
         }
         self.child_count -= 1;
     }
@@ -162,14 +165,14 @@ impl Position {
     #[inline]
     pub(crate) fn after(mut self, chosen: Move, rules: &Rules) -> Self {
         let Some(from) = chosen.from() else {
-            self.tigers |= chosen.to().bit();
+            self.tigers |= Bitboard::of(chosen.to());
             return if self.is_setting_up(rules) { self } else { self.with_to_move(rules.first) };
         };
         if self.to_move == Side::Children {
             self.remove_child(from);
             self.add_child(chosen.to());
         } else {
-            self.tigers ^= from.bit() | chosen.to().bit();
+            self.tigers ^= Bitboard::of(from) | Bitboard::of(chosen.to());
             if let Some(eaten) = chosen.eaten() {
                 self.remove_child(eaten);
             }
@@ -180,8 +183,8 @@ impl Position {
     pub(crate) const fn mirrored(self) -> Self {
         let s = self.stacks;
         Self {
-            tigers: board::mirrored(self.tigers),
-            children: board::mirrored(self.children),
+            tigers: self.tigers.mirrored(),
+            children: self.children.mirrored(),
             stacks: (s & 7) << 12 | (s & 0o70) << 6 | s & 0o700 | (s >> 6) & 0o70 | s >> 12,
             ..self
         }
@@ -190,8 +193,8 @@ impl Position {
     /// The whole position in 61 bits: tigers, children off the homes, stacks, side to move.
     #[inline]
     pub(crate) const fn key(&self) -> u64 {
-        self.tigers as u64
-            | (self.children as u64 >> 5) << 25
+        self.tigers.0 as u64
+            | (self.children.0 as u64 >> 5) << 25
             | (self.stacks as u64) << 45
             | (self.to_move as u64) << 60
     }
@@ -206,10 +209,10 @@ impl Position {
         let to_move = if key >> 60 & 1 == 0 { Side::Tigers } else { Side::Children };
         let stacks = (key >> 45) as u16 & 0x7fff;
         let mut position = Self { stacks, ..Self::empty(to_move) };
-        let in_the_field = (key >> 20) as Bitboard & board::ALL & !HOMES;
-        let at_home: u8 = board::points(HOMES).map(|home| position.children_at(home)).sum();
+        let in_the_field = Bitboard((key >> 20) as u32) & Bitboard::FIELD;
+        let at_home: u8 = Bitboard::HOMES.points().map(|home| position.children_at(home)).sum();
         position.children = in_the_field | position.homes_with(1);
-        position.child_count = in_the_field.count_ones() as u8 + at_home;
-        position.with_tigers(key as Bitboard & board::ALL)
+        position.child_count = in_the_field.count() as u8 + at_home;
+        position.with_tigers(Bitboard(key as u32) & Bitboard::ALL)
     }
 }

@@ -5,7 +5,7 @@ use std::fmt;
 use serde::Serialize;
 
 use super::board::{Direction, Point};
-use super::{Game, Move, Outcome, Position, Rules, Side};
+use super::{Bitboard, Game, Move, Outcome, Position, Rules, Side};
 
 /// A move that could not be played.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
@@ -62,35 +62,37 @@ pub enum Objection {
 impl Position {
     /// What is wrong with a move that is not legal. A placement comes from nowhere.
     pub(crate) fn objection(&self, from: Option<Point>, to: Point, rules: &Rules) -> Objection {
-        let is_vacant = self.vacant() & to.bit() != 0;
+        let is_vacant = self.vacant().contains(to);
         let from = match (from, self.is_setting_up(rules)) {
             (None, false) => return Objection::AllPlaced,
             (None, true) if !is_vacant => return Objection::Occupied,
-            (None, true) if rules.placement_points() & to.bit() == 0 => {
+            (None, true) if !rules.placement_points().contains(to) => {
                 return Objection::PlacementPoint;
             }
             (None, true) => return Objection::FixedTriangle,
             (Some(_), true) => return Objection::PlaceFirst,
-            (Some(from), false) => from.bit(),
+            (Some(from), false) => Bitboard::of(from),
         };
         let is_tiger = self.to_move() == Side::Tigers;
-        let is_step = Direction::ALL.iter().any(|way| way.shift(from) == to.bit());
+        let is_step = Direction::ALL.into_iter().any(|way| from.shifted(way) == Bitboard::of(to));
         let jump = Direction::ALL
             .into_iter()
-            .find(|way| is_tiger && way.shift(way.shift(from)) == to.bit());
-        match jump.map(|way| way.shift(from)) {
-            _ if from & if is_tiger { self.tigers() } else { self.children() } == 0 => {
+            .find(|&way| is_tiger && from.shifted(way).shifted(way) == Bitboard::of(to));
+        match jump.map(|way| from.shifted(way)) {
+            _ if !from.intersects(if is_tiger { self.tigers() } else { self.children() }) => {
                 Objection::NotYourPiece
             }
             None if !is_step => Objection::TooFar,
-            _ if !is_tiger && Direction::Down.shift(from & !rules.may_retreat()) == to.bit() => {
+            _ if !is_tiger
+                && (from & !rules.may_retreat()).shifted(Direction::Down) == Bitboard::of(to) =>
+            {
                 Objection::NoRetreat
             }
             _ if !is_tiger && to.is_home() && self.children_at(to) > 0 => Objection::HomeFull,
             _ if !is_vacant => Objection::Occupied,
-            Some(over) if over & self.children() == 0 => Objection::NothingToJump,
-            Some(over) if over & self.prey(rules) == 0 => Objection::StackProtected,
-            _ if rules.forbids(self.tigers() ^ from | to.bit()) => Objection::FixedTriangle,
+            Some(over) if !over.intersects(self.children()) => Objection::NothingToJump,
+            Some(over) if !over.intersects(self.prey(rules)) => Objection::StackProtected,
+            _ if rules.forbids(self.tigers() ^ from | Bitboard::of(to)) => Objection::FixedTriangle,
             _ => Objection::MustCapture,
         }
     }

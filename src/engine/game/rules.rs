@@ -2,8 +2,7 @@
 
 use std::fmt;
 
-use super::board::{self, Bitboard};
-use super::{Position, Side};
+use super::{Bitboard, Position, Side};
 use crate::Result;
 use crate::engine::error::bad_input;
 use crate::engine::text::{plain, suggestion};
@@ -87,7 +86,10 @@ impl Rules {
         ("two-tigers", Self::TWO_TIGERS),
         ("two-tigers-home", Self { home_win: true, ..Self::TWO_TIGERS }),
         // b4 and d4.
-        ("two-tigers-fixed", Self { placement: Placement::Fixed(0x50000), ..Self::TWO_TIGERS }),
+        (
+            "two-tigers-fixed",
+            Self { placement: Placement::Fixed(Bitboard(0x50000)), ..Self::TWO_TIGERS },
+        ),
         ("three-tigers", Self::THREE_TIGERS),
     ];
 
@@ -115,24 +117,24 @@ impl Rules {
     /// The points from which a child may step towards rank 1.
     #[inline]
     pub(crate) const fn may_retreat(&self) -> Bitboard {
-        [board::ALL, board::TIGER_RANKS, 0][self.retreat as usize]
+        [Bitboard::ALL, Bitboard::TIGER_RANKS, Bitboard::EMPTY][self.retreat as usize]
     }
 
     pub(crate) const fn forbids(&self, tigers: Bitboard) -> bool {
-        self.ban_fixed_triangle && board::is_fixed_triangle(tigers)
+        self.ban_fixed_triangle && tigers.is_fixed_triangle()
     }
 
     /// Every set of points on which the tigers can start.
     pub(crate) fn placements(&self) -> Vec<Bitboard> {
-        let taken = self.layout.map_or(0, |layout| layout.children());
-        let mut all = board::subsets(self.placement_points() & !taken, self.tigers);
+        let taken = self.layout.map_or(Bitboard::EMPTY, |layout| layout.children());
+        let mut all = (self.placement_points() & !taken).subsets(self.tigers);
         all.retain(|&tigers| !self.forbids(tigers));
         all
     }
 
     pub(crate) const fn placement_points(&self) -> Bitboard {
         match self.placement {
-            Placement::Free => board::TIGER_RANKS,
+            Placement::Free => Bitboard::TIGER_RANKS,
             Placement::Fixed(points) => points,
         }
     }
@@ -152,7 +154,7 @@ impl Rules {
     fn options(&self) -> [(&'static str, String); 13] {
         let placement = match self.placement {
             Placement::Free => "free".into(),
-            Placement::Fixed(points) => board::names(points).join(" "),
+            Placement::Fixed(points) => points.names().join(" "),
         };
         [
             ("tigers", self.tigers.to_string()),

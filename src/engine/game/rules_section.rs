@@ -4,8 +4,8 @@ use serde::de::Error as _;
 use serde::ser::SerializeStruct;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::board::{self, Point};
-use super::{MAX_CHILDREN, Placement, Position, Retreat, Rules, Side};
+use super::board::Point;
+use super::{Bitboard, MAX_CHILDREN, Placement, Position, Retreat, Rules, Side};
 use crate::Result;
 use crate::engine::error::bad_input;
 use crate::engine::options::{Allowed, AnyText, Flag, ListOf, OneOf, RawValue, Schema, Table};
@@ -101,7 +101,7 @@ impl Rules {
             return Some(("children", complaint));
         }
         let start = Position::start(self);
-        let highest = board::points(board::HOMES).map(|home| start.children_at(home)).max()?;
+        let highest = Bitboard::HOMES.points().map(|home| start.children_at(home)).max()?;
         if highest > self.home_capacity() {
             let complaint = format!(
                 "is {}, but a home starts with {highest}; raise it to {highest}",
@@ -126,11 +126,11 @@ impl Rules {
                 format!("must be more than {tigers}: placing the tigers takes that many");
             return (self.max_plies <= tigers.into()).then_some(("max_plies", complaint));
         };
-        let complaint = if points.count_ones() != u32::from(tigers) {
+        let complaint = if points.count() != u32::from(tigers) {
             format!("must name {tigers} points, one for each tiger")
-        } else if points & !board::TIGER_RANKS != 0 {
+        } else if !points.is_within(Bitboard::TIGER_RANKS) {
             "must name points on ranks 3 to 5".into()
-        } else if points & start.children() != 0 {
+        } else if points.intersects(start.children()) {
             "names a point on which rules.layout has a child".into()
         } else if self.forbids(points) {
             "is the forbidden fixed triangle; move a tiger, or lift ban_fixed_triangle".into()
@@ -151,10 +151,9 @@ impl Allowed<Placement> for AnyPlacement {
         if text == "free" {
             return Some(Placement::Free);
         }
-        let mut points = 0;
+        let mut points = Bitboard::EMPTY;
         for name in text.split([' ', ',']).filter(|name| !name.is_empty()) {
-            let bit = Point::parse(name).filter(|point| points & point.bit() == 0)?.bit();
-            points |= bit;
+            points |= Bitboard::of(Point::parse(name).filter(|&point| !points.contains(point))?);
         }
         Some(Placement::Fixed(points))
     }
@@ -205,9 +204,7 @@ impl Serialize for Rules {
         section.serialize_field("children", &self.children)?;
         match self.placement {
             Placement::Free => section.serialize_field("placement", "free")?,
-            Placement::Fixed(points) => {
-                section.serialize_field("placement", &board::names(points))?
-            }
+            Placement::Fixed(points) => section.serialize_field("placement", &points.names())?,
         }
         section.serialize_field("first", &self.first)?;
         section.serialize_field("home_win", &self.home_win)?;

@@ -102,7 +102,7 @@ fn only_a_jump_changes_the_number_of_children() {
             assert_eq!(on_board as u8, pair[1].child_count());
             let eaten = pair[0].child_count() - pair[1].child_count();
             assert_eq!(eaten, u8::from(played.eaten().is_some()));
-            let placed = pair[1].tigers().count_ones() - pair[0].tigers().count_ones();
+            let placed = pair[1].tigers().count() - pair[0].tigers().count();
             assert_eq!(placed, u32::from(played.from().is_none()));
         }
     }

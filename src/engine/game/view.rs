@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use super::board::{POINTS, Point};
+
 use super::reasons::Ending;
 use super::{Game, Move, Objection, Outcome, Position, Rules, Side};
 

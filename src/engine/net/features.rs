@@ -4,8 +4,9 @@
 use arrayvec::ArrayVec;
 use serde::{Deserialize, Serialize};
 
-use crate::engine::game::board::{POINTS, points};
-use crate::engine::game::{MAX_CHILDREN, Position, Side};
+use crate::engine::game::board::POINTS;
+
+use crate::engine::game::{Bitboard, MAX_CHILDREN, Position, Side};
 
 /// One feature for each number of children, from 0.
 pub const COUNTS: usize = MAX_CHILDREN as usize + 1;
@@ -54,22 +55,22 @@ impl Features {
     #[inline(always)]
     pub fn active(self, position: &Position) -> Active {
         let mut active = Active::new();
-        let mut add = |start: usize, set: u32| {
-            points(set).for_each(|point| active.push((start + point.index()) as u16));
+        let mut add = |start: usize, set: Bitboard| {
+            set.points().for_each(|point| active.push((start + point.index()) as u16));
         };
         let stacks =
-            (0..4).fold(0, |all, level| all | position.homes_with(level + 2) << (5 * level));
+            (0..4).map(|level| Bitboard(position.homes_with(level + 2).0 << (5 * level))).collect();
         add(TIGERS, position.tigers());
         add(CHILDREN, position.children());
         add(THREATENED, position.threatened());
         add(TIGER_ROOM, position.tiger_room());
         add(STACKS, stacks);
-        add(TIGERS_TO_MOVE, (position.to_move() == Side::Tigers).into());
-        add(CHILD_COUNT, 1 << position.child_count());
+        add(TIGERS_TO_MOVE, Bitboard((position.to_move() == Side::Tigers).into()));
+        add(CHILD_COUNT, Bitboard(1 << position.child_count()));
         if self == Self::Pairs {
             let is_odd = position.is_odd();
-            add(ODD_CHILD_COUNT, u32::from(is_odd) << position.child_count());
-            for tiger in points(position.tigers()) {
+            add(ODD_CHILD_COUNT, Bitboard(u32::from(is_odd) << position.child_count()));
+            for tiger in position.tigers().points() {
                 let row = usize::from(is_odd) * POINTS + tiger.index();
                 add(PAIRS + row * POINTS, position.children());
             }

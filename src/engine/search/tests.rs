@@ -98,7 +98,7 @@ fn halving_gives_each_phase_an_equal_part() {
 fn tigers_who_move_twice_in_a_row_keep_their_own_view() {
     // Only two tigers on rank 5 are good for the tigers, which takes both placements.
     let network =
-        |at: &Position| valued(if (at.tigers() >> 20).count_ones() == 2 { -0.9 } else { 0.2 });
+        |at: &Position| valued(if (at.tigers().0 >> 20).count_ones() == 2 { -0.9 } else { 0.2 });
     let found = search(&Game::new(Rules::TWO_TIGERS), 2000, network);
     assert!(found.chosen.to_string().ends_with('5') && found.value.0 < -0.5, "{found:?}");
 }
@@ -189,7 +189,7 @@ fn a_forced_loss_is_seen_through_a_blind_network() {
 #[test]
 fn a_sharp_backup_does_not_hold_a_tried_blunder_against_its_side() {
     // All is level, except that a child on a2 or b2 is a blunder, and the policy does not know.
-    let network = |at: &Position| valued(if at.children() & 0b11 << 5 != 0 { -0.9 } else { 0.0 });
+    let network = |at: &Position| valued(if at.children().0 & 0b11 << 5 != 0 { -0.9 } else { 0.0 });
     let value = |backup_sharpness| {
         let settings = SearchSettings { backup_sharpness, ..SearchSettings::for_play(64) };
         search_with(&game_at("...../.T.T./...../...../33333 t"), &settings, None, network).value.0
@@ -216,7 +216,7 @@ fn children_would_rather_repeat_once_than_throw_a_win_away() {
     let mut game = game_at(OPENING);
     ["a1a2", "b4b5", "a2a1", "b5b4"].iter().for_each(|text| game.try_play(text).unwrap());
     // Only a child on a2 keeps the win.
-    let network = |at: &Position| valued(if at.children() & 1 << 5 != 0 { 0.8 } else { 0.1 });
+    let network = |at: &Position| valued(if at.children().0 & 1 << 5 != 0 { 0.8 } else { 0.1 });
     let chosen = |repeated_share| {
         let settings =
             SearchSettings { repeated_share, considered: 5, ..SearchSettings::for_play(5) };
@@ -247,7 +247,7 @@ fn only_tigers_who_expect_to_lose_go_by_the_practical_value() {
     // A tiger on b5 is a little worse against good children, and far better against fallible ones.
     let chosen = |value: f32, is_practical| {
         let network = move |at: &Position| {
-            let on_b5 = f32::from(at.tigers() & 1 << 21 != 0);
+            let on_b5 = f32::from(at.tigers().0 & 1 << 21 != 0);
             let mut prediction = valued(value + 0.05 * on_b5);
             prediction.set_practical(Some(Value(0.5 - 0.5 * on_b5)));
             prediction
@@ -348,7 +348,7 @@ fn a_proven_loss_takes_no_more_simulations_and_gives_way_to_an_untried_move() {
 fn an_estimate_that_every_move_refutes_does_not_blunt_a_sharp_backup() {
     // The network rates the children's turn far too high. Of its two moves, only c1c2 holds.
     let network = |at: &Position| {
-        let mut prediction = match at.children() >> 5 {
+        let mut prediction = match at.children().0 >> 5 {
             0 => valued(0.95),
             away if away & 0b100 != 0 => valued(0.0),
             _ => valued(-0.6),
@@ -378,7 +378,8 @@ fn only_a_search_that_is_to_see_the_move_limit_sees_it() {
 fn a_kept_tree_has_its_visits_and_sees_the_repetitions_that_have_arisen_since() {
     // The tiger goes to and fro. The children play a1a2, then b1b2, and then back.
     let mut search = scripted(|at| {
-        let childs_move = [2, 4 + 2, 4 * 6 + 3][(at.children() >> 5).count_ones().min(2) as usize];
+        let childs_move =
+            [2, 4 + 2, 4 * 6 + 3][(at.children().0 >> 5).count_ones().min(2) as usize];
         let mut prediction = valued(0.8);
         [childs_move, 4 * 16 + 2, 4 * 21 + 3].iter().for_each(|&action| prediction.0[action] = 9.0);
         prediction

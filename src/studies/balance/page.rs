@@ -12,7 +12,8 @@ use super::{Results, Study};
 use crate::Result;
 use crate::arena::Tally;
 use crate::arena::interval::share;
-use crate::engine::game::board::{Point, points};
+use crate::engine::game::board::Point;
+
 use crate::report::{self, Colour, Grid, LineChart, Series, figure};
 
 /// A sweep of more rule sets than this shows no charts for each.
@@ -196,7 +197,7 @@ fn results_chart(
 fn placements(cells: &[&Cell]) -> Result<Markup> {
     let mut by_point: BTreeMap<Point, [usize; 3]> = BTreeMap::new();
     for (&tigers, counts) in cells.iter().flat_map(|cell| &cell.by_placement) {
-        for point in points(tigers) {
+        for point in tigers.points() {
             by_point
                 .entry(point)
                 .or_default()

@@ -10,8 +10,7 @@ use super::{Plan, Study};
 use crate::Result;
 use crate::arena::{Played, Tally};
 use crate::engine::error::require;
-use crate::engine::game::board::Bitboard;
-use crate::engine::game::{Outcome, Position, Rules};
+use crate::engine::game::{Bitboard, Outcome, Position, Rules};
 use crate::solve::{Tables, Verdict, known_result};
 
 /// One player as tigers against one as children under one rule set, over all seeds.

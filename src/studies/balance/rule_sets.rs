@@ -3,7 +3,7 @@
 use crate::Result;
 use crate::engine::error::require;
 use crate::engine::game::Rules;
-use crate::engine::game::board::names;
+
 use crate::engine::options::{Allowed, AnyText, RawValue, Schema, Table};
 use crate::engine::text::plain;
 
@@ -167,7 +167,7 @@ fn alternatives(key: &str, written: &RawValue, so_far: &Table) -> Result<Vec<Raw
             Rules::read(&free, None)?
                 .placements()
                 .into_iter()
-                .map(|points| RawValue::Scalar(names(points).join(" ")))
+                .map(|points| RawValue::Scalar(points.names().join(" ")))
                 .collect()
         }
         RawValue::Scalar(text) => range(text).unwrap_or_else(|| vec![written.clone()]),
