@@ -19,7 +19,7 @@ pub fn wilson(share: f64, trials: usize) -> [f64; 2] {
 
 /// The exact two-sided chance of a lead this large, if each result was as likely to go either way.
 /// `narrow` and `wide` count the results for and against that weigh one and two.
-pub fn chance_of_lead(narrow: [usize; 2], wide: [usize; 2]) -> f64 {
+pub fn sign_test_p_value(narrow: [usize; 2], wide: [usize; 2]) -> f64 {
     let lead = (narrow[0] + 2 * wide[0]).abs_diff(narrow[1] + 2 * wide[1]);
     let (narrow, wide) = (narrow[0] + narrow[1], wide[0] + wide[1]);
     // The chance of at least so many narrow results in favour.
@@ -47,7 +47,7 @@ fn fair_coin(tosses: usize) -> Vec<f64> {
 pub fn leader<T>(wins: [(T, usize); 2], distinct_games: usize, games: usize) -> Option<T> {
     let [(first, won), (second, lost)] = wins;
     let counted = [won, lost].map(|count| count * distinct_games / games.max(1));
-    (chance_of_lead(counted, [0, 0]) < 0.05).then_some(if won > lost { first } else { second })
+    (sign_test_p_value(counted, [0, 0]) < 0.05).then_some(if won > lost { first } else { second })
 }
 
 /// A share that is 0, not NaN, when there is no whole.

@@ -8,7 +8,8 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::Openings;
-use crate::arena::player::{Decision, Player, Session, Turn};
+use crate::arena::player::Player;
+use crate::engine::agent::{Decision, Session, Turn};
 use crate::engine::game::{Game, Outcome, Position, Rules, Side};
 use crate::engine::random::{Purpose, Random, stream};
 use crate::{Result, Stop};
@@ -126,8 +127,8 @@ fn play_batch(
     stop: &Stop,
 ) -> Result<Vec<Played>> {
     let mut sessions = [
-        (Side::Tigers, Session::new(tigers, true)),
-        (Side::Children, Session::new(children, true)),
+        (Side::Tigers, Session::for_match(tigers.agent())),
+        (Side::Children, Session::for_match(children.agent())),
     ];
     while batch.iter().any(|ongoing| ongoing.outcome().is_none()) {
         for (side, session) in &mut sessions {

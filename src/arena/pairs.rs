@@ -6,7 +6,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use super::Played;
-use super::interval::chance_of_lead;
+use super::interval::sign_test_p_value;
 use crate::engine::game::{Outcome, Side};
 
 /// What a match shows about the player, at 95% confidence.
@@ -51,7 +51,8 @@ impl Pairs {
     pub fn verdict(&self) -> Verdict {
         let [much_worse, worse, _, better, much_better] = self.by_points;
         let leads = |narrow: [usize; 2], wide: [usize; 2]| {
-            narrow[0] + 2 * wide[0] > narrow[1] + 2 * wide[1] && chance_of_lead(narrow, wide) < 0.05
+            narrow[0] + 2 * wide[0] > narrow[1] + 2 * wide[1]
+                && sign_test_p_value(narrow, wide) < 0.05
         };
         if leads([better, worse], [much_better, much_worse + self.forfeited]) {
             Verdict::Stronger

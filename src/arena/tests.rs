@@ -2,7 +2,7 @@ use std::collections::HashSet;
 
 use rand::RngExt;
 
-use super::interval::{chance_of_lead, wilson};
+use super::interval::{sign_test_p_value, wilson};
 use super::pairs::{Pairs, Verdict};
 use super::sequential::{Conclusion, Obstacle};
 use super::*;
@@ -162,9 +162,9 @@ fn the_sequential_test_tells_a_stronger_player_from_an_equal() {
 
 #[test]
 fn the_paired_test_is_exact_for_small_counts() {
-    assert!((chance_of_lead([4, 0], [0, 0]) - 0.125).abs() < 1e-12);
+    assert!((sign_test_p_value([4, 0], [0, 0]) - 0.125).abs() < 1e-12);
     // Of the 32 ways for three narrow and two wide results to fall, 4 lead by 5 or more.
-    assert!((chance_of_lead([2, 1], [2, 0]) - 0.25).abs() < 1e-12);
+    assert!((sign_test_p_value([2, 1], [2, 0]) - 0.25).abs() < 1e-12);
     let verdict = |by_points, forfeited| Pairs { by_points, forfeited }.verdict();
     assert_eq!(verdict([0, 0, 96, 4, 0], 0), Verdict::Undecided);
     assert_eq!(verdict([0, 0, 84, 16, 0], 0), Verdict::Stronger);

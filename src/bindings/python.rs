@@ -9,6 +9,7 @@ use crate::arena::BuiltInMistakes;
 use crate::arena::backend::Backend;
 use crate::arena::rule_choice;
 use crate::arena::{Contest, Schedule, SolvedPositions};
+pub use crate::engine::agent::KeptSessions;
 use crate::engine::agent::{ModelSource, Spec};
 use crate::engine::error::require;
 use crate::engine::game::{ACTIONS, Game, Position, Rules};
@@ -36,8 +37,19 @@ pub fn svg(position: &Position) -> Result<String> {
     Ok(crate::report::position_board(position)?.0)
 }
 
-pub fn analyse(player: &Player, game: &Game, seed: u64, stop: &Stop) -> Result<Value> {
-    Ok(json!(player.choice(game, seed, stop)?))
+/// Without `sessions`, the search begins afresh. So does an outside engine, whose process a fork
+/// must not share.
+pub fn analyse(
+    player: &Player,
+    sessions: Option<&KeptSessions>,
+    game: &Game,
+    seed: u64,
+    stop: &Stop,
+) -> Result<Value> {
+    Ok(json!(match sessions.filter(|_| !player.agent().is_outside()) {
+        Some(sessions) => sessions.choose("", || Ok(player.agent().clone()), game, seed, stop)?,
+        None => player.choice(game, seed, stop)?,
+    }))
 }
 
 pub fn evaluate(
@@ -158,7 +170,7 @@ impl Tables {
             .after_each_move(&position)
             .map(|each| each.map(|(legal, verdict)| (legal.to_string(), json!(verdict))));
         Ok(json!({
-            "result": self.0.verdict(&position)?,
+            "result": self.0.result(&position)?,
             "moves": after.collect::<Result<Value>>()?,
             "best_moves": self.0.keeping_moves(&position)?[..],
         }))

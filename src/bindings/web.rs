@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde_json::{Value, json};
 
-use crate::engine::agent::{Agent, AgentSession, NetworkOptions};
+use crate::engine::agent::{Agent, KeptSessions, NetworkOptions, Session};
 use crate::engine::error::bad_input;
 use crate::engine::net::{Inference, Model, Network};
 use crate::engine::query::Query;
@@ -15,6 +15,7 @@ use crate::{Result, Stop};
 #[derive(Default)]
 pub struct WebEngine {
     networks: Option<[Arc<dyn Network>; 2]>,
+    sessions: KeptSessions,
 }
 
 impl WebEngine {
@@ -33,21 +34,22 @@ impl WebEngine {
             self.networks = Some(
                 [Inference::Float32, Inference::fastest()].map(|way| way.network(&model.weights)),
             );
+            self.sessions = KeptSessions::default();
             return Ok(json!(model.rules.to_string()));
         }
         let query: Query =
             serde_json::from_slice(request).map_err(|cause| bad_input!("{cause}"))?;
         let game = query.game()?;
+        let (seed, stop) = (query.seed, &Stop::default());
         match route {
             "game" => Ok(json!(game.view())),
-            "move" => Ok(json!(self.agent(&query)?.choose(&game, query.seed))),
+            "move" => {
+                let name = query.player()?.to_string();
+                Ok(json!(self.sessions.choose(&name, || self.agent(&query), &game, seed, stop)?))
+            }
             _ => {
-                let mut session = AgentSession::new(&self.agent(&query)?, false);
-                Ok(json!(review(&game, |game| Ok(session.choose_in(
-                    game,
-                    query.seed,
-                    &Stop::default()
-                )))?))
+                let mut session = Session::new(&self.agent(&query)?);
+                Ok(json!(review(&game, |game| session.choose(game, seed, stop))?))
             }
         }
     }

@@ -7,7 +7,7 @@ use super::{Globals, output};
 use crate::engine::agent::Spec;
 use crate::engine::game::{Game, Move, Position};
 use crate::engine::search::{Candidate, Choice};
-use crate::solve::{Tables, Verdict};
+use crate::solve::{SolvedResult, Tables};
 use crate::storage::position_file;
 use crate::{Result, Stop};
 
@@ -84,10 +84,10 @@ fn mark(
     text: &mut String,
 ) -> Result<()> {
     let after: Vec<_> = tables.after_each_move(position).collect::<Result<_>>()?;
-    json["solved"] = json!(tables.verdict(position)?);
+    json["solved"] = json!(tables.result(position)?);
     json["solved_moves"] =
         after.iter().map(|(legal, verdict)| (legal.to_string(), json!(verdict))).collect();
-    for wanted in [Verdict::Tigers, Verdict::Draw, Verdict::Children] {
+    for wanted in [SolvedResult::Tigers, SolvedResult::Draw, SolvedResult::Children] {
         let moves: Vec<Move> =
             after.iter().filter(|(_, verdict)| *verdict == wanted).map(|&(m, _)| m).collect();
         if !moves.is_empty() {

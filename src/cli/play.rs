@@ -3,7 +3,7 @@ use std::io::{self, BufRead};
 use super::globals::one_of;
 use super::{Globals, output};
 use crate::arena::player::Player;
-use crate::engine::agent::Spec;
+use crate::engine::agent::{Session, Spec};
 use crate::engine::game::{Game, Move, Side};
 use crate::engine::search::Choice;
 use crate::engine::text::plain;
@@ -38,12 +38,14 @@ impl Args {
         };
         say(format!("You play the {side} against {opponent}, under {rules}.\n{COMMANDS}"))?;
         let (mut game, mut lines) = (Game::new(rules), io::stdin().lock().split(b'\n'));
+        let mut session = Session::new(opponent.agent());
         while game.outcome().is_none() {
             if game.position().to_move() != side {
-                let Some(Choice { chosen, .. }) = opponent.choice(&game, globals.seed(), stop)?
+                let Some(Choice { chosen, .. }) = session.choose(&game, globals.seed(), stop)?
                 else {
                     break;
                 };
+                stop.check()?;
                 game.play_unchecked(chosen);
                 say(format!("The {} play {chosen}.", side.opponent()))?;
                 continue;

@@ -28,7 +28,7 @@ impl Args {
         let tables = Tables::open(&self.tables, &rules)?;
         for position in position_file::read(&self.positions, &rules)? {
             let (value, moves) =
-                (tables.verdict(&position)?, Move::names(&tables.keeping_moves(&position)?));
+                (tables.result(&position)?, Move::names(&tables.keeping_moves(&position)?));
             let json = json!({"position": position, "value": value, "moves": moves});
             output::result(
                 globals,

@@ -9,7 +9,7 @@ use crate::engine::error::require;
 use crate::engine::game::board::Point;
 use crate::engine::game::{Bitboard, Position, Rules};
 use crate::engine::text::plain;
-use crate::solve::{Counts, Solver, Tables, Verdict, endless};
+use crate::solve::{Counts, SolvedResult, Solver, Tables, endless};
 use crate::storage::files::{Folder, FolderKind};
 use crate::storage::machine::size_text;
 use crate::{Result, Stop};
@@ -67,7 +67,7 @@ impl Args {
         let mut text = layer_table(&layers);
         if solver.layers.contains(&rules.children) {
             let tables = Tables::open(&self.out, &rules)?;
-            let verdict = tables.verdict(&Position::start(&rules))?;
+            let verdict = tables.result(&Position::start(&rules))?;
             (start, placements) = (Some(verdict), tables.placements()?);
             text += &format!(
                 "\nThe start of {rules}, with best play: {verdict}.{}",
@@ -100,7 +100,7 @@ fn prove(
     ));
     let proof = endless::prove(rules, still, stop)?;
     let proved = proof.placements.iter().filter(|&&(_, holds)| holds && proof.children_hold);
-    let drawn: Vec<_> = proved.map(|&(tigers, _)| (tigers, Verdict::Draw)).collect();
+    let drawn: Vec<_> = proved.map(|&(tigers, _)| (tigers, SolvedResult::Draw)).collect();
     let tigers = match proof.tigers_hold() {
         true => "Real children can do no more, so they cannot force a win.",
         false => "That leaves open whether real children can force a win.",
@@ -151,19 +151,19 @@ fn layer_table(layers: &[Counts]) -> String {
     text
 }
 
-fn placement_list(placements: &[(Bitboard, Verdict)]) -> String {
-    let mut by_verdict: BTreeMap<Verdict, Vec<String>> = BTreeMap::new();
+fn placement_list(placements: &[(Bitboard, SolvedResult)]) -> String {
+    let mut by_verdict: BTreeMap<SolvedResult, Vec<String>> = BTreeMap::new();
     for &(tigers, verdict) in placements {
         by_verdict.entry(verdict).or_default().push(tigers.names().join("+"));
     }
-    let paragraph = |(verdict, all): (&Verdict, &Vec<String>)| {
+    let paragraph = |(verdict, all): (&SolvedResult, &Vec<String>)| {
         let lines: String = all.chunks(15).map(|line| format!("\n  {}", line.join(" "))).collect();
         format!("\n{verdict}, from {} of {} placements:{lines}", all.len(), placements.len())
     };
     by_verdict.iter().map(paragraph).collect()
 }
 
-fn placement_json(placements: &[(Bitboard, Verdict)]) -> serde_json::Value {
+fn placement_json(placements: &[(Bitboard, SolvedResult)]) -> serde_json::Value {
     placements
         .iter()
         .map(|&(tigers, value)| json!({"tigers": tigers.names(), "value": value}))

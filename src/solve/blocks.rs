@@ -7,12 +7,12 @@ use serde::{Deserialize, Serialize};
 
 use super::arrangements::Layout;
 use super::fixed_point::Answer;
-use super::pairs::Pairs;
+use super::pairs::TigerPairs;
 
 use crate::{Error, Result};
 
 pub const BLOCK_ROWS: usize = 512;
-const ROW_BYTES: usize = size_of::<Pairs>();
+const ROW_BYTES: usize = size_of::<TigerPairs>();
 const ZSTD_LEVEL: i32 = 1;
 
 #[derive(Serialize, Deserialize)]
@@ -35,7 +35,7 @@ impl Packed {
         if inverted {
             layout.split(&mut answer.rows).into_par_iter().zip(&layout.groups).for_each(
                 |(rows, group)| {
-                    let in_the_field = Pairs::within(!group.field);
+                    let in_the_field = TigerPairs::within(!group.field);
                     for (row, filling) in rows.iter_mut().zip(&layout.fillings(group).all) {
                         *row = in_the_field & filling.pairs & !*row;
                     }
@@ -53,8 +53,8 @@ impl Packed {
 
 /// The same byte of successive rows is much alike, so a block holds all first bytes, then all
 /// second bytes, and so on.
-fn compress(rows: &[Pairs]) -> io::Result<Vec<u8>> {
-    if rows.iter().all(|row| *row == Pairs::NONE) {
+fn compress(rows: &[TigerPairs]) -> io::Result<Vec<u8>> {
+    if rows.iter().all(|row| *row == TigerPairs::NONE) {
         return Ok(Vec::new());
     }
     let mut bytes = [[0; BLOCK_ROWS]; ROW_BYTES];
@@ -83,8 +83,8 @@ impl Block {
     }
 
     /// Pairs that would stand on a child may be in the set or not.
-    pub fn row(&self, index: usize) -> Pairs {
-        let mut row = Pairs::NONE;
+    pub fn row(&self, index: usize) -> TigerPairs {
+        let mut row = TigerPairs::NONE;
         for (word, columns) in row.0.iter_mut().zip(self.bytes.as_chunks::<{ 4 * BLOCK_ROWS }>().0)
         {
             word.0 =

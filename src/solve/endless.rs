@@ -9,7 +9,7 @@ use std::sync::{PoisonError, RwLock};
 
 use rayon::prelude::*;
 
-use super::Verdict;
+use super::SolvedResult;
 use crate::engine::error::require;
 use crate::engine::game::board::{Direction, Point};
 use crate::engine::game::{Bitboard, Rules, Side};
@@ -20,7 +20,7 @@ const WORDS: usize = 1 << 14;
 pub const MEMORY_NEEDED: u64 = 200_000_000;
 
 /// What the easier game shows.
-pub struct Proof {
+pub struct EndlessProof {
     /// The ways for the tigers to stand on ranks 2 to 5.
     pub formations: usize,
     /// Those that hold out, with the children to move and the field otherwise empty.
@@ -31,18 +31,18 @@ pub struct Proof {
     pub children_hold: bool,
 }
 
-impl Proof {
+impl EndlessProof {
     pub fn tigers_hold(&self) -> bool {
         self.placements.iter().any(|&(_, holds)| holds)
     }
 
-    pub fn start(&self) -> Option<Verdict> {
-        (self.tigers_hold() && self.children_hold).then_some(Verdict::Draw)
+    pub fn start(&self) -> Option<SolvedResult> {
+        (self.tigers_hold() && self.children_hold).then_some(SolvedResult::Draw)
     }
 }
 
 /// With a `still` point, one tiger stands there and never moves.
-pub fn prove(rules: &Rules, still: Option<Point>, stop: &Stop) -> Result<Proof> {
+pub fn prove(rules: &Rules, still: Option<Point>, stop: &Stop) -> Result<EndlessProof> {
     require!(
         rules.layout.is_none(),
         "the proof starts from children in their homes, and says nothing about rules.layout"
@@ -81,7 +81,7 @@ pub fn prove(rules: &Rules, still: Option<Point>, stop: &Stop) -> Result<Proof> 
     };
     // Full homes leave no room to shuffle, until one child has stepped out and perhaps been eaten.
     let given_up = u8::from(rules.children == 5 * rules.home_capacity());
-    Ok(Proof {
+    Ok(EndlessProof {
         formations: formations.len(),
         holding: formations.iter().filter(|&&tigers| holds(tigers, Side::Children)).count(),
         placements: rules

@@ -15,7 +15,7 @@ use super::Question;
 use super::arrangements::{Group, Layout};
 use super::homes::{MOST_FILLINGS, NO_FILLING, Renumbering};
 use super::jumps::{Solved, without_a_good_jump};
-use super::pairs::Pairs;
+use super::pairs::TigerPairs;
 use crate::engine::game::{Bitboard, Rules};
 use crate::{Result, Stop};
 
@@ -26,12 +26,12 @@ const WORDS: usize = NO_FILLING as usize / 64 + 1;
 
 type Numbers = ArrayVec<u16, MOST_FILLINGS>;
 /// A thread's working rows: for links to plain groups, and for links to mirrored ones.
-type Scratch = [Vec<Pairs>; 2];
+type Scratch = [Vec<TigerPairs>; 2];
 
 /// Where the children reach their goal.
 pub struct Answer {
     /// With the children to move.
-    pub rows: Vec<Pairs>,
+    pub rows: Vec<TigerPairs>,
     /// Mirror images are counted separately in these three.
     pub positions: u64,
     pub with_tigers_to_move: u64,
@@ -46,9 +46,10 @@ pub fn answer(
     rules: &Rules,
     stop: &Stop,
 ) -> Result<Answer> {
-    let undecided = if rules.home_win { !Pairs::within(Bitboard::HOMES) } else { !Pairs::NONE };
+    let undecided =
+        if rules.home_win { !TigerPairs::within(Bitboard::HOMES) } else { !TigerPairs::NONE };
     // The pairs whose result depends on the tigers' steps. The others are settled by their jumps.
-    let mut open = vec![Pairs::NONE; layout.rows()];
+    let mut open = vec![TigerPairs::NONE; layout.rows()];
     layout.split(&mut open).into_par_iter().zip(&layout.groups).try_for_each(|(rows, group)| {
         without_a_good_jump(layout, group, below.as_ref(), rules, rows);
         rows.iter_mut().for_each(|row| *row = *row & undecided);
@@ -56,7 +57,7 @@ pub fn answer(
     })?;
     drop(below);
     let mut reached = match question {
-        Question::CanWin => vec![Pairs::NONE; layout.rows()],
+        Question::CanWin => vec![TigerPairs::NONE; layout.rows()],
         Question::CanSurvive => open.clone(),
     };
     if rules.must_capture {
@@ -73,11 +74,16 @@ pub fn answer(
 
 /// Tigers who must capture have no steps where they have a jump. If no jump helps them there, the
 /// children have reached their goal for good.
-fn settle_forced_jumps(layout: &Layout, rules: &Rules, open: &mut [Pairs], reached: &mut [Pairs]) {
+fn settle_forced_jumps(
+    layout: &Layout,
+    rules: &Rules,
+    open: &mut [TigerPairs],
+    reached: &mut [TigerPairs],
+) {
     let groups = layout.split(open).into_par_iter().zip(layout.split(reached)).zip(&layout.groups);
     groups.for_each(|((open, reached), group)| {
         // With no layer below every jump is good, which leaves the pairs that have none.
-        let mut without_a_jump = vec![Pairs::NONE; open.len()];
+        let mut without_a_jump = vec![TigerPairs::NONE; open.len()];
         without_a_good_jump(layout, group, None, rules, &mut without_a_jump);
         for ((open, reached), free) in open.iter_mut().zip(reached).zip(without_a_jump) {
             (*reached, *open) = (*reached | *open & !free, *open & free);
@@ -89,17 +95,17 @@ struct Iteration<'a> {
     question: Question,
     layout: &'a Layout,
     /// The pairs that do not win by standing on the homes.
-    undecided: Pairs,
+    undecided: TigerPairs,
     may_retreat: Bitboard,
     /// Where the goal is reached with the tigers to move, as far as is known.
-    groups: Vec<RwLock<&'a mut [Pairs]>>,
+    groups: Vec<RwLock<&'a mut [TigerPairs]>>,
     /// For each group, `words` words with a bit for each row with a neighbour that has changed.
     stale: Vec<AtomicU64>,
     words: usize,
 }
 
 impl Iteration<'_> {
-    fn converge(&self, open: &[Pairs], stop: &Stop) -> Result<()> {
+    fn converge(&self, open: &[TigerPairs], stop: &Stop) -> Result<()> {
         let (count, changed) = (self.groups.len(), AtomicBool::new(true));
         let mut upwards = false;
         while changed.swap(false, Ordering::Relaxed) {
@@ -120,7 +126,7 @@ impl Iteration<'_> {
     }
 
     /// Brings a group's stale rows up to date. Returns whether any changed.
-    fn visit(&self, index: usize, open: &[Pairs], scratch: &mut Scratch) -> bool {
+    fn visit(&self, index: usize, open: &[TigerPairs], scratch: &mut Scratch) -> bool {
         if self.stale(index).iter().all(|word| word.load(Ordering::Relaxed) == 0) {
             return false;
         }
@@ -132,7 +138,7 @@ impl Iteration<'_> {
         }
         let updated = self.with_children_to_move(group, &numbers, scratch);
         let (in_the_field, fillings) =
-            (Pairs::within(!group.field), &self.layout.fillings(group).all);
+            (TigerPairs::within(!group.field), &self.layout.fillings(group).all);
         for (row, number) in updated.iter_mut().zip(numbers.iter().copied().map(usize::from)) {
             let denied = in_the_field & fillings[number].pairs & !*row;
             *row = open[number] & !denied.before_a_step();
@@ -155,12 +161,12 @@ impl Iteration<'_> {
     }
 
     /// A group's stale rows, but for those that have gone as far as they can.
-    fn take_stale(&self, index: usize, open: &[Pairs]) -> Numbers {
+    fn take_stale(&self, index: usize, open: &[TigerPairs]) -> Numbers {
         let rows = self.groups[index].read().unwrap_or_else(PoisonError::into_inner);
         let stale: ArrayVec<u64, WORDS> =
             self.stale(index).iter().map(|word| word.swap(0, Ordering::AcqRel)).collect();
         let limit = |number: usize| {
-            if self.question == Question::CanWin { open[number] } else { Pairs::NONE }
+            if self.question == Question::CanWin { open[number] } else { TigerPairs::NONE }
         };
         let is_due = |&number: &usize| {
             stale[number / 64] >> (number % 64) & 1 == 1
@@ -175,25 +181,25 @@ impl Iteration<'_> {
         group: &Group,
         numbers: &[u16],
         found: &'s mut Scratch,
-    ) -> &'s mut [Pairs] {
+    ) -> &'s mut [TigerPairs] {
         for rows in found.iter_mut() {
             rows.clear();
-            rows.resize(numbers.len(), Pairs::NONE);
+            rows.resize(numbers.len(), TigerPairs::NONE);
         }
         // Listing the links first lets the processor wait for several of them at once.
         let links: ArrayVec<_, MOST_LINKS> = self.layout.links(group, self.may_retreat).collect();
         for link in &links {
             // One lock at a time, so that no two threads can wait for each other.
             let rows = self.groups[link.group].read().unwrap_or_else(PoisonError::into_inner);
-            let rows: &[Pairs] = &rows;
+            let rows: &[TigerPairs] = &rows;
             for (sum, &number) in found[usize::from(link.mirrored)].iter_mut().zip(numbers) {
                 *sum = *sum
                     | *rows
                         .get(usize::from(link.renumbering[usize::from(number)]))
-                        .unwrap_or(&Pairs::NONE);
+                        .unwrap_or(&TigerPairs::NONE);
             }
         }
-        let allowed = Pairs::within(!group.field) & self.undecided;
+        let allowed = TigerPairs::within(!group.field) & self.undecided;
         let fillings = &self.layout.fillings(group).all;
         let [plain, mirrored] = found;
         for ((row, mirrored), &number) in plain.iter_mut().zip(mirrored).zip(numbers) {
@@ -234,7 +240,7 @@ impl Iteration<'_> {
     }
 
     /// Counts, and overwrites `rows` with the answer for the children to move.
-    fn finish(&self, mut rows: Vec<Pairs>) -> Answer {
+    fn finish(&self, mut rows: Vec<TigerPairs>) -> Answer {
         let groups =
             self.layout.split(&mut rows).into_par_iter().zip(&self.layout.groups).zip(&self.groups);
         let counts =
@@ -250,7 +256,7 @@ impl Iteration<'_> {
                     .map(|f| (!group.field & !f.occupied).count());
                 let positions =
                     vacant.map(|vacant| u64::from(vacant * vacant.saturating_sub(1) / 2)).sum();
-                let count = |rows: &[Pairs]| rows.iter().map(Pairs::count).sum::<u64>();
+                let count = |rows: &[TigerPairs]| rows.iter().map(TigerPairs::count).sum::<u64>();
                 [positions, count(&tigers_to_move), count(rows)]
                     .map(|count| count * if group.is_symmetric() { 1 } else { 2 })
             });

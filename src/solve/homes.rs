@@ -1,6 +1,6 @@
 //! The ways to fill the five homes, numbered among those with the same total.
 
-use super::pairs::Pairs;
+use super::pairs::TigerPairs;
 use crate::engine::game::Bitboard;
 
 /// With five to a home there are at most 780 fillings of one total.
@@ -20,7 +20,7 @@ pub struct Filling {
     /// The homes with two children or more.
     pub stacked: Bitboard,
     /// The pairs that stand on no occupied home.
-    pub pairs: Pairs,
+    pub pairs: TigerPairs,
 }
 
 /// The fillings of one total.
@@ -85,7 +85,7 @@ impl Filling {
                 .map(Bitboard::of)
                 .collect()
         };
-        Self { stacks, occupied: with(1), stacked: with(2), pairs: Pairs::within(!with(1)) }
+        Self { stacks, occupied: with(1), stacked: with(2), pairs: TigerPairs::within(!with(1)) }
     }
 }
 

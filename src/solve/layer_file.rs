@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use super::Question;
 use super::arrangements::Layout;
 use super::blocks::{BLOCK_ROWS, Block, Index, Packed};
-use super::pairs::Pairs;
+use super::pairs::TigerPairs;
 use crate::engine::error::{bad_input, require};
 use crate::engine::game::Rules;
 use crate::storage::files::Folder;
@@ -132,8 +132,8 @@ impl LayerFile {
     }
 
     /// One question's rows, whole.
-    pub fn rows(&self, question: Question, layout: &Layout) -> Result<Vec<Pairs>> {
-        let mut rows = vec![Pairs::NONE; layout.rows()];
+    pub fn rows(&self, question: Question, layout: &Layout) -> Result<Vec<TigerPairs>> {
+        let mut rows = vec![TigerPairs::NONE; layout.rows()];
         rows.par_chunks_mut(BLOCK_ROWS).enumerate().try_for_each(|(number, rows)| {
             let block = self.block(question, number)?;
             rows.iter_mut().enumerate().for_each(|(index, row)| *row = block.row(index));

@@ -11,15 +11,15 @@ mod jumps;
 mod known;
 mod layer_file;
 mod pairs;
+mod result;
 mod solver;
 mod tables;
 #[cfg(test)]
 mod tests;
-mod verdict;
 
 pub use known::known_result;
 pub use layer_file::Counts;
+use result::Question;
+pub use result::SolvedResult;
 pub use solver::Solver;
 pub use tables::Tables;
-use verdict::Question;
-pub use verdict::Verdict;

@@ -29,7 +29,7 @@ const OFFSETS: [(usize, usize); 12] = [
 
 #[derive(Debug, Clone, Copy, Default, Pod, Zeroable)]
 #[repr(C, align(16))]
-pub struct Pairs(pub [Bitboard; 12]);
+pub struct TigerPairs(pub [Bitboard; 12]);
 
 /// Pairs in which it matters which tiger is which: for each offset, by rank and file, the points
 /// of the first tiger.
@@ -58,7 +58,7 @@ macro_rules! for_each_offset {
     }};
 }
 
-impl Pairs {
+impl TigerPairs {
     pub const NONE: Self = Self([Bitboard::EMPTY; 12]);
 
     /// Both tigers on points of `set`.
@@ -128,8 +128,8 @@ impl Ordered {
     }
 
     #[inline]
-    pub fn unordered(&self) -> Pairs {
-        let mut pairs = Pairs::NONE;
+    pub fn unordered(&self) -> TigerPairs {
+        let mut pairs = TigerPairs::NONE;
         for_each_offset!(|word, right, up| {
             pairs.0[word] =
                 self.0[up][right] | behind(self.0[opposite(up)][opposite(right)], right, up);
@@ -139,14 +139,14 @@ impl Ordered {
 }
 
 /// The derived one calls `memcmp`.
-impl PartialEq for Pairs {
+impl PartialEq for TigerPairs {
     #[inline]
     fn eq(&self, other: &Self) -> bool {
         self.0.iter().zip(other.0).map(|(&a, b)| a ^ b).collect::<Bitboard>().is_empty()
     }
 }
 
-impl BitOr for Pairs {
+impl BitOr for TigerPairs {
     type Output = Self;
 
     #[inline]
@@ -155,7 +155,7 @@ impl BitOr for Pairs {
     }
 }
 
-impl BitAnd for Pairs {
+impl BitAnd for TigerPairs {
     type Output = Self;
 
     #[inline]
@@ -164,7 +164,7 @@ impl BitAnd for Pairs {
     }
 }
 
-impl Not for Pairs {
+impl Not for TigerPairs {
     type Output = Self;
 
     #[inline]

@@ -10,7 +10,7 @@ use super::fixed_point::answer;
 use super::homes::Fillings;
 use super::jumps::Solved;
 use super::layer_file::{Counts, LayerFile};
-use super::pairs::Pairs;
+use super::pairs::TigerPairs;
 use super::tables::open_layer;
 use crate::engine::error::require;
 use crate::engine::game::{MAX_CHILDREN, Rules};
@@ -136,7 +136,7 @@ fn most_memory(rules: &Rules, layers: impl Iterator<Item = u8>) -> u64 {
 
 /// Two tables of half the arrangements each, and a margin for indices and compressed answers.
 fn memory_needed(rules: &Rules, children: u8) -> u64 {
-    (1.15 * size(children, rules.home_capacity()).0 * size_of::<Pairs>() as f64) as u64
+    (1.15 * size(children, rules.home_capacity()).0 * size_of::<TigerPairs>() as f64) as u64
         + 150_000_000
 }
 

@@ -6,7 +6,7 @@ use std::sync::{Mutex, OnceLock, PoisonError};
 use super::arrangements::Layout;
 use super::blocks::{BLOCK_ROWS, Block};
 use super::layer_file::LayerFile;
-use super::{Question, Verdict};
+use super::{Question, SolvedResult};
 use crate::Result;
 use crate::engine::error::{bad_input, require};
 use crate::engine::game::{Bitboard, MAX_CHILDREN, Move, MoveList, Position, Rules, Side};
@@ -93,21 +93,21 @@ impl Tables {
     }
 
     /// The result of a position with best play.
-    pub fn verdict(&self, position: &Position) -> Result<Verdict> {
+    pub fn result(&self, position: &Position) -> Result<SolvedResult> {
         if let Some(winner) = position.winner(&self.rules) {
-            return Ok(Verdict::win_for(winner));
+            return Ok(SolvedResult::win_for(winner));
         }
         if position.to_move() == Side::Tigers {
             // Only the children's side is stored; this one is a ply away.
             let mut after = self.after_each_move(position);
-            return after.try_fold(Verdict::Children, |worst, after| Ok(worst.min(after?.1)));
+            return after.try_fold(SolvedResult::Children, |worst, after| Ok(worst.min(after?.1)));
         }
         Ok(if self.look_up(position, Question::CanWin)? {
-            Verdict::Children
+            SolvedResult::Children
         } else if self.look_up(position, Question::CanSurvive)? {
-            Verdict::Draw
+            SolvedResult::Draw
         } else {
-            Verdict::Tigers
+            SolvedResult::Tigers
         })
     }
 
@@ -115,9 +115,9 @@ impl Tables {
     pub fn after_each_move(
         &self,
         position: &Position,
-    ) -> impl Iterator<Item = Result<(Move, Verdict)>> {
+    ) -> impl Iterator<Item = Result<(Move, SolvedResult)>> {
         let moves = position.moves(&self.rules).into_iter();
-        moves.map(|legal| Ok((legal, self.verdict(&position.after(legal, &self.rules))?)))
+        moves.map(|legal| Ok((legal, self.result(&position.after(legal, &self.rules))?)))
     }
 
     /// The moves that keep a position's result.
@@ -133,10 +133,10 @@ impl Tables {
     }
 
     /// The result of each placement of the tigers.
-    pub fn placements(&self) -> Result<Vec<(Bitboard, Verdict)>> {
+    pub fn placements(&self) -> Result<Vec<(Bitboard, SolvedResult)>> {
         let start = Position::start(&self.rules).with_to_move(self.rules.first);
         let placements = self.rules.placements().into_iter();
-        placements.map(|tigers| Ok((tigers, self.verdict(&start.with_tigers(tigers))?))).collect()
+        placements.map(|tigers| Ok((tigers, self.result(&start.with_tigers(tigers))?))).collect()
     }
 
     fn look_up(&self, position: &Position, question: Question) -> Result<bool> {

@@ -53,7 +53,7 @@ fn agrees_with_the_solved_positions(tables: &Tables) {
     for row in table_rows(include_str!("../arena/solved-two-tigers.tsv")) {
         let position = Position::parse(row[0], &Rules::TWO_TIGERS).unwrap();
         if position.child_count() <= 7 {
-            assert_eq!(serde_json::json!(tables.verdict(&position).unwrap()), row[1], "{position}");
+            assert_eq!(serde_json::json!(tables.result(&position).unwrap()), row[1], "{position}");
             assert_eq!(
                 crate::engine::game::Move::names(&tables.keeping_moves(&position).unwrap())
                     .join(" "),
@@ -74,12 +74,12 @@ fn agrees_with_the_rules_one_move_deep(tables: &Tables, rules: Rules) {
     assert!(positions.len() > 200);
     for position in positions {
         let best = tables.after_each_move(&position).map(|after| after.unwrap().1).max();
-        assert_eq!(Some(tables.verdict(&position).unwrap()), best, "{position}");
+        assert_eq!(Some(tables.result(&position).unwrap()), best, "{position}");
     }
 }
 
 /// Every position with up to `most` children, solved by the rules alone.
-fn plain_solution(rules: &Rules, most: u8) -> Vec<(Position, Verdict)> {
+fn plain_solution(rules: &Rules, most: u8) -> Vec<(Position, SolvedResult)> {
     let mut arrangements = vec![Position::empty(Side::Tigers)];
     let mut all = Vec::new();
     for _ in 0..most {
@@ -106,15 +106,17 @@ fn plain_solution(rules: &Rules, most: u8) -> Vec<(Position, Verdict)> {
         at.moves(rules).iter().map(|&m| index.get(&at.after(m, rules)).copied()).collect()
     };
     let successors: Vec<Vec<Option<usize>>> = all.iter().map(successors).collect();
-    let mut verdicts: Vec<_> =
-        all.iter().map(|at| at.winner(rules).map_or(Verdict::Draw, Verdict::win_for)).collect();
+    let mut verdicts: Vec<_> = all
+        .iter()
+        .map(|at| at.winner(rules).map_or(SolvedResult::Draw, SolvedResult::win_for))
+        .collect();
     let mut changed = true;
     while std::mem::take(&mut changed) {
         for (number, position) in all.iter().enumerate() {
             // A successor that is not listed has no children left.
             let after = successors[number]
                 .iter()
-                .map(|next| next.map_or(Verdict::Tigers, |next| verdicts[next]));
+                .map(|next| next.map_or(SolvedResult::Tigers, |next| verdicts[next]));
             let best = if position.to_move() == Side::Tigers { after.min() } else { after.max() };
             changed |=
                 best.is_some_and(|best| std::mem::replace(&mut verdicts[number], best) != best);
@@ -142,7 +144,7 @@ fn a_plain_solver_agrees_under_every_option() {
         let (folder, _) = solved(rules, most);
         let tables = Tables::open(folder.path(), &rules).unwrap();
         for (position, verdict) in plain_solution(&rules, most) {
-            assert_eq!(tables.verdict(&position).unwrap(), verdict, "{rules}: {position}");
+            assert_eq!(tables.result(&position).unwrap(), verdict, "{rules}: {position}");
         }
     }
 }
@@ -157,7 +159,7 @@ fn endless_children_trap_two_tigers_and_never_three() {
     ] {
         let proof = endless::prove(&rules.parse().unwrap(), None, &Stop::default()).unwrap();
         assert_eq!((proof.formations, proof.holding), (formations, holding), "{rules}");
-        assert_eq!(proof.start(), (holding > 0).then_some(Verdict::Draw));
+        assert_eq!(proof.start(), (holding > 0).then_some(SolvedResult::Draw));
     }
 }
 
@@ -196,7 +198,7 @@ fn the_known_results_are_those_that_the_solver_finds() {
     let rules: Rules = "two-tigers,children=7".parse().unwrap();
     let (folder, _) = solved(rules, 7);
     assert_eq!(
-        Tables::open(folder.path(), &rules).unwrap().verdict(&Position::start(&rules)).ok(),
+        Tables::open(folder.path(), &rules).unwrap().result(&Position::start(&rules)).ok(),
         known_result(&rules)
     );
     assert_eq!(known_result(&rules.with(&["must_capture=true"]).unwrap()), None);
@@ -238,7 +240,7 @@ fn tables_resume_and_refuse_other_rules_missing_layers_and_damage() {
     let refusal = |rules: &Rules, text: &str| {
         let position = Position::parse(text, rules).unwrap();
         Tables::open(path, rules)
-            .and_then(|tables| tables.verdict(&position))
+            .and_then(|tables| tables.result(&position))
             .unwrap_err()
             .to_string()
     };

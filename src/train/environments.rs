@@ -1,6 +1,7 @@
 //! Many games in which a learner plays one side against a player, a step at a time.
 
-use crate::arena::player::{Player, Session, Turn};
+use crate::arena::player::Player;
+use crate::engine::agent::{Session, Turn};
 use crate::engine::error::require;
 use crate::engine::game::board::POINTS;
 
@@ -70,7 +71,7 @@ impl Environments {
         Ok(Self {
             rules,
             side,
-            opponent: Session::new(opponent, true),
+            opponent: Session::for_match(opponent.agent()),
             slots: (0..count as u64).map(slot).collect(),
         })
     }

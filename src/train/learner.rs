@@ -8,7 +8,7 @@ use super::backprop::{self, Prepared, ShardGradient};
 use super::loss::Losses;
 use super::optimiser::{Optimiser, Step};
 use super::replay::Replay;
-use super::settings::{LearnerSettings, Method, SHARD};
+use super::settings::{LearnerSettings, OptimiserKind, SHARD};
 use crate::engine::net::{Role, Weights};
 use crate::engine::random::{Purpose, Random, stream};
 use crate::{Error, Result, Stop};
@@ -26,7 +26,7 @@ impl Learner {
     pub fn new(weights: Weights, config: &Config) -> Self {
         let optimisers = weights.layers().flat_map(|layer| {
             let of_weight = match (config.learner.optimiser, layer.role) {
-                (Method::Muon, Role::BlockFirst | Role::BlockSecond) => {
+                (OptimiserKind::Muon, Role::BlockFirst | Role::BlockSecond) => {
                     Optimiser::muon(layer.weight)
                 }
                 _ => Optimiser::adamw(layer.weight),

@@ -23,7 +23,8 @@ pub struct Metrics {
     pub(crate) steps: u64,
     pub(crate) window: usize,
     pub(crate) learning_rate: f64,
-    pub(crate) prior: f32,
+    #[serde(rename = "prior")]
+    pub(crate) shaping: f32,
     /// The mean cross-entropy of the policy.
     pub policy_loss: f64,
     /// The mean cross-entropy of the result.

@@ -12,6 +12,7 @@ mod loss;
 mod metrics;
 mod opponents;
 mod optimiser;
+mod practice;
 mod replay;
 mod run_folder;
 mod samples;

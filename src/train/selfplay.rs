@@ -9,14 +9,16 @@ use serde::{Deserialize, Serialize};
 
 use super::Config;
 use super::opponents::Opponent;
+use super::practice::practical_samples;
 use super::replay::Sample;
 use super::starts::Archive;
-use super::targets::{Origin, Ply, practical_samples};
-use crate::arena::player::{self, Player, Session};
+use super::targets::{Origin, Ply};
+use crate::arena::player::Player;
+use crate::engine::agent::{Session, Turn};
 use crate::engine::game::{Game, Move, Outcome, Position, Side};
 use crate::engine::net::Network;
 use crate::engine::random::{Purpose, Random, stream};
-use crate::engine::search::{BatchSearch, SearchResult, Turn};
+use crate::engine::search::{BatchSearch, SearchRequest, SearchResult};
 use crate::{Result, Stop};
 
 /// A place where one game after another is played, from a random stream of its own.
@@ -99,18 +101,18 @@ impl SelfPlay<'_> {
     fn run_batch(&self, slots: &mut [Slot], stop: &Stop) -> Result<SelfPlayOutput> {
         let mut search = BatchSearch::new(self.network.evaluator());
         let mut sessions: Vec<_> =
-            self.opponents.iter().map(|each| Session::new(each, true)).collect();
+            self.opponents.iter().map(|each| Session::for_match(each.agent())).collect();
         let mut output = SelfPlayOutput::default();
         for _ in 0..self.config.selfplay.moves {
             // The network searches its opponents' turns too, to learn what it would have played.
-            let turns = slots.iter_mut().enumerate().map(|(index, slot)| Turn {
+            let requests = slots.iter_mut().enumerate().map(|(index, slot)| SearchRequest {
                 slot: index,
                 sees_move_limit: false,
                 is_practical: slot.is_practice(self.config),
                 noise: Some((&mut slot.random, 1.0)),
-                ..Turn::plain(&slot.game)
+                ..SearchRequest::plain(&slot.game)
             });
-            search.run(&mut turns.collect::<Vec<_>>(), &self.config.search, stop);
+            search.run(&mut requests.collect::<Vec<_>>(), &self.config.search, stop);
             let replies = opponents_moves(&mut sessions, slots, stop)?;
             stop.check()?;
             for (index, (slot, reply)) in slots.iter_mut().zip(replies).enumerate() {
@@ -141,15 +143,14 @@ impl SelfPlay<'_> {
             (found.chosen, Origin::Search)
         };
         let sample = Sample::new(position, found.value, &found.policy);
-        let estimate = found.practical.filter(|_| is_practice).unwrap_or(found.estimate);
-        plies.push(Ply { sample, estimate, origin });
+        plies.push(Ply { sample, estimate: found.estimate, origin });
         game.play_unchecked(played);
     }
 
     fn finish(&self, slot: &mut Slot, outcome: Option<Outcome>, output: &mut SelfPlayOutput) {
         let Config { rules, targets, search, .. } = self.config;
         if slot.is_practice(self.config) {
-            output.samples.extend(practical_samples(&slot.plies, outcome));
+            output.samples.extend(practical_samples(&slot.game, &mut *self.network.evaluator()));
         } else {
             targets.assign(&mut slot.plies, outcome, rules, search.discount, self.shaping);
             for Ply { sample, estimate, .. } in &slot.plies {
@@ -176,9 +177,8 @@ fn opponents_moves(
         let due = slots.iter_mut().enumerate().filter(|(_, slot)| {
             slot.opponent == Some(Opponent { side: slot.game.position().to_move(), index })
         });
-        let turns: Vec<_> = due
-            .map(|(slot, Slot { game, random, .. })| player::Turn { game, slot, random })
-            .collect();
+        let turns: Vec<_> =
+            due.map(|(slot, Slot { game, random, .. })| Turn { game, slot, random }).collect();
         let numbers: Vec<usize> = turns.iter().map(|turn| turn.slot).collect();
         for (number, decision) in numbers.into_iter().zip(session.decide(turns, stop)?) {
             moves[number] = Some(decision.played()?.chosen);

@@ -91,7 +91,7 @@ section! {
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Method {
+pub enum OptimiserKind {
     AdamW,
     /// Muon for the blocks' weights, and AdamW for the rest.
     Muon,
@@ -108,7 +108,7 @@ section! {
         reuse: f32 = 1.5, 0.001..=1000.0;
         window: usize = 200_000, 1..=1_000_000_000;
         mirror: bool = true, Flag;
-        optimiser: Method = Method::Muon, OneOf(&[("adamw", Method::AdamW), ("muon", Method::Muon)]);
+        optimiser: OptimiserKind = OptimiserKind::Muon, OneOf(&[("adamw", OptimiserKind::AdamW), ("muon", OptimiserKind::Muon)]);
         /// The steps between two of Muon's updates to a matrix.
         muon_every: u32 = 4, 1..=64;
         learning_rate: f32 = 0.006, 1e-9..=1e9;

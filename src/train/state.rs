@@ -102,7 +102,7 @@ impl State {
             steps: self.learner.steps,
             window: self.replay.len(),
             learning_rate: config.learner.rate_at(self.learner.steps, self.planned_steps(config)),
-            prior: shaping,
+            shaping,
             policy_loss: losses.policy,
             value_loss: losses.value,
             selfplay: output.endings(),

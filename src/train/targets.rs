@@ -12,9 +12,9 @@ section! {
         search_weight: f32 = 0.25, 0.0..=1.0;
         /// How far the shaping term pulls each value target at first. 0 switches it off. The pull
         /// also reaches earlier plies, through what followed them.
-        prior: f32 = 0.1, 0.0..=1.0;
+        shaping as "prior": f32 = 0.1, 0.0..=1.0;
         /// The share of the run by which the pull is gone.
-        prior_fades_by: f32 = 0.4, 0.001..=1.0;
+        shaping_fades_by as "prior_fades_by": f32 = 0.4, 0.001..=1.0;
     }
 }
 
@@ -23,7 +23,7 @@ section! {
 pub struct Ply {
     /// Its value is the search's until [`TargetSettings::assign`] makes it the target.
     pub sample: Sample,
-    /// The network's value before any search, or in a practice game its practical value.
+    /// The network's value before any search.
     pub estimate: Value,
     pub origin: Origin,
 }
@@ -41,7 +41,7 @@ pub enum Origin {
 impl TargetSettings {
     /// The shaping term's share when `progress` of the run, from 0 to 1, is done.
     pub fn shaping_at(&self, progress: f32) -> f32 {
-        self.prior * (1.0 - progress / self.prior_fades_by).max(0.0)
+        self.shaping * (1.0 - progress / self.shaping_fades_by).max(0.0)
     }
 
     /// Runs the value targets backwards through a game. Only a win is a result: a game that was
@@ -75,23 +75,6 @@ impl TargetSettings {
             later = Some(target);
         }
     }
-}
-
-/// What a whole game against fallible children teaches about each position that the tigers chose,
-/// by TD(λ). No search has a part in it.
-pub fn practical_samples(plies: &[Ply], outcome: Option<Outcome>) -> impl Iterator<Item = Sample> {
-    /// For a move of each side. Such games are long, so it is gentler than the search's.
-    const DISCOUNT: f32 = 0.99;
-    const LAMBDA: f32 = 0.96;
-    let mut later = match outcome {
-        Some(Outcome::Win(side)) => Value::win_for(side).0,
-        _ => Value::DRAW.0,
-    };
-    plies.iter().rev().filter(|ply| ply.origin == Origin::Opponent).map(move |ply| {
-        let target = DISCOUNT * later;
-        later = LAMBDA * target + (1.0 - LAMBDA) * ply.estimate.0;
-        Sample::practical(ply.sample.position, Value(target))
-    })
 }
 
 /// The baseline's terms: more children, less room for the tigers, and children further up.

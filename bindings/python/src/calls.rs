@@ -8,7 +8,7 @@ use laohu::{Error, Stop};
 use pyo3::exceptions::{PyKeyboardInterrupt, PyRuntimeError, PyValueError};
 use pyo3::prelude::*;
 
-use crate::network::Failure;
+use crate::failure::Failure;
 
 /// How often the waiting thread looks for Ctrl-C, or for a callback that has failed.
 const WATCH: Duration = Duration::from_millis(20);

@@ -9,8 +9,8 @@ use numpy::{PyArray1, PyReadonlyArray1};
 use pyo3::prelude::*;
 
 use crate::calls::{exception, natural, watched};
+use crate::failure::Failure;
 use crate::game::Game;
-use crate::network::Failure;
 use crate::players::Player;
 use crate::training::exclusive;
 

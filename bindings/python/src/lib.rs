@@ -2,6 +2,7 @@
 
 mod calls;
 mod environments;
+mod failure;
 mod game;
 mod network;
 mod players;

@@ -1,6 +1,6 @@
 //! A Python function as a network.
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 
 use laohu::bindings::python::{AnyNetwork, observe};
 use laohu::game::{Position, Rules};
@@ -9,26 +9,9 @@ use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
 use crate::calls::exception;
+use crate::failure::Failure;
 
 const ACTIONS: usize = 125;
-
-/// The first exception that a callback has raised, until the call that it ended takes it.
-#[derive(Clone, Default)]
-pub struct Failure(Arc<Mutex<Option<PyErr>>>);
-
-impl Failure {
-    fn slot(&self) -> MutexGuard<'_, Option<PyErr>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    pub fn has_happened(&self) -> bool {
-        self.slot().is_some()
-    }
-
-    pub fn take(&self) -> PyResult<()> {
-        self.slot().take().map_or(Ok(()), Err)
-    }
-}
 
 /// A model's name, or a function from flat observations to flat logits and values.
 pub fn network(source: &Bound<'_, PyAny>, rules: &Rules) -> PyResult<(AnyNetwork, Failure)> {
@@ -42,7 +25,7 @@ pub fn network(source: &Bound<'_, PyAny>, rules: &Rules) -> PyResult<(AnyNetwork
             return None;
         }
         let answer = Python::attach(|py| call(function.bind(py), positions));
-        answer.map_err(|error| _ = failed.slot().get_or_insert(error)).ok()
+        answer.map_err(|error| failed.record(error)).ok()
     };
     Ok((AnyNetwork::of_function(Arc::new(predict)), failure))
 }

@@ -5,7 +5,6 @@ mod model_source;
 mod outside;
 mod process;
 mod reviewing;
-mod session;
 #[cfg(test)]
 mod tests;
 mod timed;
@@ -17,12 +16,11 @@ pub(crate) use model_source::LATEST_MODEL;
 pub(crate) use outside::UgiSettings;
 use rayon::prelude::*;
 pub(crate) use reviewing::ReviewedMove;
-pub(crate) use session::{Decision, Session, Turn};
 pub(crate) use timed::Budget;
 
 use crate::arena::backend::Backend;
-use crate::engine::agent::{Agent, Effort, Kind, NetworkOptions, Spec};
-use crate::engine::game::{Game, Move, Rules};
+use crate::engine::agent::{Agent, Effort, Kind, MoveFilter, NetworkOptions, Session, Spec};
+use crate::engine::game::{Game, Move, MoveList, Rules};
 use crate::engine::net::{Model, Network};
 use crate::engine::search::Choice;
 use crate::solve::Tables;
@@ -32,16 +30,17 @@ use crate::{Result, Stop};
 #[derive(Clone)]
 pub struct Player {
     name: String,
-    method: Method,
-    /// It is held to the moves that keep the solved result.
+    agent: Agent,
+    /// The agent is held to the moves that keep the solved result.
     tables: Option<Arc<Tables>>,
     caveat: Option<String>,
 }
 
-#[derive(Clone)]
-enum Method {
-    Agent(Agent),
-    Outside(outside::Program),
+impl MoveFilter for Tables {
+    fn allowed_moves(&self, game: &Game) -> Result<MoveList> {
+        self.require_serving(game.rules())?;
+        self.keeping_moves(&game.position())
+    }
 }
 
 impl Player {
@@ -61,10 +60,12 @@ impl Player {
                 let caveat = model.caveat(source, rules);
                 Ok(Self { caveat, ..Self::with_model(spec, rules, &model)? })
             }
-            Kind::Outside { command } => {
-                Self::new(spec, rules, Method::Outside(outside::Program::new(command, ugi)))
-            }
-            _ => Self::new(spec, rules, Method::Agent(Agent::new_without_network(spec)?)),
+            Kind::Outside { command } => Self::new(
+                spec,
+                rules,
+                Agent::outside(Arc::new(outside::Program::new(command, ugi))),
+            ),
+            _ => Self::new(spec, rules, Agent::new_without_network(spec)?),
         }
     }
 
@@ -84,11 +85,7 @@ impl Player {
         rules: &Rules,
         network: impl FnOnce(&NetworkOptions) -> Arc<dyn Network>,
     ) -> Result<Self> {
-        Self::new(
-            spec,
-            rules,
-            Method::Agent(Agent::from_spec(spec, |options| Ok(network(options)))?),
-        )
+        Self::new(spec, rules, Agent::from_spec(spec, |options| Ok(network(options)))?)
     }
 
     /// A model under its own rules, with the usual search.
@@ -96,9 +93,18 @@ impl Player {
         Self::with_model(&Spec::of_network(&format!("sims={simulations}"))?, &model.rules, model)
     }
 
-    fn new(spec: &Spec, rules: &Rules, method: Method) -> Result<Self> {
+    fn new(spec: &Spec, rules: &Rules, agent: Agent) -> Result<Self> {
         let tables = spec.tables.as_ref().map(|folder| Tables::open(folder, rules)).transpose()?;
-        Ok(Self { name: spec.to_string(), method, tables: tables.map(Arc::new), caveat: None })
+        let tables = tables.map(Arc::new);
+        let agent = match &tables {
+            Some(tables) => agent.held_to(tables.clone()),
+            None => agent,
+        };
+        Ok(Self { name: spec.to_string(), agent, tables, caveat: None })
+    }
+
+    pub(crate) const fn agent(&self) -> &Agent {
+        &self.agent
     }
 
     pub(crate) fn tables(&self) -> Option<&Tables> {
@@ -119,15 +125,12 @@ impl Player {
     }
 
     pub(crate) fn choice(&self, game: &Game, seed: u64, stop: &Stop) -> Result<Option<Choice>> {
-        let choice = Session::new(self, false).choose(game, seed, stop)?;
+        let choice = Session::new(&self.agent).choose(game, seed, stop)?;
         stop.check().map(|()| choice)
     }
 
     pub(crate) const fn effort(&self) -> Effort {
-        match &self.method {
-            Method::Agent(agent) => agent.effort(),
-            Method::Outside(_) => Effort::Fixed,
-        }
+        self.agent.effort()
     }
 
     /// The player's choice in each game that is not over, found on every core.
@@ -145,15 +148,15 @@ impl Player {
             stop.check().map(|()| choices)
         };
         let batches = games.par_chunks(self.batch_size());
-        let batches = batches.map_init(|| Session::new(self, false), analyse_batch);
+        let batches = batches.map_init(|| Session::new(&self.agent), analyse_batch);
         Ok(batches.collect::<Result<Vec<Vec<_>>>>()?.concat())
     }
 
     /// How many games one session should play at once.
     pub(crate) const fn batch_size(&self) -> usize {
-        match (&self.method, self.effort()) {
+        match (self.agent.is_outside(), self.effort()) {
             // An engine may remember things within a game, so it plays one at a time.
-            (Method::Outside(_), _) | (_, Effort::Simulations(20_001..)) => 1,
+            (true, _) | (_, Effort::Simulations(20_001..)) => 1,
             _ => 8,
         }
     }

@@ -6,8 +6,8 @@ use std::sync::atomic::{AtomicU32, Ordering};
 use std::sync::mpsc::RecvTimeoutError;
 use std::time::{Duration, Instant};
 
-use super::Decision;
 use super::process::Process;
+use crate::engine::agent::{Connection, Decision, OutsideEngine};
 use crate::engine::game::{Game, Move, Position};
 use crate::engine::options::{AnyText, section};
 use crate::engine::search::Choice;
@@ -36,18 +36,28 @@ pub struct Program {
 /// What the engine did wrong, completing "the engine …".
 type Fault = String;
 
+/// A program, and the process that plays one session's games.
+struct Running(Program, Option<Process>);
+
+impl OutsideEngine for Program {
+    fn connect(&self) -> Box<dyn Connection> {
+        Box::new(Running(self.clone(), None))
+    }
+}
+
+impl Connection for Running {
+    fn decide(&mut self, game: &Game, stop: &Stop) -> Result<Decision> {
+        self.0.decide(&mut self.1, game, stop)
+    }
+}
+
 impl Program {
     pub fn new(command: &str, settings: &UgiSettings) -> Self {
         Self { command: command.to_owned(), settings: settings.clone(), hangs: Arc::default() }
     }
 
     /// `process` is started when it is first needed, and again after a fault.
-    pub fn decide(
-        &self,
-        process: &mut Option<Process>,
-        game: &Game,
-        stop: &Stop,
-    ) -> Result<Decision> {
+    fn decide(&self, process: &mut Option<Process>, game: &Game, stop: &Stop) -> Result<Decision> {
         let answer = if self.hangs.load(Ordering::Relaxed) >= MOST_HANGS {
             Err(format!("hung {MOST_HANGS} times, and is not asked again"))
         } else if let Some(running) = process {

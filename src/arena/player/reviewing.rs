@@ -2,12 +2,12 @@
 
 use serde::Serialize;
 
-use super::{Method, Player, Session};
-use crate::engine::agent::Effort;
+use super::Player;
+use crate::engine::agent::{Effort, Session};
 use crate::engine::error::require;
 use crate::engine::game::{Game, Side};
 use crate::engine::review::{JudgedMove, review};
-use crate::solve::{Tables, Verdict};
+use crate::solve::{SolvedResult, Tables};
 use crate::{Result, Stop};
 
 #[derive(Debug, Serialize)]
@@ -16,7 +16,7 @@ pub struct ReviewedMove {
     pub judged: JudgedMove,
     /// The result with best play, before the move and after it.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub solved: Option<[Verdict; 2]>,
+    pub solved: Option<[SolvedResult; 2]>,
 }
 
 impl Player {
@@ -30,15 +30,15 @@ impl Player {
         stop: &Stop,
     ) -> Result<Vec<ReviewedMove>> {
         require!(
-            matches!((&self.method, self.effort()), (Method::Agent(_), Effort::Simulations(_))),
+            matches!(self.effort(), Effort::Simulations(_)),
             "`{self}` gives no values, so it cannot judge a game; take a model, such as trained"
         );
-        let mut session = Session::new(self, false);
+        let mut session = Session::new(&self.agent);
         let judged =
             review(game, |game| stop.check().and_then(|()| session.choose(game, seed, stop)))?;
         let with_tables = |(mut judged, pair): (JudgedMove, &[_])| {
             let Some(tables) = tables else { return Ok(ReviewedMove { judged, solved: None }) };
-            let [before, after] = [tables.verdict(&pair[0])?, tables.verdict(&pair[1])?];
+            let [before, after] = [tables.result(&pair[0])?, tables.result(&pair[1])?];
             judged.turning_point =
                 if judged.side == Side::Tigers { after > before } else { after < before };
             let keeping = tables.keeping_moves(&pair[0])?;

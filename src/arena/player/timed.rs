@@ -3,8 +3,7 @@
 //! Sequential halving must know its budget in advance, so a search with no end is a series of ever
 //! larger ones. Each goes on from the last one's tree.
 
-use super::Session;
-use crate::engine::agent::{Effort, MAX_DEPTH};
+use crate::engine::agent::{Effort, MAX_DEPTH, Session};
 use crate::engine::game::Game;
 use crate::engine::search::{Choice, MAX_SIMULATIONS};
 use crate::{Result, Stop};
@@ -51,11 +50,14 @@ impl Session {
         mut report: impl FnMut(&Choice) -> Result<()>,
     ) -> Result<Option<Choice>> {
         let mut best: Option<Choice> = None;
+        self.turn_to(game);
         for &effort in efforts {
             self.set_effort(effort);
-            let Some(choice) = self.choose(game, seed, stop)? else { break };
-            // A search that was cut short may have got less far than the one before it.
-            if best.as_ref().is_none_or(|best| choice.effort >= best.effort) {
+            let Some(choice) = self.think_on(game, seed, stop)? else { break };
+            // A search that was cut short may have got less far than the one before it. One that
+            // ended by itself, or in a proof, knows more however little it spent.
+            let is_complete = choice.is_proven || !stop.is_requested();
+            if is_complete || best.as_ref().is_none_or(|best| choice.effort >= best.effort) {
                 report(&choice)?;
                 best = Some(choice);
             }

@@ -5,7 +5,7 @@ use std::path::Path;
 use serde_json::{Value, json};
 
 use crate::arena::player::{Player, UgiSettings};
-use crate::engine::agent::{Effort, Kind, Spec};
+use crate::engine::agent::{Effort, KeptSessions, Kind, Spec};
 use crate::engine::error::require;
 use crate::engine::game::{Game, Rules};
 use crate::engine::net::Model;
@@ -25,12 +25,13 @@ pub struct Api {
     /// What `trained` stands for, if not the shipped models.
     model: Option<Model>,
     tables: Option<Tables>,
+    sessions: KeptSessions,
 }
 
 impl Api {
     pub fn new(rules: Rules, model: Option<Model>, tables: Option<&Path>) -> Result<Self> {
         let tables = tables.map(|folder| Tables::open(folder, &Tables::stored_rules(folder)?));
-        Ok(Self { rules, model, tables: tables.transpose()? })
+        Ok(Self { rules, model, tables: tables.transpose()?, sessions: KeptSessions::default() })
     }
 
     pub fn setup(&self) -> Value {
@@ -46,7 +47,7 @@ impl Api {
                 .after_each_move(&position)
                 .map(|after| after.map(|(legal, verdict)| (legal.to_string(), json!(verdict))));
             (state["solved_moves"], state["solved"]) =
-                (each.collect::<Result<_>>()?, json!(tables.verdict(&position)?));
+                (each.collect::<Result<_>>()?, json!(tables.result(&position)?));
         }
         Ok(state)
     }
@@ -54,8 +55,9 @@ impl Api {
     /// A player's move, with its estimate and its reasons.
     pub fn think(&self, query: &Query, stop: &Stop) -> Result<Value> {
         let game = query.game()?;
-        let choice =
-            self.player(&query.player()?, game.rules())?.choice(&game, query.seed, stop)?;
+        let spec = query.player()?;
+        let load = || Ok(self.player(&spec, game.rules())?.agent().clone());
+        let choice = self.sessions.choose(&spec.to_string(), load, &game, query.seed, stop)?;
         Ok(choice.map_or(json!({"move": null, "value": null}), |choice| json!(choice)))
     }
 

@@ -4,7 +4,7 @@ mod thinking;
 
 use std::io::{self, BufRead};
 
-use thinking::{Limit, Thinking};
+use thinking::{Limit, Thinker, Thinking};
 
 use super::{Globals, output};
 use crate::Result;
@@ -30,7 +30,7 @@ struct Engine {
     /// Each game has its own, or a random player would replay itself.
     seed: u64,
     rules: Rules,
-    player: Player,
+    thinker: Thinker,
     /// None after a position that was refused, so that no answer is given for an older one.
     game: Option<Game>,
     thinking: Option<Thinking>,
@@ -41,11 +41,11 @@ impl Args {
         let (rules, player) = globals.player(&self.player, None)?;
         let game = Some(Game::new(rules));
         let mut engine = Engine {
+            thinker: Thinker::new(&player, &self.player),
             spec: self.player,
             ugi: globals.ugi(),
             seed: globals.seed(),
             rules,
-            player,
             game,
             thinking: None,
         };
@@ -78,7 +78,8 @@ impl Engine {
                 if name.eq_ignore_ascii_case("rules") =>
             {
                 let rules = value.join(" ").parse()?;
-                self.player = Player::from_spec(&self.spec, &rules, &self.ugi)?;
+                self.thinker =
+                    Thinker::new(&Player::from_spec(&self.spec, &rules, &self.ugi)?, &self.spec);
                 (self.rules, self.game) = (rules, Some(Game::new(rules)));
             }
             ["uginewgame", ..] => {
@@ -97,13 +98,7 @@ impl Engine {
                     return output::line("bestmove 0000");
                 };
                 let limit = Limit::read(limits, game.position().to_move());
-                self.thinking = Some(Thinking::start(
-                    self.player.clone(),
-                    self.spec.states_effort,
-                    game,
-                    limit,
-                    self.seed,
-                ));
+                self.thinking = Some(Thinking::start(self.thinker.clone(), game, limit, self.seed));
             }
             ["stop", ..] => self.thinking.take().map_or(Ok(()), Thinking::stop)?,
             _ => {}

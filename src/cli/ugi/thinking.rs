@@ -1,12 +1,13 @@
 //! One `go`, on a thread of its own.
 
 use std::sync::mpsc::{self, Sender};
+use std::sync::{Arc, Mutex, PoisonError};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
-use crate::arena::player::{Budget, Player, Session};
+use crate::arena::player::{Budget, Player};
 use crate::cli::output;
-use crate::engine::agent::Effort;
+use crate::engine::agent::{Effort, Session, Spec};
 use crate::engine::game::Value;
 use crate::engine::game::{Game, Side};
 use crate::engine::search::{Choice, MAX_SIMULATIONS};
@@ -43,6 +44,22 @@ impl Limit {
     }
 }
 
+/// A player that keeps its tree from one `go` to the next.
+#[derive(Clone)]
+pub struct Thinker {
+    session: Arc<Mutex<Session>>,
+    effort: Effort,
+    /// Its spelling states an effort, which no `go` exceeds.
+    own_is_most: bool,
+}
+
+impl Thinker {
+    pub fn new(player: &Player, spec: &Spec) -> Self {
+        let session = Arc::new(Mutex::new(Session::new(player.agent())));
+        Self { session, effort: player.effort(), own_is_most: spec.states_effort }
+    }
+}
+
 pub struct Thinking {
     /// Dropping this ends the search.
     keep_going: Sender<()>,
@@ -51,7 +68,7 @@ pub struct Thinking {
 }
 
 impl Thinking {
-    pub fn start(player: Player, own_is_most: bool, game: Game, limit: Limit, seed: u64) -> Self {
+    pub fn start(thinker: Thinker, game: Game, limit: Limit, seed: u64) -> Self {
         let (keep_going, told_to_stop) = mpsc::channel::<()>();
         let stop = Stop::default();
         let alarm = stop.clone();
@@ -61,7 +78,7 @@ impl Thinking {
             alarm.request();
         });
         let thread = thread::spawn(move || {
-            let found = think(&player, limit.budget, own_is_most, &game, seed, &stop);
+            let found = think(&thinker, limit.budget, &game, seed, &stop);
             if limit.infinite {
                 let _ = timer.join();
             }
@@ -88,9 +105,8 @@ impl Thinking {
 
 /// Prints an `info` line for each search that ends.
 fn think(
-    player: &Player,
+    thinker: &Thinker,
     budget: Budget,
-    own_is_most: bool,
     game: &Game,
     seed: u64,
     stop: &Stop,
@@ -100,7 +116,7 @@ fn think(
     }
     let began = Instant::now();
     let report = |Choice { value, line, effort, .. }: &Choice| {
-        let spent = match player.effort() {
+        let spent = match thinker.effort {
             Effort::Fixed => String::new(),
             Effort::Depth(_) => format!(" depth {effort}"),
             Effort::Simulations(_) => format!(" nodes {effort}"),
@@ -114,6 +130,10 @@ fn think(
             began.elapsed().as_millis()
         ))
     };
-    let efforts = budget.efforts(player.effort(), own_is_most);
-    Session::new(player, false).deepen(game, &efforts, seed, stop, report)
+    let efforts = budget.efforts(thinker.effort, thinker.own_is_most);
+    thinker
+        .session
+        .lock()
+        .unwrap_or_else(PoisonError::into_inner)
+        .deepen(game, &efforts, seed, stop, report)
 }

@@ -2,8 +2,8 @@
 
 use rand::seq::IteratorRandom;
 
-use super::session::any;
-use super::{Prompt, heuristic};
+use super::heuristic;
+use super::prompt::Prompt;
 use crate::engine::game::{Move, Side};
 
 pub const LEVELS: u32 = 8;
@@ -43,5 +43,5 @@ pub fn careless_move(prompt: &mut Prompt<'_>) -> Move {
             moves.filter(|&legal| score(legal) > now).choose(prompt.random)
         }
     };
-    chosen.unwrap_or_else(|| any(&prompt.moves, prompt.random))
+    chosen.unwrap_or_else(|| prompt.any_move())
 }

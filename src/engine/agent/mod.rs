@@ -1,8 +1,11 @@
 //! The built-in ways to choose a move.
 
 mod heuristic;
+mod kept_sessions;
 mod levels;
 mod network;
+mod outside;
+mod prompt;
 mod rollouts;
 mod session;
 mod spec;
@@ -12,13 +15,14 @@ mod tests;
 use std::fmt;
 use std::sync::Arc;
 
-pub(crate) use session::{AgentSession, Prompt};
+pub use kept_sessions::KeptSessions;
+pub(crate) use outside::{Connection, Decision, MoveFilter, OutsideEngine};
+pub(crate) use session::{Session, Turn};
 pub(crate) use spec::{BUILT_IN, Kind, MAX_DEPTH, ModelSource, NetworkOptions, Spec};
 
 use crate::engine::error::{bad_input, require};
-use crate::engine::game::Game;
+use crate::engine::game::{Game, MoveList};
 use crate::engine::net::{Inference, Model, Network};
-use crate::engine::random::{Purpose, Random, stream};
 use crate::engine::search::Choice;
 use crate::{Result, Stop};
 
@@ -37,17 +41,19 @@ use crate::{Result, Stop};
 /// ```
 #[derive(Clone)]
 pub struct Agent {
-    method: Method,
+    strategy: Strategy,
     /// The share of its moves that are random.
     blunder: f32,
+    filter: Option<Arc<dyn MoveFilter>>,
 }
 
 #[derive(Clone)]
-enum Method {
+enum Strategy {
     Random,
     Heuristic { depth: u32 },
     Rollouts { simulations: u32 },
     Network { network: Arc<dyn Network>, options: NetworkOptions },
+    Outside(Arc<dyn OutsideEngine>),
 }
 
 /// How hard an agent thinks.
@@ -83,14 +89,27 @@ impl Agent {
 
     /// The agent's move, or `None` once the game is over. The seed makes its random choices.
     pub fn choose(&self, game: &Game, seed: u64) -> Option<Choice> {
-        AgentSession::new(self, false).choose_in(game, seed, &Stop::default())
+        // Only tables and outside engines can fail, and no public constructor takes them.
+        Session::new(self).choose(game, seed, &Stop::default()).ok()?
     }
 
-    /// The stream for one move. It changes with the ply, or an agent would make the same random
-    /// choice whenever a position came back.
-    pub(crate) fn random_for(game: &Game, seed: u64) -> Random {
-        let index = game.position().key() ^ (game.moves().len() as u64).reverse_bits();
-        stream(seed, Purpose::Analysis, index)
+    pub(crate) fn outside(engine: Arc<dyn OutsideEngine>) -> Self {
+        Self { strategy: Strategy::Outside(engine), blunder: 0.0, filter: None }
+    }
+
+    pub(crate) const fn is_outside(&self) -> bool {
+        matches!(self.strategy, Strategy::Outside(_))
+    }
+
+    pub(crate) fn held_to(self, filter: Arc<dyn MoveFilter>) -> Self {
+        Self { filter: Some(filter), ..self }
+    }
+
+    fn allowed_moves(&self, game: &Game) -> Result<MoveList> {
+        match &self.filter {
+            Some(filter) => filter.allowed_moves(game),
+            None => Ok(game.position().moves(game.rules())),
+        }
     }
 
     /// Without search the network's numbers are the answer, so they are not rounded to integers.
@@ -108,35 +127,35 @@ impl Agent {
         spec: &Spec,
         network: impl FnOnce(&NetworkOptions) -> Result<Arc<dyn Network>>,
     ) -> Result<Self> {
-        let method = match &spec.kind {
-            Kind::Random => Method::Random,
-            &Kind::Heuristic { depth } => Method::Heuristic { depth },
-            &Kind::Rollouts { simulations } => Method::Rollouts { simulations },
+        let strategy = match &spec.kind {
+            Kind::Random => Strategy::Random,
+            &Kind::Heuristic { depth } => Strategy::Heuristic { depth },
+            &Kind::Rollouts { simulations } => Strategy::Rollouts { simulations },
             Kind::Network { options, .. } => {
-                Method::Network { network: network(options)?, options: options.clone() }
+                Strategy::Network { network: network(options)?, options: options.clone() }
             }
             Kind::Outside { .. } => return Err(bad_input!("`{spec}` is another program")),
         };
-        Ok(Self { method, blunder: spec.blunder })
+        Ok(Self { strategy, blunder: spec.blunder, filter: None })
     }
 
     pub(crate) const fn effort(&self) -> Effort {
-        match &self.method {
-            Method::Random => Effort::Fixed,
-            Method::Heuristic { depth } => Effort::Depth(*depth),
-            Method::Rollouts { simulations } => Effort::Simulations(*simulations),
-            Method::Network { options, .. } => Effort::Simulations(options.search.simulations),
+        match &self.strategy {
+            Strategy::Random | Strategy::Outside(_) => Effort::Fixed,
+            Strategy::Heuristic { depth } => Effort::Depth(*depth),
+            Strategy::Rollouts { simulations } => Effort::Simulations(*simulations),
+            Strategy::Network { options, .. } => Effort::Simulations(options.search.simulations),
         }
     }
 
     /// Sets the depth or the number of simulations, if the agent has one.
     pub(crate) fn set_effort(&mut self, amount: u32) {
-        match &mut self.method {
-            Method::Random => {}
-            Method::Heuristic { depth: effort } | Method::Rollouts { simulations: effort } => {
+        match &mut self.strategy {
+            Strategy::Random | Strategy::Outside(_) => {}
+            Strategy::Heuristic { depth: effort } | Strategy::Rollouts { simulations: effort } => {
                 *effort = amount;
             }
-            Method::Network { options, .. } => options.set_simulations(amount),
+            Strategy::Network { options, .. } => options.set_simulations(amount),
         }
     }
 }

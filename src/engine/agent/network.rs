@@ -2,25 +2,28 @@
 
 use rand::RngExt;
 
+use super::NetworkOptions;
 use super::levels::{self, Skill};
-use super::{NetworkOptions, Prompt};
+use super::prompt::Prompt;
 use crate::Stop;
 use crate::engine::game::Position;
 use crate::engine::net::{Evaluator, Network, Prediction, exp};
 use crate::engine::random::Random;
-use crate::engine::search::{BatchSearch, Candidate, Choice, SearchSettings, Turn, gumbel};
+use crate::engine::search::{
+    BatchSearch, Candidate, Choice, SearchRequest, SearchSettings, gumbel,
+};
 
 /// The scale of the Gumbel noise that varies play in a match, unless `variety` is spelt out. A
 /// search outweighs it wherever values differ, and the bare policy has only its logits for that.
 const SEARCH_VARIETY: f32 = 1.0;
 const POLICY_VARIETY: f32 = 0.25;
 
-pub struct NetworkSession {
+pub struct NetworkChooser {
     evaluator: Box<dyn Evaluator>,
     search: BatchSearch,
 }
 
-impl NetworkSession {
+impl NetworkChooser {
     pub fn new(network: &dyn Network) -> Self {
         Self { evaluator: network.evaluator(), search: BatchSearch::new(network.evaluator()) }
     }
@@ -81,7 +84,7 @@ impl NetworkSession {
         temperature: f32,
         stop: &Stop,
     ) -> Vec<Choice> {
-        let turns = prompts.iter_mut().map(|prompt| Turn {
+        let turns = prompts.iter_mut().map(|prompt| SearchRequest {
             game: prompt.game,
             slot: prompt.slot,
             moves: prompt.moves.clone(),

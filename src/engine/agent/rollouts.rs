@@ -2,7 +2,7 @@
 
 use rand::seq::{IndexedRandom, SliceRandom};
 
-use super::Prompt;
+use super::prompt::Prompt;
 use crate::Stop;
 use crate::engine::game::{Game, Move, MoveList, Position, Value};
 use crate::engine::random::Random;

@@ -1,85 +1,153 @@
-//! Asking an agent for moves, in several games at once and from move to move.
+//! The one way to ask for moves: in a match's many games at once, or in one game from move to move.
 
 use rand::RngExt;
-use rand::seq::IndexedRandom;
 
-use super::network::NetworkSession;
-use super::{Agent, Method, heuristic, rollouts};
-use crate::Stop;
-use crate::engine::game::{Game, Move, MoveList};
-use crate::engine::random::Random;
+use super::network::NetworkChooser;
+use super::outside::{Connection, Decision};
+use super::prompt::{Prompt, any};
+use super::{Agent, Strategy, heuristic, rollouts};
+use crate::engine::game::Game;
+use crate::engine::random::{Purpose, Random, stream};
 use crate::engine::search::Choice;
+use crate::{Result, Stop};
 
 /// A game in which an agent is to move. It must not be over.
-pub struct Prompt<'a> {
+pub struct Turn<'a> {
     pub game: &'a Game,
     /// Tells a session's games apart from move to move.
     pub slot: usize,
-    /// The moves to choose among: at least one, in the order that the rules give them.
-    pub moves: MoveList,
     pub random: &'a mut Random,
 }
 
-/// An agent at work on one thread, with the memory that this takes.
-pub struct AgentSession {
-    pub agent: Agent,
+/// An agent at work on one thread, with the trees or the process that this takes.
+pub struct Session {
+    agent: Agent,
     /// In a match, a network varies its play so that the games are independent.
     is_match: bool,
-    network: Option<NetworkSession>,
+    network: Option<NetworkChooser>,
+    connection: Option<Box<dyn Connection>>,
+    last: Option<Answered>,
 }
 
-impl AgentSession {
-    pub fn new(agent: &Agent, is_match: bool) -> Self {
-        Self { agent: agent.clone(), is_match, network: None }
+/// The last question about a single game, and its answer.
+struct Answered {
+    game: Game,
+    seed: u64,
+    choice: Option<Choice>,
+}
+
+impl Session {
+    pub fn new(agent: &Agent) -> Self {
+        Self { agent: agent.clone(), is_match: false, network: None, connection: None, last: None }
+    }
+
+    pub fn for_match(agent: &Agent) -> Self {
+        Self { is_match: true, ..Self::new(agent) }
     }
 
     pub fn forget_earlier_games(&mut self) {
-        self.network = None;
+        (self.network, self.last) = (None, None);
     }
 
-    /// The choice in one game, unless it is over.
-    pub fn choose_in(&mut self, game: &Game, seed: u64, stop: &Stop) -> Option<Choice> {
-        if game.outcome().is_some() {
-            return None;
+    /// Sets the depth or the number of simulations, if the agent has one.
+    pub fn set_effort(&mut self, amount: u32) {
+        self.agent.set_effort(amount);
+    }
+
+    /// The choice in one game, unless it is over. The search keeps its tree while the game goes on,
+    /// and the same question twice in a row gets the same answer.
+    pub fn choose(&mut self, game: &Game, seed: u64, stop: &Stop) -> Result<Option<Choice>> {
+        let is_same = |last: &&Answered| {
+            (last.seed, last.game.rules(), last.game.positions())
+                == (seed, game.rules(), game.positions())
+        };
+        if let Some(last) = self.last.as_ref().filter(is_same) {
+            return Ok(last.choice.clone());
         }
-        let (moves, random) =
-            (game.position().moves(game.rules()), &mut Agent::random_for(game, seed));
-        self.choose(&mut [Prompt { game, slot: 0, moves, random }], stop).pop()
+        self.turn_to(game);
+        self.think_on(game, seed, stop)
     }
 
-    /// A choice for each prompt. Once `stop` is requested, each is the best found so far.
-    pub fn choose(&mut self, prompts: &mut [Prompt<'_>], stop: &Stop) -> Vec<Choice> {
+    /// Drops the tree, unless this is the last game with more moves.
+    pub fn turn_to(&mut self, game: &Game) {
+        let goes_on = |last: &Answered| {
+            game.moves().len() > last.game.moves().len()
+                && game.positions().starts_with(last.game.positions())
+        };
+        if !self.last.as_ref().is_some_and(goes_on) {
+            self.forget_earlier_games();
+        }
+    }
+
+    /// Searches a game, going on from whatever tree there is.
+    pub fn think_on(&mut self, game: &Game, seed: u64, stop: &Stop) -> Result<Option<Choice>> {
+        let choice = self.choose_each(std::slice::from_ref(game), seed, stop)?.swap_remove(0);
+        self.last = Some(Answered { game: game.clone(), seed, choice: choice.clone() });
+        Ok(choice)
+    }
+
+    /// The choice in each game that is not over.
+    pub fn choose_each(
+        &mut self,
+        games: &[Game],
+        seed: u64,
+        stop: &Stop,
+    ) -> Result<Vec<Option<Choice>>> {
+        let mut randoms: Vec<Random> = games.iter().map(|game| random_for(game, seed)).collect();
+        let turns = games.iter().zip(&mut randoms).enumerate();
+        let turns = turns.map(|(slot, (game, random))| Turn { game, slot, random });
+        let open = turns.filter(|turn| turn.game.outcome().is_none());
+        let mut decisions = self.decide(open.collect(), stop)?.into_iter();
+        let mut choice = |game: &Game| match game.outcome() {
+            None => decisions.next().map(Decision::played).transpose(),
+            Some(_) => Ok(None),
+        };
+        games.iter().map(&mut choice).collect()
+    }
+
+    /// A decision for each turn. Once `stop` is requested, each is the best found so far.
+    pub fn decide(&mut self, turns: Vec<Turn<'_>>, stop: &Stop) -> Result<Vec<Decision>> {
+        let prompts = turns.into_iter().map(|Turn { game, slot, random }| {
+            Ok(Prompt { game, slot, moves: self.agent.allowed_moves(game)?, random })
+        });
+        let mut prompts = prompts.collect::<Result<Vec<_>>>()?;
         let each = prompts.iter_mut();
-        let mut choices: Vec<Choice> = match &self.agent.method {
-            Method::Random => {
-                each.map(|prompt| Choice::bare(any(&prompt.moves, prompt.random))).collect()
+        let mut choices: Vec<Choice> = match &self.agent.strategy {
+            Strategy::Random => each.map(|prompt| Choice::bare(prompt.any_move())).collect(),
+            &Strategy::Heuristic { depth } => {
+                each.map(|prompt| by_heuristic(prompt, depth, stop)).collect()
             }
-            &Method::Heuristic { depth } => each
-                .map(|prompt| {
-                    let (best, effort) =
-                        heuristic::best_moves(prompt.game, &prompt.moves, depth, stop);
-                    Choice { effort, ..Choice::bare(any(&best, prompt.random)) }
-                })
-                .collect(),
-            &Method::Rollouts { simulations } => {
+            &Strategy::Rollouts { simulations } => {
                 each.map(|prompt| rollouts::choose(prompt, simulations, stop)).collect()
             }
-            Method::Network { network, options } => {
-                let session = self.network.get_or_insert_with(|| NetworkSession::new(&**network));
-                session.choose(prompts, options, self.is_match, stop)
+            Strategy::Network { network, options } => {
+                let chooser = self.network.get_or_insert_with(|| NetworkChooser::new(&**network));
+                chooser.choose(&mut prompts, options, self.is_match, stop)
+            }
+            Strategy::Outside(engine) => {
+                let connection = self.connection.get_or_insert_with(|| engine.connect());
+                return each.map(|prompt| connection.decide(prompt.game, stop)).collect();
             }
         };
         if self.agent.blunder > 0.0 {
-            for (choice, prompt) in choices.iter_mut().zip(prompts) {
+            for (choice, prompt) in choices.iter_mut().zip(&mut prompts) {
                 if prompt.random.random::<f32>() < self.agent.blunder {
-                    choice.replace_move(any(&prompt.moves, prompt.random));
+                    choice.replace_move(prompt.any_move());
                 }
             }
         }
-        choices
+        Ok(choices.into_iter().map(Decision::Play).collect())
     }
 }
 
-pub(super) fn any(moves: &[Move], random: &mut Random) -> Move {
-    *moves.choose(random).expect("a game that is not over has a move")
+fn by_heuristic(prompt: &mut Prompt<'_>, depth: u32, stop: &Stop) -> Choice {
+    let (best, effort) = heuristic::best_moves(prompt.game, &prompt.moves, depth, stop);
+    Choice { effort, ..Choice::bare(any(&best, prompt.random)) }
+}
+
+/// The stream for one move. It changes with the ply, or an agent would make the same random choice
+/// whenever a position came back.
+pub(super) fn random_for(game: &Game, seed: u64) -> Random {
+    let index = game.position().key() ^ (game.moves().len() as u64).reverse_bits();
+    stream(seed, Purpose::Analysis, index)
 }

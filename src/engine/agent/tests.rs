@@ -120,8 +120,9 @@ fn any_key_of_the_search_goes_in_a_spelling_and_over_a_level() {
 fn careless_children_step_up_to_a_tiger_and_careless_tigers_miss_the_capture() {
     let careless = |text: &str, seed| {
         let game = Game::starting_at(RULES, position(text));
-        let (moves, random) = (game.position().moves(&RULES), &mut Agent::random_for(&game, seed));
-        levels::careless_move(&mut Prompt { game: &game, slot: 0, moves, random })
+        let (moves, random) =
+            (game.position().moves(&RULES), &mut session::random_for(&game, seed));
+        levels::careless_move(&mut prompt::Prompt { game: &game, slot: 0, moves, random })
     };
     for seed in 0..20 {
         assert!(careless("...../.T.T./...../.1.../23333 c", seed).to().index() >= 5);

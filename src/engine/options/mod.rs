@@ -15,18 +15,19 @@ pub const MAX_SEED: u64 = i64::MAX as u64;
 /// A section's name, with the keys that it may hold.
 pub type Schema = (&'static str, &'static [&'static str]);
 
-/// Declares a config section: each key with its type, its default and what is allowed.
+/// Declares a config section: each key with its type, its default and what is allowed. A
+/// field whose key is spelt otherwise says so, as in `shaping as "prior"`.
 macro_rules! section {
     (
         $(#[$about:meta])*
         $name:ident in $section:literal {
-            $($(#[$doc:meta])* $key:ident: $type:ty = $default:expr, $allowed:expr;)*
+            $($(#[$doc:meta])* $key:ident $(as $spelling:literal)?: $type:ty = $default:expr, $allowed:expr;)*
         }
     ) => {
         $(#[$about])*
         #[derive(Debug, Clone, PartialEq, serde::Serialize, serde::Deserialize)]
         pub struct $name {
-            $($(#[$doc])* pub $key: $type,)*
+            $($(#[$doc])* $(#[serde(rename = $spelling)])? pub $key: $type,)*
         }
 
         impl Default for $name {
@@ -36,7 +37,7 @@ macro_rules! section {
         }
 
         impl $name {
-            pub const SCHEMA: $crate::engine::options::Schema = ($section, &[$(stringify!($key)),*]);
+            pub const SCHEMA: $crate::engine::options::Schema = ($section, &[$([$($spelling,)? stringify!($key)][0]),*]);
 
             /// Reads this section of a whole config.
             pub fn read(config: &$crate::engine::options::Table) -> $crate::Result<Self> {
@@ -45,7 +46,7 @@ macro_rules! section {
 
             /// These settings, with whichever of their keys the table has.
             pub fn changed_by(mut self, table: &$crate::engine::options::Table) -> $crate::Result<Self> {
-                $(table.read(stringify!($key), &mut self.$key, $allowed)?;)*
+                $(table.read([$($spelling,)? stringify!($key)][0], &mut self.$key, $allowed)?;)*
                 Ok(self)
             }
         }

@@ -2,37 +2,13 @@
 
 use super::cache::{CAPACITY, Cache, Ticket};
 use super::root::{Root, SearchResult};
-use super::{Choice, SearchSettings};
+use super::{Choice, SearchRequest, SearchSettings};
 use crate::Stop;
-use crate::engine::game::{Game, MoveList};
+use crate::engine::game::Game;
 use crate::engine::net::Evaluator;
-use crate::engine::random::Random;
 
 /// A generous bound on what one simulation adds to a tree, its kept copy and the cache.
 const BYTES_PER_SIMULATION: u64 = 1024;
-
-/// A game to find a move in. It must not be over.
-pub struct Turn<'a> {
-    pub game: &'a Game,
-    /// Tells the games of a batch apart from move to move, so that each keeps its own tree.
-    pub slot: usize,
-    /// The moves to choose among: at least one, in the order that the rules give them.
-    pub moves: MoveList,
-    /// The source of Gumbel noise, and its scale. Without it the search is deterministic.
-    pub noise: Option<(&'a mut Random, f32)>,
-    /// Self-play is blind to the move limit, since the network that it teaches is.
-    pub sees_move_limit: bool,
-    /// Whether tigers may hope for mistakes. In training against themselves they do not.
-    pub is_practical: bool,
-}
-
-impl<'a> Turn<'a> {
-    /// The only game, with every legal move and no noise.
-    pub fn plain(game: &'a Game) -> Self {
-        let moves = game.position().moves(game.rules());
-        Self { game, slot: 0, moves, noise: None, sees_move_limit: true, is_practical: true }
-    }
-}
 
 /// One network's searches. It remembers the network's answers, and a tree for each slot.
 pub struct BatchSearch {
@@ -61,24 +37,29 @@ impl BatchSearch {
     }
 
     /// Searches every game until its budget is spent, or until `stop` is requested.
-    pub fn run(&mut self, turns: &mut [Turn<'_>], settings: &SearchSettings, stop: &Stop) {
-        self.begin(turns, settings);
-        let games: Vec<&Game> = turns.iter().map(|turn| turn.game).collect();
+    pub fn run(
+        &mut self,
+        requests: &mut [SearchRequest<'_>],
+        settings: &SearchSettings,
+        stop: &Stop,
+    ) {
+        self.begin(requests, settings);
+        let games: Vec<&Game> = requests.iter().map(|request| request.game).collect();
         while self.step(&games) && !stop.is_requested() {}
     }
 
     /// All the games must have the same rules.
-    pub fn begin(&mut self, turns: &mut [Turn<'_>], settings: &SearchSettings) {
+    pub fn begin(&mut self, requests: &mut [SearchRequest<'_>], settings: &SearchSettings) {
         self.settings = settings.clone();
-        self.slots = turns.iter().map(|turn| turn.slot).collect();
+        self.slots = requests.iter().map(|request| request.slot).collect();
         let Some(&last_slot) = self.slots.iter().max() else { return };
         self.roots.resize_with(self.roots.len().max(last_slot + 1), Root::default);
-        self.cache.prepare(turns[0].game.rules());
+        self.cache.prepare(requests[0].game.rules());
         let tickets: Vec<Ticket> =
-            turns.iter().map(|turn| self.cache.request(turn.game.position())).collect();
+            requests.iter().map(|request| self.cache.request(request.game.position())).collect();
         self.cache.evaluate();
-        for (turn, ticket) in turns.iter_mut().zip(tickets) {
-            self.roots[turn.slot].begin(turn, ticket, &mut self.cache, settings);
+        for (request, ticket) in requests.iter_mut().zip(tickets) {
+            self.roots[request.slot].begin(request, ticket, &mut self.cache, settings);
         }
         // Kept trees ask again about their leaves, which the cache may have dropped.
         self.cache.evaluate();

@@ -21,6 +21,9 @@ pub struct Choice {
     /// The simulations that were run, or the depth that was finished.
     #[serde(skip)]
     pub(crate) effort: u32,
+    /// The search has proved who wins after this move.
+    #[serde(skip)]
+    pub(crate) is_proven: bool,
 }
 
 /// One of the moves that a network weighed.
@@ -41,7 +44,14 @@ pub struct Candidate {
 impl Choice {
     /// A move that comes without reasons.
     pub(crate) fn bare(chosen: Move) -> Self {
-        Self { chosen, value: None, candidates: Vec::new(), line: vec![chosen], effort: 0 }
+        Self {
+            chosen,
+            value: None,
+            candidates: Vec::new(),
+            line: vec![chosen],
+            effort: 0,
+            is_proven: false,
+        }
     }
 
     /// Plays another move, of which no sequel is known.

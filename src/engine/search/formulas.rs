@@ -4,7 +4,6 @@
 use rand::RngExt;
 
 use super::SearchSettings;
-use crate::engine::game::Value;
 use crate::engine::random::Random;
 
 /// A sample of Gumbel(0).
@@ -42,13 +41,4 @@ pub fn visit_deficit(improved_policy: f32, visits: f32, all_visits: f32) -> f32 
 pub fn backup_weight(gap: f32, settings: &SearchSettings) -> f32 {
     let spread = 1.0 + settings.backup_sharpness * gap;
     1.0 / (spread * spread)
-}
-
-/// Ours: how much the tigers' practical chances count beside Q. The surer they are to lose to
-/// good play, the less they risk by hoping for worse.
-#[inline]
-pub fn practical_weight(estimate: Value, settings: &SearchSettings) -> f32 {
-    /// Below this value the game may well be drawn, and is not to be gambled with.
-    const LOST: f32 = 0.25;
-    settings.hope * (estimate.0 - LOST).max(0.0)
 }

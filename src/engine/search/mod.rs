@@ -19,15 +19,18 @@ mod cache;
 mod choice;
 mod formulas;
 mod halving;
+mod practical;
+mod request;
 mod root;
 mod settings;
 #[cfg(test)]
 mod tests;
 mod tree;
 
-pub(crate) use batch::{BatchSearch, Turn};
+pub(crate) use batch::BatchSearch;
 pub use choice::{Candidate, Choice};
 pub(crate) use formulas::gumbel;
+pub(crate) use request::SearchRequest;
 pub(crate) use root::SearchResult;
 pub(crate) use settings::{MAX_SIMULATIONS, SearchSettings};
 
@@ -55,7 +58,7 @@ impl Search {
         self.game = game.outcome().is_none().then(|| game.clone());
         if let Some(game) = &self.game {
             let settings = SearchSettings::for_play(simulations.clamp(1, MAX_SIMULATIONS));
-            self.batch.begin(&mut [Turn::plain(game)], &settings);
+            self.batch.begin(&mut [SearchRequest::plain(game)], &settings);
         }
     }
 

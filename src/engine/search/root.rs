@@ -2,12 +2,12 @@
 
 use arrayvec::ArrayVec;
 
-use super::batch::Turn;
 use super::cache::{Cache, Ticket};
-use super::formulas::{backup_weight, gumbel, practical_weight};
+use super::formulas::{backup_weight, gumbel};
 use super::halving::{Halving, Visit};
+use super::practical::PracticalTerm;
 use super::tree::{CompletedQ, Node, NodeIndex, Proof, Tree};
-use super::{Candidate, Choice, SearchSettings};
+use super::{Candidate, Choice, SearchRequest, SearchSettings};
 use crate::engine::game::{Game, MAX_MOVES, Move, Side, Value};
 use crate::engine::net::exp;
 
@@ -18,9 +18,7 @@ pub struct SearchResult {
     pub value: Value,
     /// The network's value, before any search.
     pub estimate: Value,
-    /// The network's practical value, if it has one.
-    pub practical: Option<Value>,
-    /// The improved policy, in the order of [`Turn::moves`].
+    /// The improved policy, in the order of [`SearchRequest::moves`].
     pub policy: [f32; MAX_MOVES],
 }
 
@@ -43,9 +41,7 @@ pub struct Root {
     moves: ArrayVec<RootMove, MAX_MOVES>,
     tigers_to_move: bool,
     estimate: Value,
-    practical: Option<Value>,
-    /// How much a move's practical value counts beside its Q.
-    practical_weight: f32,
+    practical: Option<PracticalTerm>,
     halving: Halving,
     /// The moves that halving has not dropped.
     running: Places,
@@ -57,22 +53,19 @@ impl Root {
     /// `ticket` is that of the game's position, which the cache must have evaluated.
     pub fn begin(
         &mut self,
-        turn: &mut Turn<'_>,
+        request: &mut SearchRequest<'_>,
         ticket: Ticket,
         cache: &mut Cache,
         settings: &SearchSettings,
     ) {
-        let (game, position) = (turn.game, turn.game.position());
+        let (game, position) = (request.game, request.game.position());
         let last_moves = self.moves.iter().filter_map(|tried| Some((tried.legal, tried.node?)));
-        let kept = self.tree.move_on(last_moves, turn, cache, settings);
+        let kept = self.tree.move_on(last_moves, request, cache, settings);
         (self.tigers_to_move, self.estimate) =
             (position.to_move() == Side::Tigers, cache.value(ticket));
-        self.practical = cache.practical(ticket);
-        let is_practical = turn.is_practical && self.tigers_to_move && self.practical.is_some();
-        self.practical_weight =
-            if is_practical { practical_weight(self.estimate, settings) } else { 0.0 };
+        self.practical = PracticalTerm::new(request, ticket, cache, settings);
 
-        let mut wanted = turn.moves.iter().peekable();
+        let mut wanted = request.moves.iter().peekable();
         let logits = cache.logits(ticket).iter().filter(|(m, _)| wanted.next_if_eq(&m).is_some());
         self.moves.clear();
         self.moves.extend(logits.map(|&(legal, logit)| {
@@ -84,7 +77,7 @@ impl Root {
         let total: f32 = self.moves.iter().map(|each| each.prior).sum();
         for each in &mut self.moves {
             each.prior /= total;
-            if let Some((random, scale)) = &mut turn.noise {
+            if let Some((random, scale)) = &mut request.noise {
                 each.score += *scale * gumbel(random);
             }
         }
@@ -180,19 +173,18 @@ impl Root {
         CompletedQ::new(self.mover(), self.estimate, tried, untried, settings)
     }
 
-    /// Best first: proven wins, the quickest first, then by g + logit + σ(Q + practical chances),
+    /// Best first: proven wins, the quickest first, then by g + logit + σ(Q + the practical term),
     /// and last the proven losses, the slowest first.
     fn ranked(&self, places: Places, settings: &SearchSettings) -> Places {
         let completed = self.completed_q(settings);
         let mut merits = [(0, 0.0); MAX_MOVES];
         for &place in &places {
             let q = self.q(place, settings).unwrap_or(completed.untried_q);
-            let practical = self.node(place).map_or(self.practical, |node| Some(node.practical));
-            let chances =
-                self.practical_weight * practical.unwrap_or_default().for_side(self.mover());
+            let bonus =
+                self.practical.as_ref().map_or(0.0, |term| term.bonus(place, self.node(place)));
             merits[place] = match self.proof(place) {
                 Some(Proof::Win(side)) => (if side == self.mover() { 1 } else { -1 }, q),
-                _ => (0, self.moves[place].score + completed.slope * (q + chances)),
+                _ => (0, self.moves[place].score + completed.slope * (q + bonus)),
             };
         }
         best_first(places, &merits)
@@ -234,8 +226,24 @@ impl Root {
         } else {
             self.estimate
         };
-        let Self { estimate, practical, .. } = *self;
-        SearchResult { chosen: self.moves[best].legal, value, estimate, practical, policy }
+        self.obey_proofs(&mut policy, best, settings);
+        SearchResult { chosen: self.moves[best].legal, value, estimate: self.estimate, policy }
+    }
+
+    /// Makes the improved policy agree with the choice, where that rests on proofs: a proven win
+    /// takes all of it, and a proven loss gets none unless every move loses.
+    fn obey_proofs(&self, policy: &mut [f32; MAX_MOVES], best: usize, settings: &SearchSettings) {
+        let is_decided = |place| matches!(self.proof(place), Some(Proof::Win(_)));
+        let is_excluded = |&place: &usize| {
+            if is_decided(best) {
+                !is_decided(place) || self.q(place, settings) != self.q(best, settings)
+            } else {
+                is_decided(place)
+            }
+        };
+        (0..self.moves.len()).filter(is_excluded).for_each(|place| policy[place] = 0.0);
+        let total: f32 = policy.iter().sum();
+        policy.iter_mut().for_each(|weight| *weight /= total);
     }
 
     pub fn choice(&self, settings: &SearchSettings) -> Choice {
@@ -252,7 +260,15 @@ impl Root {
         let reply = self.moves.iter().find(|each| each.legal == chosen).and_then(|each| each.node);
         let mut line = vec![chosen];
         line.extend(reply.into_iter().flat_map(|node| self.tree.expected_line(node, settings)));
-        Choice { chosen, value: Some(value.0), candidates, line, effort: self.simulations }
+        let is_proven = matches!(self.proof(self.best(settings)), Some(Proof::Win(_)));
+        Choice {
+            chosen,
+            value: Some(value.0),
+            candidates,
+            line,
+            effort: self.simulations,
+            is_proven,
+        }
     }
 }
 

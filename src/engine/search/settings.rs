@@ -27,7 +27,7 @@ section! {
         /// How much worse than an even position a repetition is for the side that searches.
         contempt: f32 = 0.0, 0.0..=1.0;
         /// How far tigers who expect to lose go by the network's practical value, if it has one.
-        hope: f32 = 2.5, 0.0..=100.0;
+        practical_weight as "hope": f32 = 2.5, 0.0..=100.0;
         /// Whether a search goes on from the part of the last one's tree that the game went into.
         keeps_tree: bool = false, Flag;
     }

@@ -33,7 +33,11 @@ fn scripted(network: impl FnMut(&Position) -> Prediction + Send + 'static) -> Ba
     BatchSearch::new(Box::new(Scripted(network, Vec::new())))
 }
 
-fn run(search: &mut BatchSearch, turn: Turn<'_>, settings: &SearchSettings) -> SearchResult {
+fn run(
+    search: &mut BatchSearch,
+    turn: SearchRequest<'_>,
+    settings: &SearchSettings,
+) -> SearchResult {
     search.run(&mut [turn], settings, &Stop::default());
     search.result(0)
 }
@@ -52,7 +56,7 @@ fn search_with(
     network: impl FnMut(&Position) -> Prediction + Send + 'static,
 ) -> SearchResult {
     let noise = noise.map(|random| (random, 1.0));
-    run(&mut scripted(network), Turn { noise, ..Turn::plain(game) }, settings)
+    run(&mut scripted(network), SearchRequest { noise, ..SearchRequest::plain(game) }, settings)
 }
 
 fn search(
@@ -254,7 +258,7 @@ fn only_tigers_who_expect_to_lose_go_by_the_practical_value() {
         };
         let game = game_at("...../.T.T./...../...../33333 t");
         let settings = SearchSettings { considered: 8, ..SearchSettings::for_play(8) };
-        let turn = Turn { is_practical, ..Turn::plain(&game) };
+        let turn = SearchRequest { is_practical, ..SearchRequest::plain(&game) };
         run(&mut scripted(network), turn, &settings).chosen.to_string()
     };
     assert_eq!(chosen(0.6, true), "b4b5");
@@ -284,7 +288,7 @@ fn each_simulation_is_counted_once_and_no_position_is_evaluated_twice() {
     let mut search = scripted(network);
     for _ in 0..3 {
         let settings = SearchSettings { keeps_tree: false, ..SearchSettings::for_play(10) };
-        run(&mut search, Turn::plain(&game), &settings);
+        run(&mut search, SearchRequest::plain(&game), &settings);
     }
     assert_eq!((search.simulations, search.evaluations), (30, 10));
     let asked: Vec<Position> = asked.try_iter().collect();
@@ -299,8 +303,8 @@ fn what_the_cache_holds_or_has_dropped_never_changes_a_result() {
         for played in random_games(Rules::THREE_TIGERS, 40) {
             let (mut game, mut fresh) = (Game::new(*played.rules()), scripted(arbitrary));
             for &next in played.moves() {
-                let [found, afresh] =
-                    [&mut search, &mut fresh].map(|each| run(each, Turn::plain(&game), &settings));
+                let [found, afresh] = [&mut search, &mut fresh]
+                    .map(|each| run(each, SearchRequest::plain(&game), &settings));
                 assert_eq!(
                     (found.chosen, found.value, found.policy),
                     (afresh.chosen, afresh.value, afresh.policy)
@@ -334,7 +338,12 @@ fn a_proven_loss_takes_no_more_simulations_and_gives_way_to_an_untried_move() {
         prediction
     });
     let settings = SearchSettings { considered: 2, ..SearchSettings::for_play(100) };
-    assert!(run(&mut search, Turn::plain(&game), &settings).chosen.to_string().starts_with("b5"));
+    assert!(
+        run(&mut search, SearchRequest::plain(&game), &settings)
+            .chosen
+            .to_string()
+            .starts_with("b5")
+    );
     let others = search
         .choice(0)
         .candidates
@@ -368,7 +377,7 @@ fn only_a_search_that_is_to_see_the_move_limit_sees_it() {
     let game =
         Game::starting_at(Rules::TWO_TIGERS.with(&["max_plies=3"]).unwrap(), position(OPENING));
     let value = |sees_move_limit| {
-        let turn = Turn { sees_move_limit, ..Turn::plain(&game) };
+        let turn = SearchRequest { sees_move_limit, ..SearchRequest::plain(&game) };
         run(&mut scripted(|_| valued(0.8)), turn, &SearchSettings::for_play(2000)).value.0
     };
     assert!(value(true).abs() < 0.05 && value(false) > 0.7);
@@ -387,14 +396,14 @@ fn a_kept_tree_has_its_visits_and_sees_the_repetitions_that_have_arisen_since() 
     let mut game = game_at("...../.T.T./...../...../33333 t");
     let settings =
         SearchSettings { repeated_share: 0.0, contempt: 0.0, ..SearchSettings::for_play(400) };
-    run(&mut search, Turn::plain(&game), &settings);
+    run(&mut search, SearchRequest::plain(&game), &settings);
     ["b4b5", "a1a2", "b5b4", "b1b2", "b4b5"].iter().for_each(|text| game.try_play(text).unwrap());
-    search.begin(&mut [Turn::plain(&game)], &settings);
+    search.begin(&mut [SearchRequest::plain(&game)], &settings);
     let again =
         search.choice(0).candidates.into_iter().find(|each| each.legal.to_string() == "b2b1");
     assert!(again.is_some_and(|each| each.visits > 0 && each.value == Some(0.0)), "{again:?}");
 
-    search.begin(&mut [Turn::plain(&game_at(OPENING))], &settings);
+    search.begin(&mut [SearchRequest::plain(&game_at(OPENING))], &settings);
     assert!(search.choice(0).candidates.iter().all(|each| each.visits == 0));
 }
 

@@ -6,7 +6,7 @@ use super::results::{Measured, Recommendation};
 use super::rule_sets::Family;
 use crate::arena::Tally;
 use crate::engine::agent::Spec;
-use crate::solve::Verdict;
+use crate::solve::SolvedResult;
 
 /// With less of the decided games than this for the weaker side, no setting is called even.
 const LEAST_EVEN: f64 = 0.25;
@@ -189,8 +189,8 @@ pub fn most_even(members: &[Measured<'_>], level: usize) -> Option<usize> {
     contested.max_by_key(|(_, tally)| merit(tally)).map(|(index, _)| index)
 }
 
-fn solved_clause(verdict: Verdict) -> String {
-    if verdict == Verdict::Draw { "it is a draw".into() } else { format!("the {verdict}") }
+fn solved_clause(verdict: SolvedResult) -> String {
+    if verdict == SolvedResult::Draw { "it is a draw".into() } else { format!("the {verdict}") }
 }
 
 /// Gathers the names of neighbours that have the same finding.

@@ -11,7 +11,7 @@ use crate::Result;
 use crate::arena::{Played, Tally};
 use crate::engine::error::require;
 use crate::engine::game::{Bitboard, Outcome, Position, Rules};
-use crate::solve::{Tables, Verdict, known_result};
+use crate::solve::{SolvedResult, Tables, known_result};
 
 /// One player as tigers against one as children under one rule set, over all seeds.
 #[derive(Debug, Clone, Default)]
@@ -30,7 +30,7 @@ pub struct Results {
     /// For each rule set, by matchup.
     pub(super) cells: Vec<Vec<Cell>>,
     /// For each rule set, the start's result if tables gave it.
-    pub(super) solved: Vec<Option<Verdict>>,
+    pub(super) solved: Vec<Option<SolvedResult>>,
     pub(super) inference_paths: BTreeSet<String>,
     /// The processors that fresh agents were trained on.
     pub(super) trained_on: BTreeSet<String>,
@@ -55,7 +55,7 @@ pub struct Recommendation {
 pub struct Measured<'a> {
     pub set: &'a RuleSet,
     pub cells: &'a [Cell],
-    pub solved: Option<Verdict>,
+    pub solved: Option<SolvedResult>,
 }
 
 impl Cell {
@@ -82,7 +82,7 @@ impl Cell {
 
 impl<'a> Measured<'a> {
     /// The start's result with best play, from tables or as it is known for the presets.
-    pub fn exact(&self) -> Option<Verdict> {
+    pub fn exact(&self) -> Option<SolvedResult> {
         self.solved.or(known_result(&self.set.rules))
     }
 
@@ -98,7 +98,7 @@ impl<'a> Measured<'a> {
 
 impl Results {
     /// Every unit must have its result. `solved` has an entry for each rule set.
-    pub fn gather(plan: &Plan, solved: Vec<Option<Verdict>>) -> Result<Self> {
+    pub fn gather(plan: &Plan, solved: Vec<Option<SolvedResult>>) -> Result<Self> {
         let study = plan.study.clone();
         let matchups: Vec<_> = study.matchups().collect();
         let cells =
@@ -128,7 +128,7 @@ impl Results {
     }
 
     /// The start's result under each of a study's rule sets that some of these tables serve.
-    pub fn solve_starts(study: &Study, tables: &[PathBuf]) -> Result<Vec<Option<Verdict>>> {
+    pub fn solve_starts(study: &Study, tables: &[PathBuf]) -> Result<Vec<Option<SolvedResult>>> {
         let rule_sets = study.rules();
         let mut verdicts = vec![None; rule_sets.len()];
         for folder in tables {
@@ -140,7 +140,7 @@ impl Results {
             );
             for (rules, verdict) in rule_sets.iter().zip(&mut verdicts) {
                 if Tables::serve(&stored, rules) {
-                    *verdict = Some(Tables::open(folder, rules)?.verdict(&Position::start(rules))?);
+                    *verdict = Some(Tables::open(folder, rules)?.result(&Position::start(rules))?);
                 }
             }
         }

@@ -3,7 +3,7 @@ use super::findings::{findings, headline};
 use super::results::Cell;
 use super::*;
 use crate::arena::Tally;
-use crate::solve::Verdict;
+use crate::solve::SolvedResult;
 use crate::storage::{config_file, presets};
 
 fn study(text: &str) -> crate::Result<Study> {
@@ -133,7 +133,7 @@ fn the_most_even_setting_is_never_one_that_only_draws() {
         "{finding}"
     );
     let mut drawn = constructed(sweep, &[[0, 0, 40]; 4]);
-    drawn.solved[0] = Some(Verdict::Draw);
+    drawn.solved[0] = Some(SolvedResult::Draw);
     let finding = findings(&drawn).concat();
     assert!(
         finding.contains("none is called even")

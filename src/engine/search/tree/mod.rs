@@ -11,7 +11,7 @@ pub use select::CompletedQ;
 use self::draws::repeats;
 use super::SearchSettings;
 use super::cache::{Cache, Logit, Ticket};
-use crate::engine::game::{Game, Move, Position, Side, Value};
+use crate::engine::game::{Game, Move, Position, Rules, Side, Value};
 use crate::engine::net::exp;
 
 pub type NodeIndex = u32;
@@ -30,8 +30,6 @@ pub struct Node {
     ticket: Ticket,
     /// The network's value.
     estimate: Value,
-    /// The network's practical value, which no search improves on, since it expects good replies.
-    pub practical: Value,
     /// What the search has made of it so far, or the proven value.
     value: Value,
     pub visits: u32,
@@ -60,6 +58,8 @@ pub struct Tree {
     path: Vec<NodeIndex>,
     /// The game's positions up to the root, where the tree is to be kept.
     history: Vec<Position>,
+    /// Those of that game.
+    rules: Rules,
     /// How many plies deep the move limit draws the game.
     horizon: usize,
     /// What a draw by repetition is worth.
@@ -77,12 +77,17 @@ impl Node {
         settings.discount * self.value.for_side(mover)
     }
 
+    /// Its value, if the game ends here.
+    pub fn ending(&self) -> Option<Value> {
+        (self.proof.is_some() && self.edge_count == 0).then_some(self.value)
+    }
+
     const fn leaf(position: Position, ticket: Ticket, value: Value, proof: Option<Proof>) -> Self {
         Self {
             position,
             ticket,
             estimate: value,
-            practical: value,
+
             value,
             visits: 1,
             first_edge: 0,
@@ -160,8 +165,7 @@ impl Tree {
         let index = self.nodes.len() - 1;
         let leaf = &mut self.nodes[index];
         let estimate = cache.value(leaf.ticket);
-        (leaf.estimate, leaf.practical) =
-            (estimate, cache.practical(leaf.ticket).unwrap_or(estimate));
+        leaf.estimate = estimate;
         self.rate(index, estimate, settings);
         self.back_up(index as NodeIndex, settings);
     }

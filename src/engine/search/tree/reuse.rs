@@ -7,7 +7,7 @@ use super::draws::repeats;
 use super::{Node, NodeIndex, Proof, Tree};
 use crate::engine::game::{Game, Move, Value};
 use crate::engine::search::cache::Cache;
-use crate::engine::search::{SearchSettings, Turn};
+use crate::engine::search::{SearchRequest, SearchSettings};
 
 /// A part with more visits than this many searches make is dropped, which bounds the memory.
 const MOST_SEARCHES_KEPT: u32 = 4;
@@ -21,14 +21,17 @@ impl Tree {
     pub fn move_on(
         &mut self,
         last: impl Iterator<Item = (Move, NodeIndex)>,
-        turn: &Turn<'_>,
+        request: &SearchRequest<'_>,
         cache: &mut Cache,
         settings: &SearchSettings,
     ) -> Branches {
-        let game = turn.game;
-        self.horizon = if turn.sees_move_limit { game.plies_left() } else { usize::MAX };
+        let game = request.game;
+        self.horizon = if request.sees_move_limit { game.plies_left() } else { usize::MAX };
         self.repetition = Value::seen_by(game.position().to_move(), -settings.contempt);
-        let goes_on = !self.history.is_empty() && game.positions().starts_with(&self.history);
+        let has_same_rules = std::mem::replace(&mut self.rules, *game.rules()) == *game.rules();
+        let goes_on = has_same_rules
+            && !self.history.is_empty()
+            && game.positions().starts_with(&self.history);
         let mut branches = Vec::new();
         if settings.keeps_tree && goes_on {
             branches = self.follow(last.collect(), &game.moves()[self.history.len() - 1..]);

@@ -9,13 +9,13 @@ use crate::engine::game::Side;
 /// The result with best play, in the order that the children prefer.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Verdict {
+pub enum SolvedResult {
     Tigers,
     Draw,
     Children,
 }
 
-impl Verdict {
+impl SolvedResult {
     pub const fn win_for(side: Side) -> Self {
         match side {
             Side::Tigers => Self::Tigers,
@@ -24,7 +24,7 @@ impl Verdict {
     }
 }
 
-impl fmt::Display for Verdict {
+impl fmt::Display for SolvedResult {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(match self {
             Self::Tigers => "tigers win",
