@@ -1,8 +1,6 @@
 //! Players against each other and against the truth, and what can be said from the results.
 
 pub mod backend;
-pub mod buffer;
-pub mod burn_network;
 mod contest;
 mod evaluation;
 mod games_file;

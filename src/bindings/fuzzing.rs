@@ -68,7 +68,7 @@ fn model(bytes: &[u8]) {
 fn checkpoint(bytes: &[u8]) {
     let mut stamped = bytes.to_vec();
     stamped.resize(bytes.len().max(16), 0);
-    let version = if bytes.get(8) == Some(&1) { 1 } else { FORMAT.version };
+    let version = u32::from(stamped[8]).clamp(1, FORMAT.version);
     Format { version, ..FORMAT }.stamp(&mut stamped);
     assert!(Checkpoint::from_bytes(bytes).is_err() || bytes == stamped);
     if let Ok(checkpoint) = Checkpoint::from_bytes(&stamped) {

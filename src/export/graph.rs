@@ -5,7 +5,9 @@ use std::ops::Range;
 use super::onnx::{self, Graph, Node, OperatorSet, Property, Tensor, ValueInfo};
 use crate::engine::game::board::{Direction, POINTS, Point};
 use crate::engine::game::{ACTIONS, Bitboard};
-use crate::engine::net::{Features, Layer, Model, OUTPUTS, Role, ValueHead, Weights, features};
+use crate::engine::net::{
+    Activation, Features, Layer, Model, OUTPUTS, ValueHead, Weights, features,
+};
 
 /// Old enough for every runtime in use.
 const IR_VERSION: i64 = 7;
@@ -131,30 +133,40 @@ impl Builder {
     }
 
     fn network(&mut self, weights: &Weights) {
-        let (mut trunk, mut hidden) = (String::new(), String::new());
-        for layer in weights.layers() {
-            let all = 0..layer.weight.columns;
-            match layer.role {
-                Role::Input => {
-                    let sums = self.input_layer(layer, weights.shape.features);
-                    trunk = self.op("Relu", &[&sums]);
-                }
-                Role::BlockFirst => {
-                    let sums = self.layer(&trunk, layer, all);
-                    hidden = self.op("Relu", &[&sums]);
-                }
-                Role::BlockSecond => {
-                    let change = self.layer(&hidden, layer, all);
-                    let sums = self.op("Add", &[&change, &trunk]);
-                    trunk = self.op("Relu", &[&sums]);
-                }
-                Role::Output => self.outputs(&trunk, layer, weights.head),
+        let layers = weights.layers();
+        let Some((last, hidden)) = layers.split_last() else { return };
+        let (mut earlier, mut latest) = (String::new(), String::new());
+        for (index, layer) in hidden.iter().enumerate() {
+            let mut sums = match index {
+                0 => self.input_layer(layer, weights.shape.features),
+                _ => self.layer(&latest, layer, 0..layer.shape.outputs),
+            };
+            if layer.shape.is_residual {
+                sums = self.op("Add", &[&sums, &earlier]);
+            }
+            (earlier, latest) = (latest, self.activated(sums, layer.shape.activation));
+        }
+        self.outputs(&latest, last, weights.heads.value);
+    }
+
+    fn activated(&mut self, sums: String, activation: Option<Activation>) -> String {
+        match activation {
+            None => sums,
+            Some(Activation::Relu) => self.op("Relu", &[&sums]),
+            Some(Activation::Leaky) => {
+                let slope = self.scalar(Activation::LEAKY_SLOPE);
+                let leak = self.op("Mul", &[&sums, &slope]);
+                self.op("Max", &[&sums, &leak])
+            }
+            Some(Activation::Squared) => {
+                let clipped = self.clipped(&sums);
+                self.op("Mul", &[&clipped, &clipped])
             }
         }
     }
 
     /// A product for each group of features, summed. OpenCV cannot join groups of a free size.
-    fn input_layer(&mut self, Layer { weight, bias, .. }: Layer<'_>, set: Features) -> String {
+    fn input_layer(&mut self, Layer { weight, bias, .. }: &Layer<'_>, set: Features) -> String {
         let mut sums = String::new();
         for (group, rows) in self.features(set) {
             let entry = |row: usize, column: usize| weight.row(rows.start + row)[column];
@@ -165,7 +177,7 @@ impl Builder {
         sums
     }
 
-    fn outputs(&mut self, trunk: &str, layer: Layer<'_>, head: ValueHead) {
+    fn outputs(&mut self, trunk: &str, layer: &Layer<'_>, head: ValueHead) {
         let policy = self.layer(trunk, layer, 0..ACTIONS);
         self.node("Identity", &[&policy], "policy".into());
         let value = match head {
@@ -173,9 +185,9 @@ impl Builder {
                 let output = self.layer(trunk, layer, ACTIONS..ACTIONS + 1);
                 self.op("Tanh", &[&output])
             }
-            ValueHead::SoftmaxDifference | ValueHead::WithPractical => {
+            ValueHead::SoftmaxDifference | ValueHead::WinLoss => {
                 let mut outputs = self.layer(trunk, layer, ACTIONS..OUTPUTS);
-                if head == ValueHead::WithPractical {
+                if head == ValueHead::WinLoss {
                     let kept = |row: usize, column: usize| f32::from(row == column && row != 1);
                     outputs = self.affine(&outputs, 3, 0..3, kept, |_| 0.0);
                 }
@@ -190,7 +202,7 @@ impl Builder {
     fn layer(
         &mut self,
         input: &str,
-        Layer { weight, bias, .. }: Layer<'_>,
+        Layer { weight, bias, .. }: &Layer<'_>,
         columns: Range<usize>,
     ) -> String {
         let entry = |row: usize, column: usize| weight.row(row)[column];

@@ -1,7 +1,7 @@
 //! A run at the end of an iteration, as one checksummed record.
 
 use super::metrics::{Measurement, Milestone};
-use super::{Config, Metrics, State, checkpoint_v1};
+use super::{Config, Metrics, State, checkpoint_v1, checkpoint_v2};
 use crate::Result;
 use crate::arena::Score;
 use crate::arena::interval::share;
@@ -9,7 +9,7 @@ use crate::engine::error::{bad_input, require};
 use crate::storage::config_file;
 use crate::storage::files::sealed::Format;
 
-pub const FORMAT: Format = Format { name: "checkpoint", magic: *b"LAOHUCKP", version: 2 };
+pub const FORMAT: Format = Format { name: "checkpoint", magic: *b"LAOHUCKP", version: 3 };
 
 pub struct Checkpoint {
     pub config: Config,
@@ -21,10 +21,11 @@ pub struct Checkpoint {
     pub state: State,
 }
 
-/// The config's TOML, the metrics' lines, the state, and in version 2 the JSON of the untrained
+/// The config's TOML, the metrics' lines, the state, and from version 2 the JSON of the untrained
 /// measurement. What is kept as text can gain keys within a version.
 type Version1 = (String, String, checkpoint_v1::State);
-type Version2 = (String, String, State, String);
+type Version2 = (String, String, checkpoint_v2::State, String);
+type Version3 = (String, String, State, String);
 
 impl Checkpoint {
     pub const fn new(config: Config, state: State) -> Self {
@@ -42,10 +43,14 @@ impl Checkpoint {
     }
 
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
-        let (config, metrics_lines, state, untrained): Version2 = match FORMAT.unseal(bytes)? {
+        let (config, metrics_lines, state, untrained): Version3 = match FORMAT.unseal(bytes)? {
             (1, payload) => {
                 let (config, metrics_lines, state): Version1 = FORMAT.decode(payload)?;
-                (config, metrics_lines, state.into(), "null".into())
+                (config, metrics_lines, checkpoint_v2::State::from(state).into(), "null".into())
+            }
+            (2, payload) => {
+                let (config, metrics_lines, state, untrained): Version2 = FORMAT.decode(payload)?;
+                (config, metrics_lines, state.into(), untrained)
             }
             (_, payload) => FORMAT.decode(payload)?,
         };

@@ -2,15 +2,14 @@
 
 use serde::Deserialize;
 
-use super::learner::Learner;
-use super::opponents::Earlier;
-use super::optimiser::Optimiser;
+use super::checkpoint_v2::{self, Weights};
+use super::learner::Moments;
 use super::replay::Replay;
 use super::selfplay::Slot;
 use super::starts::Archive;
 use super::targets::Ply;
 use crate::engine::game::Game;
-use crate::engine::net::{Features, Matrix, Shape, Training, ValueHead, Weights};
+use crate::engine::net::{EarlierHeads, Features, Matrix, Training};
 use crate::engine::random::Random;
 
 #[derive(Deserialize)]
@@ -21,7 +20,7 @@ pub struct State {
     blocks: usize,
     matrices: Vec<Matrix>,
     steps: u64,
-    optimisers: Vec<Optimiser>,
+    moments: Vec<Moments>,
     random: Random,
     replay: Replay,
     archive: Archive,
@@ -29,25 +28,23 @@ pub struct State {
     slots: Vec<(Game, Vec<Ply>, usize, Random)>,
 }
 
-impl From<State> for super::State {
+impl From<State> for checkpoint_v2::State {
     fn from(old: State) -> Self {
-        let shape = Shape { width: old.width, blocks: old.blocks, features: Features::Board };
-        let weights = Weights { shape, head: ValueHead::SoftmaxDifference, matrices: old.matrices };
+        let State { width, blocks, matrices, .. } = old;
+        let (features, heads) = (Features::Board, EarlierHeads::SoftmaxDifference);
         let slot =
             |(game, plies, cut_off, random)| Slot { game, plies, cut_off, random, opponent: None };
         Self {
             planned_iterations: old.planned_iterations,
             training: old.training,
-            learner: Learner {
-                weights,
-                steps: old.steps,
-                optimisers: old.optimisers,
-                random: old.random,
-            },
+            weights: Weights { width, blocks, features, heads, matrices },
+            steps: old.steps,
+            moments: old.moments,
+            random: old.random,
             replay: old.replay,
             archive: old.archive,
             slots: old.slots.into_iter().map(slot).collect(),
-            earlier: Earlier::default(),
+            earlier: Vec::new(),
         }
     }
 }

@@ -24,9 +24,9 @@ use crate::storage::{config_file, presets};
 /// The keys that the first release did not have.
 const LATER_KEYS: [Schema; 6] = [
     ("train", &["keep_models", "save_every"]),
-    ("network", &["features"]),
+    ("network", &["features", "activation"]),
     ("search", &["repeated_share", "contempt", "hope", "keeps_tree"]),
-    ("learner", &["muon_every"]),
+    ("learner", &["muon_every", "device"]),
     OpponentSettings::SCHEMA,
     UgiSettings::SCHEMA,
 ];
@@ -63,7 +63,8 @@ impl Config {
         UgiSettings::SCHEMA,
     ];
     /// The keys that may differ when a run resumes: none changes what was learned so far.
-    const CHANGEABLE: [&str; 9] = [
+    const CHANGEABLE: [&str; 10] = [
+        "learner.device",
         "ugi.go",
         "ugi.timeout",
         "train.keep_models",
@@ -173,8 +174,10 @@ impl Config {
             self.evaluation.simulations.max(self.evaluation.final_simulations).min(200_000);
         let games = self.selfplay.games.min(self.selfplay.batch) as u64;
         let search = (games * u64::from(self.search.simulations)).max(8 * u64::from(simulations));
-        let activations =
-            bytes(threads * 256 * 16, self.network.width * (2 * self.network.blocks + 2));
+        let activations = bytes(
+            threads * self.learner.shard_size() * 16,
+            self.network.width * (2 * self.network.blocks + 2),
+        );
         // A checkpoint is a second copy of the window while it is written.
         bytes(samples, 2 * size_of::<Sample>())
             + bytes(self.starts.archive_size, 24)

@@ -1,17 +1,15 @@
 //! The training loop, one file a stage: starts, self-play, targets, replay, learner, run folder.
 
-mod backprop;
 mod benchmark;
 pub(crate) mod checkpoint;
 mod checkpoint_v1;
+mod checkpoint_v2;
 mod config;
 mod curves;
 pub(crate) mod environments;
 mod learner;
-mod loss;
 mod metrics;
 mod opponents;
-mod optimiser;
 mod practice;
 mod replay;
 mod run_folder;

@@ -64,7 +64,7 @@ impl OpponentSettings {
 
 /// The run's own networks from some iterations ago, oldest first.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
-pub struct Earlier(VecDeque<Weights>);
+pub struct Earlier(pub(super) VecDeque<Weights>);
 
 impl Earlier {
     /// To be told the weights with which each iteration begins, counted from 0.

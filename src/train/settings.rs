@@ -97,9 +97,12 @@ pub enum OptimiserKind {
     Muon,
 }
 
-/// A batch is split into shards of this size, whatever the number of threads, and their gradients
-/// are added in order: the sum has the same bits on any machine of one kind.
-pub const SHARD: usize = 256;
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum DeviceKind {
+    Cpu,
+    Gpu,
+}
 
 section! {
     LearnerSettings in "learner" {
@@ -117,16 +120,26 @@ section! {
         weight_decay: f32 = 0.05, 0.0..=10.0;
         /// The value loss's weight beside the policy's.
         value_weight: f32 = 4.0, 0.0..=1000.0;
+        device: DeviceKind = DeviceKind::Cpu, OneOf(&[("cpu", DeviceKind::Cpu), ("gpu", DeviceKind::Gpu)]);
     }
 }
 
 impl LearnerSettings {
+    /// On the CPU a batch is split into shards of one size, whatever the number of threads, and their
+    /// gradients are added in order. So the sum has the same bits on any machine of one kind.
+    pub const fn shard_size(&self) -> usize {
+        match self.device {
+            DeviceKind::Cpu => 512,
+            DeviceKind::Gpu => self.batch,
+        }
+    }
+
     pub const fn shards(&self) -> usize {
-        self.batch.div_ceil(SHARD)
+        self.batch.div_ceil(self.shard_size())
     }
 
     /// A straight line down to the final rate at step `planned`, scaled down while warming up.
-    pub fn rate_at(&self, step: u64, planned: u64) -> f64 {
+    pub fn learning_rate_at(&self, step: u64, planned: u64) -> f64 {
         let progress = (step as f64 / planned.max(1) as f64).min(1.0);
         let (first, last) = (f64::from(self.learning_rate), f64::from(self.final_learning_rate));
         let warmup = ((step + 1) as f64 / self.warmup_steps.max(1) as f64).min(1.0);

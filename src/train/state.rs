@@ -5,8 +5,7 @@ use std::time::Instant;
 use serde::{Deserialize, Serialize};
 
 use super::Config;
-use super::learner::Learner;
-use super::loss::Losses;
+use super::learner::{Learner, Losses};
 use super::metrics::{Metrics, Timing};
 use super::opponents::Earlier;
 use super::replay::Replay;
@@ -16,7 +15,7 @@ use crate::arena::backend::Backend;
 use crate::arena::player::Player;
 use crate::engine::agent::ModelSource;
 use crate::engine::error::require;
-use crate::engine::net::{Model, Training, Weights};
+use crate::engine::net::{Model, Shape, Training, Weights};
 use crate::engine::random::{Purpose, stream};
 use crate::{Result, Stop};
 
@@ -48,18 +47,19 @@ impl State {
                     .with_features(config.network.features)
             }
         };
-        let (width, blocks) = (weights.shape.width, weights.shape.blocks);
+        let Shape { width, blocks, activation, .. } = weights.shape;
         require!(
-            (width, blocks) == (config.network.width, config.network.blocks),
-            "train.start_from: that model has network.width = {width} and network.blocks = {blocks}; \
-             set the same"
+            weights.shape.has_layers_of(&config.network),
+            "train.start_from: that model has network.width = {width}, network.blocks = {blocks} and \
+             network.activation = {}; set the same",
+            activation.name()
         );
         Ok(Self::with_weights(weights, config))
     }
 
     pub fn with_weights(weights: Weights, config: &Config) -> Self {
-        let weights =
-            if config.opponents.practice > 0.0 { weights.with_practical_value() } else { weights };
+        // A head that is no longer taught would go on steering the tigers.
+        let weights = weights.with_practical_head(config.opponents.practice > 0.0);
         Self {
             planned_iterations: config.train.iterations,
             training: Training { seed: config.train.seed, ..Training::default() },
@@ -101,7 +101,9 @@ impl State {
             simulations: self.training.simulations,
             steps: self.learner.steps,
             window: self.replay.len(),
-            learning_rate: config.learner.rate_at(self.learner.steps, self.planned_steps(config)),
+            learning_rate: config
+                .learner
+                .learning_rate_at(self.learner.steps, self.planned_steps(config)),
             shaping,
             policy_loss: losses.policy,
             value_loss: losses.value,
@@ -162,7 +164,7 @@ impl State {
         require!(
             self.learner.is_sound()
                 && self.earlier.is_sound()
-                && (shape.width, shape.blocks) == (config.network.width, config.network.blocks)
+                && shape.has_layers_of(&config.network)
                 && self.slots.len() == config.selfplay.games
                 && self.slots.iter().all(can_go_on)
                 && self.replay.len() <= config.learner.window,

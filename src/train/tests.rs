@@ -1,17 +1,14 @@
 use std::collections::HashSet;
 
-use super::backprop::{self, Prepared};
 use super::checkpoint::Checkpoint;
-use super::loss::Target;
 use super::replay::{Example, Replay, Sample};
 use super::starts::Archive;
 use super::targets::{Origin, Ply, TargetSettings};
 use super::*;
 use crate::arena::SolvedPositions;
-use crate::arena::burn_network::BurnNetwork;
 use crate::engine::game::tests::position;
 use crate::engine::game::{MAX_MOVES, Outcome, Rules, Side, Value};
-use crate::engine::net::{Matrix, OUTPUTS, ValueHead, Weights};
+use crate::engine::net::Activation;
 use crate::engine::random::{Purpose, stream};
 use crate::{Player, Stop};
 
@@ -41,22 +38,25 @@ fn sample(value: f32) -> Sample {
 }
 
 #[test]
-fn brief_training_teaches_the_network_the_game() {
-    let config = smoke(&[
-        "train.iterations=12",
-        "selfplay.games=256",
-        "network.width=64",
-        "learner.window=50000",
-    ]);
-    let mistakes = |run: Checkpoint| {
-        let policy = Player::from_model(&run.state.model(&config), 0).unwrap();
-        let found = SolvedPositions::shipped(&RULES).unwrap()[0]
-            .score(&policy, 1, &Stop::default())
-            .unwrap();
-        [found.as_tigers.rate(), found.as_children.rate()]
-    };
-    let (before, after) = (mistakes(trained(&config, 0)), mistakes(trained(&config, 12)));
-    assert!(after[0] < 0.6 * before[0] && after[1] < 0.7 * before[1], "{before:?} {after:?}");
+fn brief_training_teaches_the_network_the_game_with_each_activation() {
+    for (activation, _) in Activation::NAMES {
+        let config = smoke(&[
+            "train.iterations=12",
+            "selfplay.games=256",
+            "network.width=64",
+            "learner.window=50000",
+            &format!("network.activation={activation}"),
+        ]);
+        let mistakes = |run: Checkpoint| {
+            let policy = Player::from_model(&run.state.model(&config), 0).unwrap();
+            let [usual, _] = SolvedPositions::shipped(&RULES).unwrap();
+            let found = usual.score(&policy, 1, &Stop::default()).unwrap();
+            [found.as_tigers.rate(), found.as_children.rate()]
+        };
+        let (before, after) = (mistakes(trained(&config, 0)), mistakes(trained(&config, 12)));
+        let has_learned = after[0] < 0.6 * before[0] && after[1] < 0.7 * before[1];
+        assert!(has_learned, "{activation}: {before:?} {after:?}");
+    }
 }
 
 #[test]
@@ -68,59 +68,6 @@ fn the_mirror_moves_the_policy_with_the_board_and_keeps_the_sides() {
     };
     assert_eq!(mirrored.position(), position("....T/.T.../...../....1/...23 c"));
     assert_eq!([favourite(plain), favourite(mirrored)], ["a1b1", "e1d1"]);
-}
-
-#[test]
-fn the_backward_pass_gives_the_slope_of_the_loss_of_burns_forward_pass() {
-    let config = smoke(&[
-        "learner.batch=1",
-        "network.width=72",
-        "network.blocks=2",
-        "network.features=pairs",
-    ]);
-    let sample = sample(-0.3);
-    let example = Example { sample: &sample, mirrored: true };
-    let target = Target::of(&example, &RULES);
-    for head in [ValueHead::Tanh, ValueHead::SoftmaxDifference, ValueHead::WithPractical] {
-        let mut weights = Weights { head, ..State::new(&config).unwrap().learner.weights };
-        // A new network's later layers are nearly zero, which would hide faults below them.
-        weights.matrices[4..]
-            .iter_mut()
-            .step_by(2)
-            .flat_map(|m| &mut m.values)
-            .for_each(|value| *value *= 3.0);
-        let outputs = |weights: &Weights| -> [f32; OUTPUTS] {
-            BurnNetwork::new(weights).forward(&[example.position()]).values.try_into().unwrap()
-        };
-        let value =
-            crate::engine::net::Prediction::from_outputs(&outputs(&weights), head).value().0;
-        let value_weight = f64::from(config.learner.value_weight * Target::emphasis(value));
-        let loss = |weights: &Weights| {
-            let losses =
-                target.losses(&outputs(weights), head, &config.learner, &mut [0.0; OUTPUTS]);
-            losses.policy + value_weight * losses.value
-        };
-        let shards = [Prepared::new(&weights).gradient(&[example], &config)];
-        for (index, matrix) in weights.matrices.iter().enumerate() {
-            // Along the gradient itself, so that every entry counts.
-            let gradient = backprop::total(&shards, index, matrix).values;
-            let length = backprop::dot(&gradient, &gradient).sqrt();
-            let [up, down] = [1e-3, -1e-3].map(|step| {
-                let mut moved = weights.clone();
-                moved.matrices[index]
-                    .values
-                    .iter_mut()
-                    .zip(&gradient)
-                    .for_each(|(w, g)| *w += step * g / length);
-                loss(&moved)
-            });
-            let slope = ((up - down) / 2e-3) as f32;
-            assert!(
-                length > 0.01 && (slope / length - 1.0).abs() < 0.05,
-                "{head:?} {index}: {slope} {length}"
-            );
-        }
-    }
 }
 
 #[test]
@@ -153,7 +100,7 @@ fn the_schedules_end_and_then_hold() {
         [0.0, 0.25, 0.5, 3.0].map(|progress| config.targets.shaping_at(progress)),
         [0.1, 0.05, 0.0, 0.0]
     );
-    let rates = [0, 10, 500, 1000, 5000].map(|step| config.learner.rate_at(step, 1000));
+    let rates = [0, 10, 500, 1000, 5000].map(|step| config.learner.learning_rate_at(step, 1000));
     assert!(
         rates[0] < rates[1] && rates[1] > rates[2] && rates[2] > rates[3] && rates[3] == rates[4]
     );
@@ -346,14 +293,4 @@ fn a_trainer_whose_folder_was_replaced_stops_and_leaves_the_new_run_alone() {
     let model = std::fs::read(path.join("latest.safetensors")).unwrap();
     assert!(old.step(&stop).unwrap_err().to_string().contains("removed or replaced"));
     assert!(std::fs::read(path.join("latest.safetensors")).unwrap() == model);
-}
-
-#[test]
-fn muon_brings_small_and_large_singular_values_near_one() {
-    for smaller in [0.011, 0.03, 0.1, 0.3, 0.6, 1.0] {
-        let stretched = Matrix { rows: 2, columns: 2, values: vec![0.0, 7.0, -7.0 * smaller, 0.0] };
-        let values = optimiser::orthogonalised(stretched).values;
-        let is_near = |value: f32, wanted: f32| (value - wanted).abs() < 0.29;
-        assert!(is_near(values[1], 1.0) && is_near(values[2], -1.0), "{smaller}: {values:?}");
-    }
 }

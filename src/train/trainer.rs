@@ -51,6 +51,7 @@ impl Trainer {
         let advice =
             "lower learner.window, selfplay.games, search.simulations or the network's size";
         machine::require_memory(config.memory_needed(rayon::current_num_threads()), advice)?;
+        config.learner.device.open()?;
         let opponent =
             Player::from_spec(&config.evaluation.opponent.parse()?, &config.rules, &config.ugi);
         let opponent = opponent.map_err(|error| error.at("evaluation.opponent"))?;

@@ -38,3 +38,11 @@ fn a_ladder_takes_a_single_checkpoint() {
     let shown = desk.ok("ladder run:sims=0 random --checkpoints 1 --games 2 --out ladder");
     assert_eq!(shown.matches("checkpoints").count(), 1, "{shown}");
 }
+
+#[test]
+#[cfg(not(feature = "gpu"))]
+fn a_build_without_the_gpu_says_how_to_get_it() {
+    let desk = Desk::new();
+    desk.fails(2, "train smoke --out run --set learner.device=gpu", "--features gpu");
+    assert!(desk.list(".").is_empty());
+}

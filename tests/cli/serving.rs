@@ -138,3 +138,21 @@ fn http_works_as_specified_while_other_connections_idle() {
     write!(stream, "{body}").unwrap();
     assert_eq!(lines.nth(1).unwrap(), "HTTP/1.1 200 OK");
 }
+
+#[test]
+fn the_server_keeps_its_tree_while_a_game_goes_on() {
+    let server = Server::start();
+    let think = |moves: &[Value]| {
+        server.post("move", &json!({"rules": "two-tigers-fixed", "moves": moves})).1
+    };
+    let first = think(&[]);
+    let line = &first["line"].as_array().unwrap()[..2];
+    let second = think(line);
+    let visits = second["candidates"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|each| each["visits"].as_u64().unwrap());
+    assert!(visits.sum::<u64>() > 200, "{second}");
+    assert_eq!([think(line), think(&[])], [second, first]);
+}

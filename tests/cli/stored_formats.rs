@@ -23,6 +23,22 @@ fn a_model_of_each_version_gives_the_value_that_it_always_gave() {
     }
 }
 
+/// Each version's choices were recorded by the release that wrote it, or by the second for version 1.
+#[test]
+fn a_model_of_each_version_chooses_the_moves_that_it_chose() {
+    let desk = desk();
+    for version in ["v1", "v2"] {
+        let analyse = format!(
+            "analyse {version}/model.safetensors:sims=64 --positions {version}/choices.tsv"
+        );
+        let row = |found: &serde_json::Value| {
+            format!("{}\t{}\n", found["position"], found["move"]).replace('"', "")
+        };
+        let found: String = desk.json_lines(&analyse, "").iter().map(row).collect();
+        assert_eq!(found, desk.text(&format!("{version}/choices.tsv")));
+    }
+}
+
 #[test]
 fn a_run_of_each_version_resumes_with_its_config_and_metrics() {
     let desk = desk();

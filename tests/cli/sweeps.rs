@@ -6,8 +6,10 @@ use serde_json::Value;
 use crate::Desk;
 
 #[test]
-fn a_setting_against_itself_names_no_winner() {
-    let found = Desk::new().json("sweep smoke --vary network.blocks=1,1 --seeds 3 --out sweep");
+fn settings_that_differ_only_by_chance_name_no_winner() {
+    // The games take another course, and the networks learn just as much.
+    let found =
+        Desk::new().json("sweep smoke --vary starts.archive_size=499,500 --seeds 3 --out sweep");
     assert_eq!(found["best"], Value::Null);
     assert!(found["findings"][0].as_str().unwrap().contains("cannot tell"), "{found}");
 }

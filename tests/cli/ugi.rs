@@ -144,3 +144,13 @@ fn a_stopped_search_plays_the_best_move_so_far() {
     assert_eq!(lines.last().unwrap(), "bestmove c2e2");
     assert!(engine.wait().unwrap().success());
 }
+
+#[test]
+fn a_timed_search_plays_the_move_that_it_has_proved() {
+    let position = "position fen 1T.T1/.1111/.111./..1.1/.21.. t";
+    let [timed, whole] = ["movetime 300", "nodes 100000"].map(|limit| {
+        let lines = answers("trained", &format!("{position}\ngo {limit}\n"));
+        starting_with(&lines, "bestmove ")[0].to_owned()
+    });
+    assert_eq!(timed, whole);
+}

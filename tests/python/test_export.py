@@ -15,10 +15,18 @@ ROOT = Path(__file__).parents[2]
 sys.path.insert(0, str(ROOT / "examples"))
 
 
-@pytest.fixture(scope="module", params=["two-tigers", "two-tigers-home", "three-tigers"])
+GAMES = ["two-tigers", "two-tigers-home", "three-tigers"]
+ACTIVATIONS = ["relu", "leaky", "squared"]
+
+
+@pytest.fixture(scope="module", params=GAMES + ACTIVATIONS)
 def exported(command, request, tmp_path_factory):
-    folder = tmp_path_factory.mktemp("export")
-    command("export", "trained", "--rules", request.param, "--out", folder, "--examples", "1000")
+    """Each shipped model, and a new one with each activation."""
+    folder, model = tmp_path_factory.mktemp("export"), ["trained", "--rules", request.param]
+    if request.param in ACTIVATIONS:
+        model = [tmp_path_factory.mktemp("run")]
+        command("train", "smoke", "--out", *model, "--set", f"network.activation={request.param}")
+    command("export", *model, "--out", folder, "--examples", "1000")
     return folder, json.loads((folder / "manifest.json").read_text(encoding="utf-8"))
 
 

@@ -31,6 +31,13 @@ def test_the_reference_moves(root):
         assert (game.outcome or "-", " ".join(game.legal_moves()) or "-") == (winner, moves)
 
 
+def test_a_player_keeps_its_tree_while_a_game_goes_on():
+    game, player = laohu.Game("two-tigers-fixed"), laohu.Player("trained:sims=200")
+    for move in player.analyse(game)["line"][:2]:
+        game.play(move)
+    assert sum(each["visits"] for each in player.analyse(game)["candidates"]) > 200
+
+
 def test_objects_copy_and_pickle():
     game = laohu.Game("two-tigers-fixed")
     game.play("c1c2")

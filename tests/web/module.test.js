@@ -13,7 +13,12 @@ const { load } = await import(pathToFileURL(join(scratch, "model/laohu.js")));
 const model = readFileSync(join(scratch, "model/model.safetensors"));
 const rows = (path) => readFileSync(join(ROOT, path), "utf8").trim().split("\n").slice(1).map((row) => row.split("\t"));
 const HARD = "src/arena/hard-two-tigers.tsv";
-const analysed = laohu("analyse", "trained:sims=200", "--positions", join(ROOT, HARD), "--json").trim().split("\n").map(JSON.parse);
+const analyse = (player) => laohu("analyse", player, "--positions", join(ROOT, HARD), "--json").trim().split("\n").map(JSON.parse);
+const analysed = analyse("trained:sims=200");
+const activations = ["relu", "leaky", "squared"].map((name) => {
+  laohu("train", "smoke", "--out", name, "--set", `network.activation=${name}`);
+  return { bytes: readFileSync(join(scratch, name, "latest.safetensors")), choices: analyse(`${name}:sims=8`).slice(0, 200) };
+});
 
 test("the engine is at most 500 kB", () => assert.ok(statSync(join(scratch, "model/laohu.wasm")).size <= 500_000));
 
@@ -36,6 +41,22 @@ for (const [name, { Game, Agent }] of Object.entries(engines)) {
     for (const { position, move } of analysed) {
       assert.equal(agent.choose(new Game("two-tigers", position), { sims: 200 }).move, move, position);
     }
+  });
+
+  test(`the ${name} engine runs each activation as the binary does`, () => {
+    for (const { bytes, choices } of activations) {
+      const agent = new Agent(bytes);
+      for (const { position, move, value } of choices) {
+        const choice = agent.choose(new Game("two-tigers", position), { sims: 8 });
+        assert.ok(choice.move === move && Math.abs(choice.value - value) < 1e-6, position);
+      }
+    }
+  });
+
+  test(`the ${name} engine keeps its tree while a game goes on`, () => {
+    const [game, agent] = [new Game("two-tigers-fixed"), new Agent(model)];
+    agent.choose(game).line.slice(0, 2).forEach((move) => game.play(move));
+    assert.ok(agent.choose(game).candidates.reduce((sum, { visits }) => sum + visits, 0) > 200);
   });
 
   test(`the ${name} engine refuses bad input, and goes on working`, () => {

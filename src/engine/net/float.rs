@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Evaluator, Layer, Network, Prediction, Role, Weights};
+use super::{Evaluator, Layer, Network, Prediction, Weights};
 use crate::engine::game::Position;
 
 pub struct FloatNetwork(Arc<Weights>);
@@ -26,43 +26,33 @@ struct FloatEvaluator {
 
 impl Evaluator for FloatEvaluator {
     fn evaluate(&mut self, positions: &[Position]) -> &[Prediction] {
-        self.predictions = positions.iter().map(|at| forward(&self.weights, at)).collect();
+        let (Weights { shape, heads, .. }, layers) = (&*self.weights, self.weights.layers());
+        let predict =
+            |at| Prediction::from_outputs(&forward(&layers, &shape.features.active(at)), *heads);
+        self.predictions = positions.iter().map(predict).collect();
         &self.predictions
     }
 }
 
-fn forward(weights: &Weights, position: &Position) -> Prediction {
-    let (mut trunk, mut hidden) = (Vec::new(), Vec::new());
-    for layer in weights.layers() {
-        match layer.role {
-            Role::Input => {
-                let active = weights.shape.features.active(position);
-                trunk = relu(apply(layer, active.iter().map(|&feature| (feature.into(), 1.0))));
-            }
-            Role::BlockFirst => hidden = relu(apply(layer, nonzero(&trunk))),
-            Role::BlockSecond => {
-                let change = apply(layer, nonzero(&hidden));
-                trunk = relu(change.iter().zip(&trunk).map(|(a, b)| a + b).collect());
-            }
-            Role::Output => trunk = apply(layer, nonzero(&trunk)),
+fn forward(layers: &[Layer<'_>], active: &[u16]) -> Vec<f32> {
+    let (mut earlier, mut inputs) = (Vec::new(), vec![0.0; layers[0].shape.inputs]);
+    active.iter().for_each(|&feature| inputs[usize::from(feature)] = 1.0);
+    for Layer { shape, weight, bias } in layers {
+        let mut sums = bias.values.clone();
+        for (row, &input) in inputs.iter().enumerate().filter(|&(_, &input)| input != 0.0) {
+            add_scaled(&mut sums, weight.row(row), input);
         }
+        if shape.is_residual {
+            add_scaled(&mut sums, &earlier, 1.0);
+        }
+        if let Some(activation) = shape.activation {
+            activation.apply(&mut sums);
+        }
+        (earlier, inputs) = (inputs, sums);
     }
-    Prediction::from_outputs(&trunk, weights.head)
+    inputs
 }
 
-/// A layer's outputs, for the inputs that are not zero.
-fn apply(layer: Layer<'_>, inputs: impl Iterator<Item = (usize, f32)>) -> Vec<f32> {
-    let mut sums = layer.bias.values.clone();
-    for (row, input) in inputs {
-        sums.iter_mut().zip(layer.weight.row(row)).for_each(|(sum, weight)| *sum += input * weight);
-    }
-    sums
-}
-
-fn nonzero(values: &[f32]) -> impl Iterator<Item = (usize, f32)> {
-    values.iter().copied().enumerate().filter(|&(_, value)| value != 0.0)
-}
-
-fn relu(values: Vec<f32>) -> Vec<f32> {
-    values.into_iter().map(|value| value.max(0.0)).collect()
+fn add_scaled(sums: &mut [f32], terms: &[f32], scale: f32) {
+    sums.iter_mut().zip(terms).for_each(|(sum, term)| *sum += scale * term);
 }

@@ -1,10 +1,14 @@
 //! The policy/value network: its inputs, its layers, the ways to run it, and its bytes.
 
+mod activation;
 mod evaluator;
 pub mod features;
 mod float;
+mod heads;
 mod inference;
 mod int8;
+mod math;
+mod matrix;
 mod model;
 mod prediction;
 mod shape;
@@ -13,10 +17,14 @@ mod shipped;
 mod tests;
 mod weights;
 
+pub use activation::Activation;
 pub use evaluator::{Evaluator, Network};
 pub use features::Features;
+pub use heads::{EarlierHeads, Heads, OUTPUTS, PRACTICAL, ValueHead};
 pub use inference::Inference;
+pub use math::exp;
+pub use matrix::Matrix;
 pub use model::{Model, ModelError, Training};
-pub use prediction::{OUTPUTS, PRACTICAL, Prediction, ValueHead, exp, tanh};
-pub use shape::{Role, Shape};
-pub use weights::{Layer, Matrix, Weights};
+pub use prediction::Prediction;
+pub use shape::{LayerShape, Shape};
+pub use weights::{Layer, Weights};

@@ -7,7 +7,7 @@ use safetensors::{Dtype, SafeTensors};
 use serde::{Deserialize, Serialize};
 
 use super::shape::{MAX_BLOCKS, MAX_WIDTH};
-use super::{Matrix, Shape, ValueHead, Weights};
+use super::{EarlierHeads, Heads, Matrix, Shape, Weights};
 use crate::engine::game::Rules;
 use crate::{Error, Result};
 
@@ -72,13 +72,16 @@ struct Header {
     trained_for: Option<Rules>,
     network: Shape,
     #[serde(default)]
-    value_head: ValueHead,
+    heads: Option<Heads>,
+    /// What stands in place of `heads` before version 3.
+    #[serde(default, skip_serializing)]
+    value_head: EarlierHeads,
     training: Training,
     crc32: u32,
 }
 
 impl Model {
-    pub(crate) const VERSION: u32 = 2;
+    pub(crate) const VERSION: u32 = 3;
 
     pub(crate) const fn new(rules: Rules, training: Training, weights: Weights) -> Self {
         Self { rules, trained_for: rules, training, weights, version: Self::VERSION }
@@ -109,8 +112,10 @@ impl Model {
         if checksum(&unsigned, &data) != header.crc32 {
             return Err(damaged("its checksum does not match"));
         }
-        let Header { version, rules, trained_for, network, value_head, training, .. } = header;
-        let weights = Weights { shape: network, head: value_head, matrices };
+        let Header { version, rules, trained_for, network, heads, value_head, training, .. } =
+            header;
+        let weights =
+            Weights { shape: network, heads: heads.unwrap_or(value_head.into()), matrices };
         if !weights.is_finite() {
             return Err(damaged("some of its weights are not finite numbers"));
         }
@@ -130,7 +135,8 @@ impl Model {
             rules: self.rules,
             trained_for: Some(self.trained_for),
             network: self.weights.shape.clone(),
-            value_head: self.weights.head,
+            heads: Some(self.weights.heads),
+            value_head: EarlierHeads::default(),
             training: self.training.clone(),
             crc32: 0,
         };
@@ -173,8 +179,8 @@ impl Header {
         }
         match serde_json::from_str::<Versioned>(text).map_err(damaged)?.version {
             0 => Err(damaged("its version is 0")),
-            // Version 2 only added fields.
-            1 | 2 => serde_json::from_str(text).map_err(damaged),
+            // Each version only added fields.
+            1..=Model::VERSION => serde_json::from_str(text).map_err(damaged),
             later => Err(ModelError::Newer(later)),
         }
     }

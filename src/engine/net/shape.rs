@@ -1,6 +1,7 @@
-//! The one description of the network's layers, which every pass, the optimiser and the files read.
+//! The one description of the network's layers. The burn module, float32, int8, the model file and
+//! the ONNX graph all walk through [`Shape::layers`], and know no layer by name or place.
 
-use super::{Features, OUTPUTS};
+use super::{Activation, Features, OUTPUTS};
 use crate::engine::options::{OneOf, section};
 
 pub const MAX_WIDTH: usize = 2048;
@@ -14,53 +15,67 @@ section! {
         /// Version 1 models name none, and take the board's.
         #[serde(default)]
         features: Features = Features::Board, OneOf(&Features::NAMES);
+        /// Models before version 3 name none, and have ReLU.
+        #[serde(default)]
+        activation: Activation = Activation::Relu, OneOf(&Activation::NAMES);
     }
 }
 
-/// What a layer does, where `f(x)` is `x × weight + bias`.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Role {
-    /// `trunk = relu(f(features))`
-    Input,
-    /// `hidden = relu(f(trunk))`
-    BlockFirst,
-    /// `trunk = relu(trunk + f(hidden))`
-    BlockSecond,
-    /// `outputs = f(trunk)`
-    Output,
-}
-
+/// One layer of a chain. The first takes the features, and each other one takes the outputs of the
+/// one before: `outputs = activation(inputs × weight + bias + skip)`.
+#[derive(Debug, Clone)]
 pub struct LayerShape {
-    pub role: Role,
     /// What its tensors are called in a model file.
     pub name: String,
     pub inputs: usize,
     pub outputs: usize,
+    /// Whether `skip` is the input of the layer before, which must be as wide as this one's output.
+    pub is_residual: bool,
+    /// Only the last layer has none.
+    pub activation: Option<Activation>,
+    /// New weights are drawn evenly from minus this to plus this.
+    pub initial_bound: f32,
 }
 
 impl Shape {
-    /// The roles of the layers, in the order that they run.
-    pub fn roles(&self) -> impl Iterator<Item = Role> + use<> {
-        let blocks = std::iter::repeat_n([Role::BlockFirst, Role::BlockSecond], self.blocks);
-        [Role::Input].into_iter().chain(blocks.flatten()).chain([Role::Output])
-    }
-
-    pub fn layers(&self) -> impl Iterator<Item = LayerShape> + use<> {
-        let Self { width, features, .. } = *self;
-        self.roles().enumerate().map(move |(index, role)| {
-            let (name, inputs, outputs) = match role {
-                Role::Input => ("input".into(), features.count(), width),
-                Role::BlockFirst => (format!("blocks.{}.first", index / 2), width, width),
-                Role::BlockSecond => (format!("blocks.{}.second", index / 2 - 1), width, width),
-                Role::Output => ("output".into(), width, OUTPUTS),
-            };
-            LayerShape { role, name, inputs, outputs }
-        })
+    /// In the order that they run. Blocks start near the identity and the outputs near zero, so
+    /// that depth needs no normalisation and the first searches meet no strong opinions.
+    pub fn layers(&self) -> Vec<LayerShape> {
+        const TYPICALLY_ACTIVE: f32 = 25.0;
+        let he_bound = (6.0 / self.width as f32).sqrt();
+        let hidden = |name: String| LayerShape {
+            name,
+            inputs: self.width,
+            outputs: self.width,
+            is_residual: false,
+            activation: Some(self.activation),
+            initial_bound: he_bound,
+        };
+        let mut layers = vec![LayerShape {
+            inputs: self.features.count(),
+            initial_bound: (1.5 / TYPICALLY_ACTIVE).sqrt(),
+            ..hidden("input".into())
+        }];
+        for block in 0..self.blocks {
+            layers.push(hidden(format!("blocks.{block}.first")));
+            layers.push(LayerShape {
+                is_residual: true,
+                initial_bound: 0.05 * he_bound,
+                ..hidden(format!("blocks.{block}.second"))
+            });
+        }
+        layers.push(LayerShape {
+            outputs: OUTPUTS,
+            activation: None,
+            initial_bound: 0.05 * he_bound,
+            ..hidden("output".into())
+        });
+        layers
     }
 
     /// Each matrix's name, rows and columns: for each layer its weight, then its bias.
     pub fn matrices(&self) -> impl Iterator<Item = (String, usize, usize)> + use<> {
-        self.layers().flat_map(|LayerShape { name, inputs, outputs, .. }| {
+        self.layers().into_iter().flat_map(|LayerShape { name, inputs, outputs, .. }| {
             [(format!("{name}.weight"), inputs, outputs), (format!("{name}.bias"), 1, outputs)]
         })
     }
@@ -71,7 +86,12 @@ impl Shape {
 
     /// With every layer taken as dense, as the exported graph has them.
     pub fn flops_per_position(&self) -> usize {
-        self.layers().map(|layer| 2 * layer.inputs * layer.outputs).sum()
+        self.layers().iter().map(|layer| 2 * layer.inputs * layer.outputs).sum()
+    }
+
+    /// Whether the two differ in nothing but their features.
+    pub fn has_layers_of(&self, other: &Self) -> bool {
+        *self == Self { features: self.features, ..*other }
     }
 
     pub fn is_within_limits(&self) -> bool {

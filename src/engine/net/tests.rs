@@ -1,7 +1,5 @@
-use std::sync::Arc;
-
 use super::*;
-use crate::arena::burn_network::BurnNetwork;
+use crate::arena::backend::Backend;
 use crate::engine::game::tests::{position, random_games};
 use crate::engine::game::{Position, Rules, Value};
 use crate::engine::random::{Purpose, stream};
@@ -9,10 +7,16 @@ use crate::engine::random::{Purpose, stream};
 const VERSION_1: &[u8] = include_bytes!("../../../tests/data/v1/model.safetensors");
 
 fn model(width: usize, blocks: usize) -> Model {
+    model_with(width, blocks, Activation::Relu)
+}
+
+fn model_with(width: usize, blocks: usize, activation: Activation) -> Model {
     let features = if width % 16 == 8 { Features::Pairs } else { Features::Board };
-    let mut weights =
-        Weights::random(&Shape { width, blocks, features }, &mut stream(1, Purpose::Weights, 0));
-    weights.head = ValueHead::SoftmaxDifference;
+    let mut weights = Weights::random(
+        &Shape { width, blocks, features, activation },
+        &mut stream(1, Purpose::Weights, 0),
+    );
+    weights.heads.value = ValueHead::SoftmaxDifference;
     // A new network's later layers and pair features are nearly zero, which would hide their faults.
     for (matrix, (name, ..)) in weights.matrices.iter_mut().zip(weights.shape.matrices()) {
         for (value, index) in matrix.values.iter_mut().zip(0_u32..) {
@@ -34,8 +38,8 @@ fn positions(rules: Rules) -> Vec<Position> {
 /// The largest and the mean difference from burn, of the value and of any move's probability.
 fn errors(inference: Inference, weights: &Weights, rules: Rules) -> [[f32; 2]; 2] {
     let positions = positions(rules);
-    let [mut exact, mut fast] = [Arc::new(BurnNetwork::new(weights)), inference.network(weights)]
-        .map(|each| each.evaluator());
+    let [mut exact, mut fast] =
+        [Backend::Burn.network(weights), inference.network(weights)].map(|each| each.evaluator());
     let mut differences = [Vec::new(), Vec::new()];
     let pairs = exact.evaluate(&positions).iter().zip(fast.evaluate(&positions));
     for (position, (exact, fast)) in positions.iter().zip(pairs) {
@@ -61,7 +65,8 @@ fn tuned() -> impl Iterator<Item = Inference> {
 #[test]
 fn the_float_pass_gives_burns_numbers() {
     let shipped = Rules::PRESETS.map(|(_, rules)| Model::shipped(&rules).unwrap());
-    for model in shipped.into_iter().chain([model(8, 0), model(40, 1), model(128, 3)]) {
+    let each_activation = Activation::NAMES.map(|(_, activation)| model_with(40, 1, activation));
+    for model in shipped.into_iter().chain(each_activation).chain([model(8, 0), model(128, 3)]) {
         let errors = errors(Inference::Float32, &model.weights, model.rules);
         assert!(errors.iter().all(|&[most, _]| most < 1e-4), "{model:?}: {errors:?}");
     }
@@ -69,11 +74,17 @@ fn the_float_pass_gives_burns_numbers() {
 
 #[test]
 fn every_path_agrees_with_burn_for_any_shape() {
-    for inference in tuned() {
+    for (inference, (name, activation)) in
+        tuned().flat_map(|way| Activation::NAMES.map(|each| (way, each)))
+    {
         for (width, blocks) in [(8, 0), (40, 1), (128, 2), (200, 3), (320, 1)] {
-            let errors = errors(inference, &model(width, blocks).weights, Rules::THREE_TIGERS);
+            let errors = errors(
+                inference,
+                &model_with(width, blocks, activation).weights,
+                Rules::THREE_TIGERS,
+            );
             let is_close = errors.iter().all(|&[most, mean]| most < 0.05 && mean < 0.01);
-            assert!(is_close, "{}, {width}: {errors:?}", inference.name());
+            assert!(is_close, "{}, {name}, {width}: {errors:?}", inference.name());
         }
     }
 }
@@ -95,9 +106,12 @@ fn every_set_of_instructions_gives_the_same_bits() {
     let mut extreme = model(64, 1).weights;
     extreme.matrices.iter_mut().for_each(|matrix| matrix.values.fill(0.01));
     let positions = positions(Rules::TWO_TIGERS);
-    for weights in
-        [extreme, model(320, 1).weights, Model::shipped(&Rules::TWO_TIGERS).unwrap().weights]
-    {
+    for weights in [
+        extreme,
+        model(320, 1).weights,
+        model_with(72, 1, Activation::Leaky).weights,
+        Model::shipped(&Rules::TWO_TIGERS).unwrap().weights,
+    ] {
         let outputs = |inference: Inference| -> Vec<u32> {
             bytemuck::cast_slice(inference.network(&weights).evaluator().evaluate(&positions))
                 .to_vec()
@@ -141,7 +155,7 @@ fn exp_is_close_to_the_true_one() {
 
 #[test]
 fn each_value_head_gives_its_value() {
-    let value = |head: ValueHead, outputs| head.value_and_slopes(outputs).0;
+    let value = |head: ValueHead, outputs| head.value(outputs);
     assert!(
         (value(ValueHead::SoftmaxDifference, [0.1_f32, 0.2, 0.7].map(f32::ln)) - 0.6).abs() < 1e-4
     );
@@ -155,8 +169,9 @@ fn making_room_for_a_practical_value_changes_no_value() {
         Inference::Float32.network(weights).evaluator().evaluate(&positions).to_vec()
     };
     for head in [ValueHead::Tanh, ValueHead::SoftmaxDifference] {
-        let old = Weights { head, ..model(32, 1).weights };
-        for (old, new) in evaluate(&old).iter().zip(evaluate(&old.with_practical_value())) {
+        let old =
+            Weights { heads: Heads { value: head, has_practical: false }, ..model(32, 1).weights };
+        for (old, new) in evaluate(&old).iter().zip(evaluate(&old.with_practical_head(true))) {
             assert!((old.value().0 - new.value().0).abs() < 1e-4, "{head:?}");
             assert_eq!((old.practical(), new.practical()), (None, Some(Value::DRAW)));
         }
@@ -184,10 +199,10 @@ fn a_version_1_model_is_read_although_the_header_and_the_rules_have_gained_field
     );
     model.rules.must_capture = true;
     let again = model.to_bytes().unwrap();
-    for field in ["features", "value_head", "trained_for", "must_capture"] {
+    for field in ["features", "heads", "activation", "trained_for", "must_capture"] {
         assert!(!has(VERSION_1, field) && has(&again, field), "{field}");
     }
-    assert_eq!(Model::from_bytes(&again).unwrap(), Model { version: 2, ..model });
+    assert_eq!(Model::from_bytes(&again).unwrap(), Model { version: Model::VERSION, ..model });
 }
 
 #[test]
@@ -220,7 +235,7 @@ fn foreign_newer_and_enormous_models_are_refused_as_such() {
     for (bytes, reason) in [
         (b"<!DOCTYPE html>".to_vec(), "not a laohu model"),
         (edited("laohu", "other"), "not a laohu model"),
-        (edited(r#"version\":2"#, r#"version\":3"#), "newer laohu"),
+        (edited(r#"version\":3"#, r#"version\":4"#), "newer laohu"),
         (edited(r#"100,\"blocks\":1"#, r#"9,\"blocks\":999"#), "the limits are"),
     ] {
         let error = Model::from_bytes(&bytes).unwrap_err().to_string();

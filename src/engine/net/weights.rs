@@ -3,82 +3,38 @@
 use rand::RngExt;
 use serde::{Deserialize, Serialize};
 
-use super::{Features, Role, Shape, ValueHead};
+use super::{Features, Heads, LayerShape, Matrix, PRACTICAL, Shape, ValueHead};
 use crate::engine::game::ACTIONS;
 use crate::engine::random::Random;
 
-/// Row-major numbers.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Matrix {
-    pub rows: usize,
-    pub columns: usize,
-    pub values: Vec<f32>,
-}
-
-impl Matrix {
-    pub fn zeros(rows: usize, columns: usize) -> Self {
-        Self { rows, columns, values: vec![0.0; rows * columns] }
-    }
-
-    pub fn has_size(&self, rows: usize, columns: usize) -> bool {
-        (self.rows, self.columns, self.values.len()) == (rows, columns, rows * columns)
-    }
-
-    #[inline(always)]
-    pub fn row(&self, row: usize) -> &[f32] {
-        &self.values[row * self.columns..][..self.columns]
-    }
-
-    #[inline(always)]
-    pub fn row_mut(&mut self, row: usize) -> &mut [f32] {
-        &mut self.values[row * self.columns..][..self.columns]
-    }
-
-    pub fn transposed(&self) -> Self {
-        let mut transposed = Self::zeros(self.columns, self.rows);
-        for row in 0..self.rows {
-            for (column, &value) in self.row(row).iter().enumerate() {
-                transposed.values[column * self.rows + row] = value;
-            }
-        }
-        transposed
-    }
-}
-
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Weights {
+    #[serde(with = "as_json")]
     pub shape: Shape,
-    pub head: ValueHead,
+    #[serde(with = "as_json")]
+    pub heads: Heads,
     /// In the order of [`Shape::matrices`].
     pub matrices: Vec<Matrix>,
 }
 
-#[derive(Clone, Copy)]
 pub struct Layer<'a> {
-    pub role: Role,
+    pub shape: LayerShape,
     pub weight: &'a Matrix,
     pub bias: &'a Matrix,
 }
 
 impl Weights {
-    /// Blocks start near the identity and the outputs near zero, so that depth needs no
-    /// normalisation and the first searches meet no strong opinions.
+    /// Only the board's features start with any weight.
     pub fn random(shape: &Shape, random: &mut Random) -> Self {
-        const TYPICALLY_ACTIVE: f32 = 25.0;
         let board_only = Shape { features: Features::Board, ..*shape };
-        let matrices = board_only.layers().flat_map(|layer| {
-            let (rows, columns) = (layer.inputs, layer.outputs);
-            let he_bound = (6.0 / rows as f32).sqrt();
-            let bound = match layer.role {
-                Role::Input => (1.5 / TYPICALLY_ACTIVE).sqrt(),
-                Role::BlockFirst => he_bound,
-                Role::BlockSecond | Role::Output => 0.05 * he_bound,
-            };
+        let matrices = board_only.layers().into_iter().flat_map(|layer| {
+            let (rows, columns, bound) = (layer.inputs, layer.outputs, layer.initial_bound);
             let values = (0..rows * columns).map(|_| bound * random.random_range(-1.0..1.0));
             [Matrix { rows, columns, values: values.collect() }, Matrix::zeros(1, columns)]
         });
-        let matrices = matrices.collect();
-        Self { shape: board_only, head: ValueHead::Tanh, matrices }.with_features(shape.features)
+        let heads = Heads { value: ValueHead::Tanh, has_practical: false };
+        Self { matrices: matrices.collect(), shape: board_only, heads }
+            .with_features(shape.features)
     }
 
     /// The same function, taking at least these features. Those that are new get no weight.
@@ -90,26 +46,29 @@ impl Weights {
         self
     }
 
-    /// The same function, with a practical value. One that is new starts at 0.
-    pub fn with_practical_value(mut self) -> Self {
-        // With the middle share this far behind, the softmax's difference is a tanh.
-        const LEAD: f32 = 12.0;
-        for (matrix, lead) in self.matrices.iter_mut().rev().zip([LEAD, 0.0]) {
-            for row in matrix.values.chunks_exact_mut(matrix.columns) {
-                let [first, second, third] = [0, 1, 2].map(|n| row[ACTIONS + n]);
-                row[ACTIONS..].copy_from_slice(&match self.head {
-                    ValueHead::SoftmaxDifference => [first - second, 0.0, third - second],
-                    ValueHead::Tanh => [lead - first, 0.0, lead + first],
-                    ValueHead::WithPractical => [first, second, third],
-                });
+    /// The same function, with a practical head or without one. One that is new says 0.
+    pub fn with_practical_head(mut self, is_wanted: bool) -> Self {
+        if is_wanted && !self.heads.has_practical {
+            let takes_all_three = self.heads.value == ValueHead::SoftmaxDifference;
+            for matrix in self.matrices.iter_mut().rev().take(2) {
+                for row in matrix.values.chunks_exact_mut(matrix.columns) {
+                    // A softmax stays the same when all of its inputs are lowered alike.
+                    let lowered = if takes_all_three { row[PRACTICAL] } else { 0.0 };
+                    row[ACTIONS..].iter_mut().for_each(|weight| *weight -= lowered);
+                    row[PRACTICAL] = 0.0;
+                }
+            }
+            if takes_all_three {
+                self.heads.value = ValueHead::WinLoss;
             }
         }
-        Self { head: ValueHead::WithPractical, ..self }
+        self.heads.has_practical = is_wanted;
+        self
     }
 
-    pub fn layers(&self) -> impl Iterator<Item = Layer<'_>> {
-        let pairs = self.shape.roles().zip(self.matrices.as_chunks().0);
-        pairs.map(|(role, [weight, bias])| Layer { role, weight, bias })
+    pub fn layers(&self) -> Vec<Layer<'_>> {
+        let pairs = self.shape.layers().into_iter().zip(self.matrices.as_chunks().0);
+        pairs.map(|(shape, [weight, bias])| Layer { shape, weight, bias }).collect()
     }
 
     pub fn is_finite(&self) -> bool {
@@ -123,5 +82,21 @@ impl Weights {
             && self.matrices.len() == self.shape.matrices().count()
             && self.shape.matrices().zip(&self.matrices).all(fits)
             && self.is_finite()
+    }
+}
+
+/// Checkpoints hold values by position. What they hold as JSON text can gain fields.
+mod as_json {
+    use serde::de::{DeserializeOwned, Error};
+    use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+    pub fn serialize<S: Serializer>(value: &impl Serialize, to: S) -> Result<S::Ok, S::Error> {
+        to.collect_str(&serde_json::json!(value))
+    }
+
+    pub fn deserialize<'a, D: Deserializer<'a>, T: DeserializeOwned>(
+        from: D,
+    ) -> Result<T, D::Error> {
+        serde_json::from_str(&String::deserialize(from)?).map_err(Error::custom)
     }
 }

@@ -416,3 +416,24 @@ fn a_search_that_is_stopped_answers_with_what_it_has() {
     (0..3000).for_each(|_| _ = search.step());
     assert_eq!(search.choice().unwrap().chosen.to_string(), "c2e2");
 }
+
+#[test]
+fn the_improved_policy_is_all_on_a_proven_win_however_unlikely() {
+    let game = game_at("TT11./11.../1..../.1.../..... c");
+    let moves = game.position().moves(game.rules());
+    let winning = moves.iter().position(|legal| legal.to_string() == "b2b3").unwrap();
+    let mut logits = [0.0; ACTIONS];
+    logits[moves[winning].action()] = -30.0;
+    let found = search(&game, 8, move |_| Prediction::new(&logits, 0.9));
+    assert_eq!((found.chosen, found.policy[winning]), (moves[winning], 1.0));
+}
+
+#[test]
+fn a_tree_is_not_kept_under_other_rules() {
+    let (mut search, start) = (scripted(arbitrary), position("...../.T.T./.1.../...../33233 c"));
+    for rules in ["two-tigers", "two-tigers,must_capture=true,retreat=never"] {
+        let game = Game::starting_at(rules.parse().unwrap(), start);
+        run(&mut search, SearchRequest::plain(&game), &SearchSettings::for_play(100));
+        assert_eq!(search.choice(0).candidates.iter().map(|each| each.visits).sum::<u32>(), 100);
+    }
+}

@@ -1,12 +1,13 @@
 //! The forward pass, but for its integer products. It is plain loops, which are inlined into a
 //! function for each set of instructions and become vector code there.
 
-use bytemuck::{Zeroable, zeroed_vec};
+use std::array::from_fn;
+
+use bytemuck::{Zeroable, cast_slice_mut, zeroed_vec};
 
 use super::packing::{Dense, InputLayer, Layers};
 use super::panels::{Bytes, CHUNK, Floats, PANEL, Quads, Sums};
 use crate::engine::game::Position;
-use crate::engine::net::Role;
 
 /// Up to [`CHUNK`] positions to evaluate.
 pub struct Pass<'a> {
@@ -18,8 +19,8 @@ pub struct Pass<'a> {
 
 /// A row of panels for each position.
 pub struct Scratch {
-    trunk: Vec<Floats>,
-    hidden: Vec<Floats>,
+    /// Layers write to these in turn, so a residual layer finds its skip where it is to write.
+    activations: [Vec<Floats>; 2],
     inputs: Inputs,
 }
 
@@ -27,17 +28,21 @@ pub struct Scratch {
 struct Inputs {
     panels: usize,
     bytes: Vec<Bytes>,
-    /// For each position, what a byte of 1 stands for.
-    steps: Vec<f32>,
+    /// For each position, what a byte of 0 stands for, and what each step above that adds.
+    ranges: Vec<(f32, f32)>,
     sums: [Sums; CHUNK],
 }
 
 impl Scratch {
     pub fn new(panels: usize) -> Self {
         let size = CHUNK * panels;
-        let inputs =
-            Inputs { panels, bytes: zeroed_vec(size), steps: Vec::new(), sums: Zeroable::zeroed() };
-        Self { trunk: zeroed_vec(size), hidden: zeroed_vec(size), inputs }
+        let inputs = Inputs {
+            panels,
+            bytes: zeroed_vec(size),
+            ranges: Vec::new(),
+            sums: Zeroable::zeroed(),
+        };
+        Self { activations: [zeroed_vec(size), zeroed_vec(size)], inputs }
     }
 }
 
@@ -46,23 +51,19 @@ impl Pass<'_> {
     /// of outputs. It gives the sums for each row.
     #[inline(always)]
     pub fn run(self, multiply: impl Multiply) {
-        let Scratch { trunk, hidden, inputs } = self.scratch;
-        let used = self.positions.len() * inputs.panels;
-        let (trunk, hidden) = (&mut trunk[..used], &mut hidden[..used]);
-        for (position, row) in self.positions.iter().zip(trunk.chunks_exact_mut(inputs.panels)) {
-            embed(&self.layers.input, position, row);
+        let Scratch { activations: [latest, earlier], inputs } = self.scratch;
+        let Layers { input, dense, .. } = self.layers;
+        let (count, mut panels) = (self.positions.len(), input.panels());
+        for (position, row) in self.positions.iter().zip(latest.chunks_exact_mut(panels)) {
+            embed(input, position, row);
         }
-        for layer in &self.layers.dense {
-            inputs.quantise(if layer.role == Role::BlockSecond { hidden } else { trunk });
-            match layer.role {
-                Role::Input | Role::BlockFirst => {
-                    inputs.apply(layer, multiply, hidden, |sum, _| relu(sum))
-                }
-                Role::BlockSecond => {
-                    inputs.apply(layer, multiply, trunk, |sum, skip| relu(sum + skip))
-                }
-                Role::Output => inputs.apply(layer, multiply, self.outputs, |sum, _| sum),
-            }
+        for (index, layer) in dense.iter().enumerate() {
+            inputs.quantise(&latest[..count * panels], panels, layer.weight_sums.is_some());
+            let outputs =
+                if index + 1 == dense.len() { &mut *self.outputs } else { &mut earlier[..] };
+            inputs.apply(layer, multiply, outputs);
+            std::mem::swap(latest, earlier);
+            panels = layer.scales.len();
         }
     }
 }
@@ -71,68 +72,73 @@ pub trait Multiply: Fn(&[Bytes], usize, &[Quads], &mut [Sums; CHUNK]) + Copy {}
 impl<F: Fn(&[Bytes], usize, &[Quads], &mut [Sums; CHUNK]) + Copy> Multiply for F {}
 
 #[inline(always)]
-fn relu(x: f32) -> f32 {
-    if x > 0.0 { x } else { 0.0 }
-}
-
-#[inline(always)]
 fn embed(layer: &InputLayer, position: &Position, row: &mut [Floats]) {
     let active = layer.features.active(position);
     for (weights, floats) in layer.rows.chunks_exact(layer.features.count() + 1).zip(row) {
         let mut sums = weights[layer.features.count()].0;
         for &feature in &active {
             let added = &weights[usize::from(feature)].0;
-            sums = std::array::from_fn(|unit| sums[unit].wrapping_add(added[unit]));
+            sums = from_fn(|unit| sums[unit].wrapping_add(added[unit]));
         }
-        *floats = Floats(sums.map(|sum| f32::from(sum.max(0)) * layer.scale));
+        *floats = Floats(sums.map(|sum| f32::from(sum) * layer.scale));
+        if let Some(activation) = layer.activation {
+            activation.apply(&mut floats.0);
+        }
     }
 }
 
 impl Inputs {
-    /// Scales each position's activations so that the largest is 255.
+    /// Scales each position's activations so that the largest is 255, and the least or zero is 0.
     #[inline(always)]
-    fn quantise(&mut self, activations: &[Floats]) {
+    fn quantise(&mut self, activations: &[Floats], panels: usize, is_signed: bool) {
         // Adding this leaves the nearest integer in the low bits.
         const ROUNDER: f32 = 8_388_608.0;
-        let rows = activations.chunks_exact(self.panels);
-        self.steps.clear();
+        let rows = activations.chunks_exact(panels);
+        self.panels = panels;
+        self.ranges.clear();
         for row in rows.clone() {
-            // Floats that are not negative order as their bits do, and integers may be compared in any order.
+            // Floats of one sign order by size as their bits do, and integers may be compared in any
+            // order. Read as signed the positive ones come last, and as unsigned the negative ones.
             let bits: &[i32] = bytemuck::cast_slice(row);
             let most = bits.iter().copied().fold(1e-10_f32.to_bits() as i32, i32::max);
-            self.steps.push(f32::from_bits(most as u32) / 255.0);
+            let least =
+                || bits.iter().map(|&bits| bits as u32).fold((-0.0_f32).to_bits(), u32::max);
+            let least = if is_signed { f32::from_bits(least()) } else { 0.0 };
+            self.ranges.push((least, (f32::from_bits(most as u32) - least) / 255.0));
         }
-        for ((row, bytes), step) in
-            rows.zip(self.bytes.chunks_exact_mut(self.panels)).zip(&self.steps)
+        for ((row, bytes), (least, step)) in
+            rows.zip(self.bytes.chunks_exact_mut(panels)).zip(&self.ranges)
         {
             let factor = step.recip();
             for (floats, bytes) in row.iter().zip(bytes) {
-                *bytes = Bytes(floats.0.map(|x| (x * factor + ROUNDER).to_bits() as u8));
+                *bytes = Bytes(floats.0.map(|x| ((x - least) * factor + ROUNDER).to_bits() as u8));
             }
         }
     }
 
-    /// `finish` takes each new sum and the output's old value.
+    /// For a residual layer, `outputs` must hold the skip.
     #[inline(always)]
-    fn apply(
-        &mut self,
-        layer: &Dense,
-        multiply: impl Multiply,
-        outputs: &mut [Floats],
-        finish: impl Fn(f32, f32) -> f32,
-    ) {
-        let panels = layer.weights.chunks_exact(self.panels * PANEL / 4);
-        for (panel, weights) in panels.enumerate() {
-            multiply(&self.bytes, self.steps.len(), weights, &mut self.sums);
+    fn apply(&mut self, layer: &Dense, multiply: impl Multiply, outputs: &mut [Floats]) {
+        let (count, bytes) = (self.ranges.len(), &self.bytes[..CHUNK * self.panels]);
+        let outputs = &mut outputs[..count * layer.scales.len()];
+        for (panel, weights) in layer.weights.chunks_exact(self.panels * PANEL / 4).enumerate() {
+            multiply(bytes, count, weights, &mut self.sums);
             let (scales, biases) = (layer.scales[panel].0, layer.biases[panel].0);
             let rows = outputs.chunks_exact_mut(layer.scales.len());
-            for ((row, sums), step) in rows.zip(&self.sums).zip(&self.steps) {
-                let old = row[panel].0;
-                row[panel].0 = std::array::from_fn(|unit| {
-                    let sum = sums.0[unit] as f32 * step * scales[unit] + biases[unit];
-                    finish(sum, old[unit])
-                });
+            for ((row, sums), (least, step)) in rows.zip(&self.sums).zip(&self.ranges) {
+                let mut new: [f32; PANEL] =
+                    from_fn(|unit| sums.0[unit] as f32 * step * scales[unit] + biases[unit]);
+                if let Some(weight_sums) = &layer.weight_sums {
+                    new = from_fn(|unit| new[unit] + least * weight_sums[panel].0[unit]);
+                }
+                if layer.is_residual {
+                    new = from_fn(|unit| new[unit] + row[panel].0[unit]);
+                }
+                row[panel].0 = new;
             }
+        }
+        if let Some(activation) = layer.activation {
+            activation.apply(cast_slice_mut(outputs));
         }
     }
 }

@@ -1,7 +1,7 @@
 //! The network in 8-bit integers.
 //!
 //! The input layer adds up the 16-bit rows of the few active features. Every later layer takes
-//! what a ReLU gave, so its inputs fit unsigned bytes, scaled for each position alone. Weights are
+//! its inputs as unsigned bytes, which are shifted and scaled for each position alone. Weights are
 //! signed bytes, scaled for each output. Sums are exact and no multiply is fused with an add, so a
 //! result depends neither on the rest of its batch nor on the processor.
 
@@ -84,7 +84,7 @@ impl Evaluator for Int8Evaluator {
                 None => portable::forward(pass),
             }
         }
-        predictions.iter_mut().for_each(|prediction| prediction.finish(layers.head));
+        predictions.iter_mut().for_each(|prediction| prediction.finish(layers.heads));
         predictions
     }
 }

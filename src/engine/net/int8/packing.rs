@@ -6,7 +6,7 @@ use bytemuck::pod_collect_to_vec;
 
 use super::panels::{Floats, PANEL, Quads, Words};
 use crate::engine::net::features::MOST_ACTIVE;
-use crate::engine::net::{Features, Layer, Matrix, Role, ValueHead, Weights};
+use crate::engine::net::{Activation, Features, Heads, Layer, Matrix, Weights};
 
 /// How the 4 × 64 weights of one [`Quads`] lie in memory.
 #[derive(Clone, Copy)]
@@ -18,12 +18,12 @@ pub enum Order {
 }
 
 pub struct Layers {
-    /// The width, in panels.
+    /// The widest layer's outputs, in panels.
     pub panels: usize,
     pub input: InputLayer,
     /// Every layer after the first.
     pub dense: Vec<Dense>,
-    pub head: ValueHead,
+    pub heads: Heads,
 }
 
 pub struct InputLayer {
@@ -31,33 +31,43 @@ pub struct InputLayer {
     /// For each panel: a row for each feature, and last the bias.
     pub rows: Vec<Words>,
     pub scale: f32,
+    pub activation: Option<Activation>,
 }
 
 pub struct Dense {
-    pub role: Role,
+    pub is_residual: bool,
+    pub activation: Option<Activation>,
     /// For each panel of outputs, for each quad of inputs.
     pub weights: Vec<Quads>,
     pub scales: Vec<Floats>,
     pub biases: Vec<Floats>,
+    /// Where inputs can be negative: each output's sum if every input were 1.
+    pub weight_sums: Option<Vec<Floats>>,
 }
 
 impl Layers {
     pub fn pack(weights: &Weights, order: Order) -> Self {
+        let layers = weights.layers();
+        let widest = layers.iter().map(|layer| layer.shape.outputs).max().unwrap_or_default();
+        let dense = layers.windows(2).map(|pair| {
+            let is_signed = pair[0].shape.activation.is_none_or(Activation::can_be_negative);
+            Dense::pack(&pair[1], is_signed, order)
+        });
         Self {
-            panels: weights.shape.width.div_ceil(PANEL),
-            input: InputLayer::pack(
-                &weights.matrices[0],
-                &weights.matrices[1],
-                weights.shape.features,
-            ),
-            dense: weights.layers().skip(1).map(|layer| Dense::pack(layer, order)).collect(),
-            head: weights.head,
+            panels: widest.div_ceil(PANEL),
+            input: InputLayer::pack(&layers[0], weights.shape.features),
+            dense: dense.collect(),
+            heads: weights.heads,
         }
     }
 }
 
 impl InputLayer {
-    fn pack(weight: &Matrix, bias: &Matrix, features: Features) -> Self {
+    pub fn panels(&self) -> usize {
+        self.rows.len() / (self.features.count() + 1)
+    }
+
+    fn pack(&Layer { ref shape, weight, bias }: &Layer<'_>, features: Features) -> Self {
         // No sum of active rows can overflow if the sum of the largest magnitudes does not.
         let by_unit = weight.transposed();
         let reach = |unit: usize| {
@@ -76,12 +86,13 @@ impl InputLayer {
             let rows = (0..weight.rows).map(move |row| words(weight, row, first));
             rows.chain([words(bias, 0, first)])
         };
-        Self { features, rows: (0..weight.columns).step_by(PANEL).flat_map(panel).collect(), scale }
+        let rows = (0..weight.columns).step_by(PANEL).flat_map(panel).collect();
+        Self { features, rows, scale, activation: shape.activation }
     }
 }
 
 impl Dense {
-    fn pack(Layer { role, weight, bias }: Layer<'_>, order: Order) -> Self {
+    fn pack(&Layer { ref shape, weight, bias }: &Layer<'_>, is_signed: bool, order: Order) -> Self {
         let [inputs, outputs] = [weight.rows, weight.columns].map(|n| n.next_multiple_of(PANEL));
         // Without VNNI each two products are added in 16 bits, which holds 255 × 128. So two
         // weights of one sign may add up to 127, and one more by rounding.
@@ -104,8 +115,15 @@ impl Dense {
             Quads(from_fn(|four| from_fn(|one| weight(4 * four + one))))
         };
         let panel = |column| (0..inputs).step_by(4).map(move |row| quad(row, column));
+        let weight_sum = |column: usize| {
+            (0..inputs).map(|row| i32::from(rounded(row, column))).sum::<i32>() as f32
+                * scales[column]
+        };
+        let weight_sums = || pod_collect_to_vec(&Vec::from_iter((0..outputs).map(weight_sum)));
         Self {
-            role,
+            is_residual: shape.is_residual,
+            activation: shape.activation,
+            weight_sums: is_signed.then(weight_sums),
             weights: (0..outputs).step_by(PANEL).flat_map(panel).collect(),
             scales: pod_collect_to_vec(&scales),
             biases: pod_collect_to_vec(&biases),

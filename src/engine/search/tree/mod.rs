@@ -5,6 +5,8 @@ mod backup;
 mod draws;
 mod reuse;
 mod select;
+#[cfg(test)]
+mod tests;
 
 pub use select::CompletedQ;
 

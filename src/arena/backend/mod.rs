@@ -1,9 +1,13 @@
 //! What runs networks in this process: the fastest way, or the one that `LAOHU_INFERENCE` names.
 
+mod burn_network;
+pub mod tensors;
+
 use std::sync::Arc;
 
+use burn_network::BurnNetwork;
+
 use crate::Result;
-use crate::arena::burn_network::BurnNetwork;
 use crate::engine::error::require;
 use crate::engine::net::{Inference, Network, Weights};
 use crate::engine::text::plain;

@@ -1,0 +1,53 @@
+//! The network as burn's dense tensors. It shares no arithmetic with the engine's own passes or the
+//! learner's sparse layer, so it is the reference for all of them.
+
+use burn::tensor::{Device, Tensor};
+
+use super::tensors::{finish_layer, one_hot, to_matrix, to_tensor};
+use crate::engine::game::Position;
+use crate::engine::net::{Evaluator, Network, OUTPUTS, Prediction, Weights};
+
+#[derive(Clone)]
+pub struct BurnNetwork {
+    weights: Weights,
+    tensors: Vec<Tensor<2>>,
+    predictions: Vec<Prediction>,
+}
+
+impl BurnNetwork {
+    pub fn new(weights: &Weights) -> Self {
+        let tensors = weights.matrices.iter().map(|each| to_tensor(each.clone(), &Device::flex()));
+        Self { weights: weights.clone(), tensors: tensors.collect(), predictions: Vec::new() }
+    }
+
+    fn forward(&self, positions: &[Position]) -> Tensor<2> {
+        let shape = &self.weights.shape;
+        let active: Vec<_> = positions.iter().map(|at| shape.features.active(at)).collect();
+        let mut latest = to_tensor(one_hot(&active, shape.features.count()), &Device::flex());
+        let mut earlier = latest.clone();
+        for (layer, [weight, bias]) in shape.layers().iter().zip(self.tensors.as_chunks().0) {
+            let sums = latest.clone().matmul(weight.clone()) + bias.clone();
+            (latest, earlier) = (finish_layer(layer, sums, Some(earlier)), latest);
+        }
+        latest
+    }
+}
+
+impl Network for BurnNetwork {
+    fn evaluator(&self) -> Box<dyn Evaluator> {
+        Box::new(self.clone())
+    }
+}
+
+impl Evaluator for BurnNetwork {
+    fn evaluate(&mut self, positions: &[Position]) -> &[Prediction] {
+        if positions.is_empty() {
+            return &[];
+        }
+        let outputs = to_matrix(self.forward(positions));
+        let rows = outputs.values.chunks_exact(OUTPUTS);
+        self.predictions =
+            rows.map(|row| Prediction::from_outputs(row, self.weights.heads)).collect();
+        &self.predictions
+    }
+}

@@ -1,0 +1,30 @@
+//! Functions that give the same bits on every machine, and a finite result for any input.
+
+/// Far beyond any logit of a sane network.
+const LOGIT_LIMIT: f32 = 1e4;
+
+#[inline]
+pub fn tanh(output: f32) -> f32 {
+    let small = exp(-2.0 * finite(output).abs());
+    ((1.0 - small) / (1.0 + small)).copysign(output)
+}
+
+#[inline]
+pub fn finite(logit: f32) -> f32 {
+    // NaN fails the comparison.
+    if logit > -LOGIT_LIMIT { logit.min(LOGIT_LIMIT) } else { -LOGIT_LIMIT }
+}
+
+/// eˣ for a softmax, where x ≤ 0. It is never below e⁻⁴⁰, so that products of two stay normal
+/// numbers; it inlines; and unlike the system's, it gives the same bits on every machine.
+#[inline]
+pub fn exp(x: f32) -> f32 {
+    // Adding this leaves the nearest integer in the low bits.
+    const ROUNDER: f32 = 12_582_912.0;
+    let x = if x > -40.0 { x } else { -40.0 };
+    let shifted = x * std::f32::consts::LOG2_E + ROUNDER;
+    let r = x - (shifted - ROUNDER) * std::f32::consts::LN_2;
+    let square = r * r;
+    let series = (1.0 + r) + square * ((0.5 + r / 6.0) + square * (1.0 / 24.0 + r * (1.0 / 120.0)));
+    f32::from_bits(series.to_bits().wrapping_add(shifted.to_bits() << 23))
+}
