@@ -30,13 +30,12 @@ impl Activation {
     /// become vector code.
     #[inline(always)]
     pub fn apply(self, sums: &mut [f32]) {
-        let larger = |a: f32, b: f32| if a > b { a } else { b };
         let sums = sums.iter_mut();
         match self {
-            Self::Relu => sums.for_each(|sum| *sum = larger(*sum, 0.0)),
-            Self::Leaky => sums.for_each(|sum| *sum = larger(*sum, Self::LEAKY_SLOPE * *sum)),
+            Self::Relu => sums.for_each(|sum| *sum = sum.max(0.0)),
+            Self::Leaky => sums.for_each(|sum| *sum = sum.max(Self::LEAKY_SLOPE * *sum)),
             Self::Squared => sums.for_each(|sum| {
-                let clipped = larger(if *sum < 1.0 { *sum } else { 1.0 }, 0.0);
+                let clipped = sum.clamp(0.0, 1.0);
                 *sum = clipped * clipped;
             }),
         }
