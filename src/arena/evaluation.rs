@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Tally;
 use super::interval::{counted, share};
-use super::pairs::{Pairs, Verdict};
+use super::pairs::{Elo, Pairs, Verdict};
 use crate::engine::game::Side;
 
 /// A player's results on one side.
@@ -52,6 +52,8 @@ pub struct Evaluation {
     pub(crate) pairs: Pairs,
     #[serde(default)]
     pub(crate) verdict: Verdict,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) elo: Option<Elo>,
 }
 
 impl Score {
@@ -96,6 +98,7 @@ impl Evaluation {
             as_children: Score::of(as_children, Side::Children),
             pairs,
             verdict: pairs.verdict(),
+            elo: Some(pairs.elo()),
         }
     }
 

@@ -3,6 +3,9 @@
 /// The normal quantile for 95%, two-sided.
 pub const Z: f64 = 1.959_964;
 
+/// The Elo that one unit of log-odds is worth.
+pub const ELO: f64 = 400.0 / std::f64::consts::LN_10;
+
 /// Wilson's score interval for a share that was observed in `trials` independent trials. It stays
 /// honest at 0 and 1, and says nothing when there were no trials.
 pub fn wilson(share: f64, trials: usize) -> [f64; 2] {

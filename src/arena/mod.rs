@@ -1,6 +1,7 @@
 //! Players against each other and against the truth, and what can be said from the results.
 
 pub mod backend;
+mod balanced;
 mod contest;
 mod evaluation;
 mod games_file;

@@ -2,7 +2,8 @@
 
 use rand::seq::IndexedRandom;
 
-use crate::engine::game::{Bitboard, Game, Move, Rules};
+use super::balanced::balanced_start;
+use crate::engine::game::{Bitboard, Game, Move, Rules, Side};
 use crate::engine::random::{Purpose, stream};
 
 /// Varied openings keep two deterministic players from replaying one game.
@@ -15,11 +16,17 @@ pub enum Openings {
     Placements,
     /// The players choose every move.
     None,
+    /// Scattered positions in which the result is in doubt.
+    Balanced,
 }
 
 impl Openings {
-    pub const NAMES: [(&str, Self); 3] =
-        [("random", Self::Random), ("placements", Self::Placements), ("none", Self::None)];
+    pub const NAMES: [(&str, Self); 4] = [
+        ("random", Self::Random),
+        ("placements", Self::Placements),
+        ("none", Self::None),
+        ("balanced", Self::Balanced),
+    ];
 
     /// Game `index` of a match, when its players take over. `placements` are those of the rules.
     pub fn game(self, rules: Rules, placements: &[Bitboard], seed: u64, index: usize) -> Game {
@@ -29,6 +36,12 @@ impl Openings {
             Self::Random => (placements.choose(&mut random), 2),
             Self::Placements => (placements.get(index % placements.len()), 0),
             Self::None => (None, 0),
+            Self::Balanced => {
+                return Game::starting_at(
+                    rules,
+                    balanced_start(&rules, Side::BOTH[1 - index % 2], &mut random),
+                );
+            }
         };
         if let Some(&tigers) = placement.filter(|_| game.position().is_setting_up(&rules)) {
             tigers.points().for_each(|point| game.play_unchecked(Move::placement(point)));

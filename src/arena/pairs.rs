@@ -6,7 +6,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use super::Played;
-use super::interval::sign_test_p_value;
+use super::interval::{ELO, Z, sign_test_p_value};
 use crate::engine::game::{Outcome, Side};
 
 /// What a match shows about the player, at 95% confidence.
@@ -28,7 +28,43 @@ pub struct Pairs {
     pub forfeited: usize,
 }
 
+/// The player's lead in Elo, with its 95% interval.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct Elo {
+    pub difference: f64,
+    pub low: f64,
+    pub high: f64,
+}
+
+impl fmt::Display for Elo {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let [difference, low, high] =
+            [self.difference, self.low, self.high].map(|elo| elo.round() as i64);
+        write!(f, "Elo difference: {difference:+} ({low:+} to {high:+}, at 95% confidence).")
+    }
+}
+
 impl Pairs {
+    /// Each share of a pair's points, with its count. One imagined pair at each extreme keeps a run
+    /// of equal results from looking certain.
+    pub fn cautious_scores(&self) -> [(f64, f64); 5] {
+        [0, 1, 2, 3, 4].map(|k| (k as f64 / 4.0, self.by_points[k] as f64 + f64::from(k % 4 == 0)))
+    }
+
+    /// The interval is a normal one on the scale of Elo, so both of its ends are finite.
+    pub fn elo(&self) -> Elo {
+        let scores = self.cautious_scores();
+        let count: f64 = scores.iter().map(|(_, count)| count).sum();
+        let mean_of = |f: &dyn Fn(f64) -> f64| {
+            scores.iter().map(|&(score, n)| n * f(score)).sum::<f64>() / count
+        };
+        let mean = mean_of(&|score| score);
+        let error = (mean_of(&|score| (score - mean).powi(2)) / count).sqrt();
+        let difference = ELO * libm::log(mean / (1.0 - mean));
+        let radius = ELO * Z * error / (mean * (1.0 - mean));
+        Elo { difference, low: difference - radius, high: difference + radius }
+    }
+
     /// Counts the player's game as tigers and its game as children.
     pub fn add(&mut self, pair: &[Played; 2]) {
         let half_points = |(played, side): (&Played, Side)| match played.outcome {

@@ -3,16 +3,14 @@
 //! The tigers' expected score is logistic in their rating less the children's, a draw being half
 //! a point. The fit is Bradley and Terry's, with a wide normal prior so that it is always finite.
 
-use std::f64::consts::LN_10;
 use std::fmt;
 
 use serde::Serialize;
 
 use super::Tally;
-use super::interval::{Z, share};
+use super::interval::{ELO, Z, share};
 use crate::engine::game::Side;
 
-const ELO: f64 = 400.0 / LN_10;
 const PRIOR_DEVIATION: f64 = 1000.0 / ELO;
 const FITTING_ROUNDS: usize = 3000;
 

@@ -69,9 +69,7 @@ impl Sprt {
         } else if self.fruitless >= MOST_FRUITLESS {
             self.obstacle = Some(Obstacle::RepeatedGames);
         }
-        // One imagined pair at each extreme keeps a run of equal results from looking certain.
-        let weights =
-            [0, 1, 2, 3, 4].map(|k| (k as f64 / 4.0, self.pairs[k] as f64 + f64::from(k % 4 == 0)));
+        let weights = pairs.cautious_scores();
         let total: f64 = weights.iter().map(|(_, count)| count).sum();
         let spread = |mean: f64| {
             weights.iter().map(|(score, count)| count * (score - mean).powi(2)).sum::<f64>()

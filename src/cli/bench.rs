@@ -23,14 +23,14 @@ pub struct Args {
 }
 
 impl Args {
-    /// Self-play and learning are the trainer's own, with `quick`'s settings.
+    /// Self-play and learning are the trainer's own, with the settings of the config `bench`.
     pub fn run(self, globals: &Globals, stop: &Stop) -> Result<()> {
-        let (mut quick, source) =
-            (presets::load(Path::new("quick"))?, ModelSource::new(&self.model));
+        let (mut settings, source) =
+            (presets::load(Path::new("bench"))?, ModelSource::new(&self.model));
         if let Some(rules) = source.stored_rules()? {
-            rules.write(&mut quick, self.model.clone());
+            rules.write(&mut settings, self.model.clone());
         }
-        let mut config = globals.training(quick)?;
+        let mut config = globals.training(settings)?;
         let weights = source.load(&config.rules)?.weights;
         config.network = weights.shape.clone();
         let Speeds {
@@ -39,6 +39,7 @@ impl Args {
             simulations: selfplay,
             without_network,
             training_samples: training,
+            one_ply_positions: one_ply,
         } = Speeds::measure(&config, weights, Duration::from_secs(self.seconds.into()), stop)?;
         let (flops, backend) = (config.network.flops_per_position(), Backend::chosen());
         let (path, name, threads) = (backend.path(), backend.name(), rayon::current_num_threads());
@@ -48,6 +49,7 @@ impl Args {
             "selfplay_simulations_per_second": selfplay,
             "selfplay_share_without_network": without_network,
             "training_samples_per_second": training,
+            "one_ply_positions_per_second": one_ply,
             "network_flops_per_position": flops,
             "network": config.network,
             "batch": config.selfplay.batch,
@@ -61,7 +63,8 @@ impl Args {
              perft      {nodes:>12.0} nodes a second\n\
              network    {network:>12.0} positions a second\n\
              self-play  {selfplay:>12.0} simulations a second, {:.1}% of them answered without the network\n\
-             training   {training:>12.0} samples a second",
+             training   {training:>12.0} samples a second\n\
+             one-ply    {one_ply:>12.0} positions a second, played and learned from",
             100.0 * without_network
         );
         output::result(globals, &json, text)

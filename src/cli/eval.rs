@@ -40,7 +40,8 @@ pub struct Args {
     /// Games on each side [default: 100, or one for each start if more; with --sprt, at most 5000]
     #[arg(long, value_name = "N", value_parser = whole::<usize>(1, Schedule::MAX_GAMES as u64))]
     games: Option<usize>,
-    /// How games begin: random (a placement, then a move each), placements (each in turn) or none
+    /// How games begin: random (a placement, then a move each), placements (each in turn), balanced
+    /// (positions whose result is in doubt) or none
     #[arg(long, default_value = "random", value_parser = one_of(&Openings::NAMES))]
     openings: Openings,
     /// Begin games from these positions in turn, one a line
@@ -97,7 +98,10 @@ impl Args {
         let (table, verdict) =
             (result.evaluation.table(), result.evaluation.pairs.sentence(player, opponent));
         let mut json = json!(result.evaluation);
-        let mut text = format!("{player} against {opponent}, under {rules}:\n{table}\n{verdict}");
+        let mut text = format!(
+            "{player} against {opponent}, under {rules}:\n{table}\n{verdict}\n{}",
+            result.evaluation.pairs.elo()
+        );
         if let Some(sprt) = result.sprt {
             (json["sprt"], text) = (json!(sprt), format!("{text}\n{sprt}"));
         }

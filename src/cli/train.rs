@@ -37,22 +37,28 @@ impl Args {
         let (history, out) = (trainer.history(), self.out.display());
         let Some(last) = history.last() else { return Ok(()) };
         let seconds: f64 = history.iter().map(|metrics| metrics.timing.seconds).sum();
-        let Metrics { iteration, samples, simulations, evaluation, .. } = last;
+        let Metrics { iteration, samples, simulations, evaluation, balanced, .. } = last;
         let mut text = format!(
             "\n{iteration} iterations and {samples} positions in {seconds:.0} seconds. \
              The models and report.html are in {out}."
         );
-        if let Some(evaluation) = evaluation {
+        for (start, evaluation) in [("the real start", evaluation), ("balanced openings", balanced)]
+        {
+            let Some(evaluation) = evaluation else { continue };
             let opponent = match config.evaluation.opponent.as_str() {
                 "heuristic" => "the baseline (heuristic)",
                 other => other,
             };
             let verdict = evaluation.pairs.sentence("The agent", opponent);
-            text += &format!("\n{}\n{verdict}", evaluation.table());
+            text += &format!(
+                "\n\nFrom {start}:\n{}\n{verdict}\n{}",
+                evaluation.table(),
+                evaluation.pairs.elo()
+            );
         }
         let json = json!({
             "iterations": iteration, "samples": samples, "simulations": simulations, "seconds": seconds,
-            "finished": trainer.is_finished(), "evaluation": evaluation,
+            "finished": trainer.is_finished(), "evaluation": evaluation, "balanced": balanced,
             "verdict": evaluation.as_ref().map(|evaluation| evaluation.verdict),
         });
         output::result(globals, &json, text)

@@ -91,13 +91,7 @@ impl Builder {
 
     fn pair_features(&mut self, tigers: &str, children: &str, child_count: &str) -> [Group; 3] {
         const PAIRS: usize = POINTS * POINTS;
-        // A tiger is −1 on the board, which is as odd as 1. Dark points have odd numbers.
-        let pieces = self.op("Abs", &["board"]);
-        let sums = features::COUNTS + 3;
-        let on_dark = self.one_hot_sum(&pieces, |point| point % 2 == 1, sums);
-        let is_odd = self.affine(&on_dark, sums, 0..1, |sum, _| (sum % 2) as f32, |_| 0.0);
-        let difference = self.op("Sub", &[&is_odd, "tigers_to_move"]);
-        let is_odd = self.op("Abs", &[&difference]);
+        let is_odd = self.is_odd();
         let mut spread = |count| self.affine(&is_odd, 1, 0..count, |_, _| 1.0, |_| 0.0);
         let (odd_by_count, odd_by_pair) = (spread(features::COUNTS), spread(PAIRS));
 
@@ -118,6 +112,16 @@ impl Builder {
         ]
     }
 
+    fn is_odd(&mut self) -> String {
+        // A tiger is −1 on the board, which is as odd as 1. Dark points have odd numbers.
+        let pieces = self.op("Abs", &["board"]);
+        let sums = features::COUNTS + 3;
+        let on_dark = self.one_hot_sum(&pieces, |point| point % 2 == 1, sums);
+        let is_odd = self.affine(&on_dark, sums, 0..1, |sum, _| (sum % 2) as f32, |_| 0.0);
+        let difference = self.op("Sub", &[&is_odd, "tigers_to_move"]);
+        self.op("Abs", &[&difference])
+    }
+
     /// A 1 at the sum of the counted points, among `size` numbers from 0.
     fn one_hot_sum(&mut self, cells: &str, counts: impl Fn(usize) -> bool, size: usize) -> String {
         let excess = self.affine(
@@ -127,7 +131,12 @@ impl Builder {
             |point, _| f32::from(counts(point)),
             |sum| -(sum as f32),
         );
-        let (one, distance) = (self.scalar(1.0), self.op("Abs", &[&excess]));
+        self.is_zero(&excess)
+    }
+
+    /// For whole numbers.
+    fn is_zero(&mut self, numbers: &str) -> String {
+        let (one, distance) = (self.scalar(1.0), self.op("Abs", &[numbers]));
         let nearness = self.op("Sub", &[&one, &distance]);
         self.op("Relu", &[&nearness])
     }
@@ -146,7 +155,14 @@ impl Builder {
             }
             (earlier, latest) = (latest, self.activated(sums, layer.shape.activation));
         }
-        self.outputs(&latest, last, weights.heads.value);
+        let policy = self.layer(&latest, last, 0..ACTIONS);
+        self.node("Identity", &[&policy], "policy".into());
+        let logits = match weights.value_layer() {
+            Some(layer) => self.value_heads(&latest, &layer),
+            None => self.layer(&latest, last, ACTIONS..OUTPUTS),
+        };
+        let value = self.value(logits, weights.heads.value);
+        self.node("Identity", &[&value], "value".into());
     }
 
     fn activated(&mut self, sums: String, activation: Option<Activation>) -> String {
@@ -177,25 +193,40 @@ impl Builder {
         sums
     }
 
-    fn outputs(&mut self, trunk: &str, layer: &Layer<'_>, head: ValueHead) {
-        let policy = self.layer(trunk, layer, 0..ACTIONS);
-        self.node("Identity", &[&policy], "policy".into());
-        let value = match head {
-            ValueHead::Tanh => {
-                let output = self.layer(trunk, layer, ACTIONS..ACTIONS + 1);
-                self.op("Tanh", &[&output])
-            }
-            ValueHead::SoftmaxDifference | ValueHead::WinLoss => {
-                let mut outputs = self.layer(trunk, layer, ACTIONS..OUTPUTS);
-                if head == ValueHead::WinLoss {
-                    let kept = |row: usize, column: usize| f32::from(row == column && row != 1);
-                    outputs = self.affine(&outputs, 3, 0..3, kept, |_| 0.0);
-                }
-                let shares = self.op("Softmax", &[&outputs]);
-                self.affine(&shares, 3, 0..1, |share, _| share as f32 - 1.0, |_| 0.0)
-            }
-        };
-        self.node("Identity", &[&value], "value".into());
+    /// The three outputs that make the value, from the head of each position's phase.
+    fn value_heads(&mut self, trunk: &str, layer: &Layer<'_>) -> String {
+        const PHASES: usize = 4 * features::COUNTS;
+        let (counts, is_odd) = (self.op("Relu", &["board"]), self.is_odd());
+        let mut excess =
+            self.affine(&counts, POINTS, 0..PHASES, |_, _| 4.0, |phase| -(phase as f32));
+        for (flag, weight) in [(is_odd.as_str(), 2.0), ("tigers_to_move", 1.0)] {
+            let term = self.affine(flag, 1, 0..PHASES, |_, _| weight, |_| 0.0);
+            excess = self.op("Add", &[&excess, &term]);
+        }
+        let (phases, columns) = (self.is_zero(&excess), layer.shape.outputs);
+        let serves = |phase: usize, column: usize| f32::from(phase % (columns / 2) == column / 2);
+        let chosen = self.affine(&phases, PHASES, 0..columns, serves, |_| 0.0);
+        let all = self.layer(trunk, layer, 0..columns);
+        let own = self.op("Mul", &[&all, &chosen]);
+        self.affine(
+            &own,
+            columns,
+            0..3,
+            |column, output| f32::from(2 * (column % 2) == output),
+            |_| 0.0,
+        )
+    }
+
+    fn value(&mut self, mut logits: String, head: ValueHead) -> String {
+        if head == ValueHead::Tanh {
+            let first = self.affine(&logits, 3, 0..1, |row, _| f32::from(row == 0), |_| 0.0);
+            return self.op("Tanh", &[&first]);
+        } else if head == ValueHead::WinLoss {
+            let kept = |row: usize, column: usize| f32::from(row == column && row != 1);
+            logits = self.affine(&logits, 3, 0..3, kept, |_| 0.0);
+        }
+        let shares = self.op("Softmax", &[&logits]);
+        self.affine(&shares, 3, 0..1, |share, _| share as f32 - 1.0, |_| 0.0)
     }
 
     /// Some of a layer's outputs.

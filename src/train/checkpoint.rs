@@ -1,6 +1,7 @@
 //! A run at the end of an iteration, as one checksummed record.
 
 use super::metrics::{Measurement, Milestone};
+use super::settings::Followed;
 use super::{Config, Metrics, State, checkpoint_v1, checkpoint_v2};
 use crate::Result;
 use crate::arena::Score;
@@ -72,9 +73,16 @@ impl Checkpoint {
         for metrics in &self.history {
             seconds += metrics.timing.seconds;
             if metrics.evaluation.is_some() || metrics.iteration == self.config.train.iterations {
-                let Metrics { iteration, samples, evaluation, mistakes, hard_mistakes, .. } =
-                    metrics.clone();
-                let measured = Measurement { evaluation, mistakes, hard_mistakes };
+                let Metrics {
+                    iteration,
+                    samples,
+                    evaluation,
+                    balanced,
+                    mistakes,
+                    hard_mistakes,
+                    ..
+                } = metrics.clone();
+                let measured = Measurement { evaluation, balanced, mistakes, hard_mistakes };
                 all.push(Milestone { iteration, samples, seconds, measured });
             }
         }
@@ -94,16 +102,18 @@ impl Checkpoint {
             || self.is_finished()
     }
 
-    /// The iteration that scored most in its evaluation, the later of equals; else the last. Two
+    /// The iteration that scored most in the match that the run follows, the later of equals; else the last. Two
     /// imagined losses keep a lucky short match from outranking a long one.
     pub fn best_iteration(&self) -> u32 {
         let cautious =
             |score: &Score| score.points() * share(score.played_out(), score.played_out() + 2);
         let points = |metrics: &Metrics| {
-            metrics
-                .evaluation
-                .as_ref()
-                .map_or(-1.0, |e| cautious(&e.as_tigers) + cautious(&e.as_children))
+            match self.config.evaluation.openings {
+                Followed::Start => &metrics.evaluation,
+                Followed::Balanced => &metrics.balanced,
+            }
+            .as_ref()
+            .map_or(-1.0, |e| cautious(&e.as_tigers) + cautious(&e.as_children))
         };
         let best = self.history.iter().max_by(|a, b| points(a).total_cmp(&points(b)));
         best.map_or(0, |metrics| metrics.iteration)

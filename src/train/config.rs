@@ -5,9 +5,10 @@ use std::path::Path;
 
 use serde::Serialize;
 
-use super::replay::Sample;
+use super::replay::{Sample, ValueSample};
 use super::settings::{
-    EvaluationSettings, LearnerSettings, OpponentSettings, SelfPlaySettings, TrainSettings,
+    EvaluationSettings, LearnerSettings, OnePlySettings, OpponentSettings, SelfPlaySettings,
+    TrainSettings,
 };
 use super::starts::StartSettings;
 use super::targets::TargetSettings;
@@ -22,11 +23,13 @@ use crate::engine::search::{BatchSearch, SearchSettings};
 use crate::storage::{config_file, presets};
 
 /// The keys that the first release did not have.
-const LATER_KEYS: [Schema; 6] = [
+const LATER_KEYS: [Schema; 8] = [
     ("train", &["keep_models", "save_every"]),
-    ("network", &["features", "activation"]),
+    ("network", &["features", "activation", "value_heads"]),
     ("search", &["repeated_share", "contempt", "hope", "keeps_tree"]),
     ("learner", &["muon_every", "device"]),
+    ("evaluation", &["openings", "balanced_games"]),
+    OnePlySettings::SCHEMA,
     OpponentSettings::SCHEMA,
     UgiSettings::SCHEMA,
 ];
@@ -39,6 +42,7 @@ pub struct Config {
     pub(crate) train: TrainSettings,
     pub(crate) network: Shape,
     pub(crate) selfplay: SelfPlaySettings,
+    pub(crate) one_ply: OnePlySettings,
     pub(crate) opponents: OpponentSettings,
     pub(crate) search: SearchSettings,
     pub(crate) starts: StartSettings,
@@ -49,11 +53,12 @@ pub struct Config {
 }
 
 impl Config {
-    pub(crate) const SCHEMAS: [Schema; 11] = [
+    pub(crate) const SCHEMAS: [Schema; 12] = [
         Rules::SCHEMA,
         TrainSettings::SCHEMA,
         Shape::SCHEMA,
         SelfPlaySettings::SCHEMA,
+        OnePlySettings::SCHEMA,
         OpponentSettings::SCHEMA,
         SearchSettings::SCHEMA,
         StartSettings::SCHEMA,
@@ -63,7 +68,8 @@ impl Config {
         UgiSettings::SCHEMA,
     ];
     /// The keys that may differ when a run resumes: none changes what was learned so far.
-    const CHANGEABLE: [&str; 10] = [
+    const CHANGEABLE: [&str; 11] = [
+        "evaluation.balanced_games",
         "learner.device",
         "ugi.go",
         "ugi.timeout",
@@ -102,6 +108,7 @@ impl Config {
             train: TrainSettings::read(table)?,
             network: Shape::read(table)?,
             selfplay: SelfPlaySettings::read(table)?,
+            one_ply: OnePlySettings::read(table)?,
             opponents: OpponentSettings::read(table)?,
             search: SearchSettings::read(table)?,
             starts: StartSettings::read(table)?,
@@ -132,6 +139,9 @@ impl Config {
         } else if self.opponents.total_share() > 1.0001 {
             let complaint = "with earlier and practice adds up to more than 1; lower one";
             ("opponents", "share", complaint.into())
+        } else if self.opponents.practice > 0.9999 {
+            let complaint = "is 1, so nothing but the practical value would be learned; lower it";
+            ("opponents", "practice", complaint.into())
         } else if shares > 1.0001 {
             let others = "near_trap, archived and handicap";
             (
@@ -155,8 +165,10 @@ impl Config {
         })
     }
 
-    pub(crate) const fn positions_per_iteration(&self) -> usize {
-        self.selfplay.games * self.selfplay.moves
+    /// Those that join the replay window.
+    pub(crate) fn positions_per_iteration(&self) -> usize {
+        let with_policy = self.one_ply.positions as f64 * f64::from(self.one_ply.policy_share);
+        self.selfplay.games * self.selfplay.moves + with_policy as usize
     }
 
     pub(crate) fn steps_per_iteration(&self) -> usize {
@@ -174,15 +186,18 @@ impl Config {
             self.evaluation.simulations.max(self.evaluation.final_simulations).min(200_000);
         let games = self.selfplay.games.min(self.selfplay.batch) as u64;
         let search = (games * u64::from(self.search.simulations)).max(8 * u64::from(simulations));
+        let batch = self.learner.batch + self.one_ply.positions / self.steps_per_iteration().max(1);
+        let shard = self.learner.shard_size();
         let activations = bytes(
-            threads * self.learner.shard_size() * 16,
+            threads * shard.min(batch) * 16,
             self.network.width * (2 * self.network.blocks + 2),
         );
         // A checkpoint is a second copy of the window while it is written.
         bytes(samples, 2 * size_of::<Sample>())
+            + bytes(self.one_ply.positions, 3 * size_of::<ValueSample>())
             + bytes(self.starts.archive_size, 24)
             + threads as u64 * BatchSearch::memory_needed(search)
-            + bytes(self.network.parameters(), 4 * (12 + self.learner.shards()))
+            + bytes(self.network.parameters(), 4 * (12 + batch.div_ceil(shard)))
             + activations
     }
 
@@ -203,7 +218,8 @@ impl Config {
         }
         Err(bad_input!(
             "this run cannot resume with other settings: {}. Change that back, or start a new run \
-             in another folder, with train.start_from to keep the weights",
+             in another folder, with train.start_from to keep the weights. A built-in config can change \
+             from one release to the next, so to go on as it began, train with its own config.toml",
             refused.join("; ")
         ))
     }

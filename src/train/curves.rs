@@ -3,6 +3,7 @@
 use maud::{Markup, html};
 
 use super::checkpoint::Checkpoint;
+use super::settings::Followed;
 use super::{Measurement, Metrics, Milestone};
 use crate::Result;
 use crate::arena::Mistakes;
@@ -14,17 +15,23 @@ use crate::report::{Colour, LineChart, Series, figure, live_page, table};
 const MOST_POINTS: usize = 200;
 
 pub fn report(run: &Checkpoint) -> Result<String> {
-    let (config, milestones) = (&run.config, run.milestones());
+    let (config, followed) = (&run.config, run.config.evaluation.openings);
+    let follow = |at: Milestone| Milestone { measured: at.measured.following(followed), ..at };
+    let milestones: Vec<Milestone> = run.milestones().into_iter().map(follow).collect();
+    let opponent = match followed {
+        Followed::Start => config.evaluation.opponent.clone(),
+        Followed::Balanced => format!("{} from balanced openings", config.evaluation.opponent),
+    };
     let seconds: f64 = run.history.iter().map(|metrics| metrics.timing.seconds).sum();
     let body = html! {
-        p.headline { (what_it_learned(&milestones, &config.evaluation.opponent)) }
+        p.headline { (what_it_learned(&milestones, &opponent)) }
         p {
             (run.history.len()) " of " (config.train.iterations) " iterations, " (run.state.training.samples)
             " positions, " (format!("{seconds:.0}")) " seconds."
             @if !run.history.is_empty() { " The best checkpoint is number " (run.best_iteration()) "." }
             @if !run.is_finished() { " This page refreshes itself until the run is finished." }
         }
-        div.grid { (strength_charts(&thinned(&milestones), &config.evaluation.opponent)?) }
+        div.grid { (strength_charts(&thinned(&milestones), &opponent)?) }
         h2 { "The games behind each point" }
         (games_table(&thinned(&milestones)))
         h2 { "Inside the run" }

@@ -5,6 +5,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use super::selfplay::Endings;
+use super::settings::Followed;
 use crate::arena::Mistakes;
 use crate::arena::interval::share;
 use crate::arena::{Evaluation, Score};
@@ -32,6 +33,9 @@ pub struct Metrics {
     pub(crate) selfplay: Endings,
     /// The checkpoint against `evaluation.opponent`, if it played.
     pub evaluation: Option<Evaluation>,
+    /// The same, from balanced openings.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) balanced: Option<Evaluation>,
     pub(crate) mistakes: Option<Mistakes>,
     #[serde(default)]
     pub(crate) hard_mistakes: Option<Mistakes>,
@@ -42,6 +46,8 @@ pub struct Metrics {
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Measurement {
     pub evaluation: Option<Evaluation>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub balanced: Option<Evaluation>,
     pub mistakes: Option<Mistakes>,
     pub hard_mistakes: Option<Mistakes>,
 }
@@ -56,6 +62,14 @@ pub struct Milestone {
 }
 
 impl Measurement {
+    /// With the match that a run follows in the place of `evaluation`.
+    pub fn following(self, followed: Followed) -> Self {
+        match followed {
+            Followed::Start => self,
+            Followed::Balanced => Self { evaluation: self.balanced.clone(), ..self },
+        }
+    }
+
     /// The score on one side in percent, unless no game was played out.
     pub fn score(&self, side: Side) -> Option<f64> {
         let score = self.evaluation.as_ref()?.side(side);

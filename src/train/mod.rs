@@ -9,6 +9,7 @@ mod curves;
 pub(crate) mod environments;
 mod learner;
 mod metrics;
+mod one_ply;
 mod opponents;
 mod practice;
 mod replay;

@@ -37,6 +37,13 @@ impl Sample {
     }
 }
 
+/// A position with a target for its value alone.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct ValueSample {
+    pub position: Position,
+    pub value: Value,
+}
+
 /// A sample as the learner is shown it: as it was played, or in the mirror.
 #[derive(Debug, Clone, Copy)]
 pub struct Example<'a> {

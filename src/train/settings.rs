@@ -22,6 +22,13 @@ section! {
     }
 }
 
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Followed {
+    Start,
+    Balanced,
+}
+
 section! {
     /// The matches that measure checkpoints.
     EvaluationSettings in "evaluation" {
@@ -32,6 +39,10 @@ section! {
         /// The last checkpoint plays a longer match, for the figure that the run ends with.
         final_games: usize = 100, 0..=Schedule::MAX_GAMES;
         final_simulations: u32 = 200, 0..=MAX_SIMULATIONS;
+        /// The most games a side in a match from balanced openings.
+        balanced_games: usize = 40, 1..=Schedule::MAX_GAMES;
+        /// The matches that the report's curve and the best checkpoint follow.
+        openings: Followed = Followed::Start, OneOf(&[("start", Followed::Start), ("balanced", Followed::Balanced)]);
     }
 }
 
@@ -46,6 +57,28 @@ section! {
         /// The share of moves that are random, so that the network also meets the positions
         /// that mistakes lead to.
         random_moves: f32 = 0.02, 0.0..=1.0;
+    }
+}
+
+section! {
+    /// The games that look only one ply ahead, and teach the value in bulk.
+    OnePlySettings in "one_ply" {
+        /// About how many positions they give in an iteration; 0 is none.
+        positions: usize = 0, 0..=100_000_000;
+        /// TD(λ)'s weight on what followed a move, beside the value that the move was chosen by.
+        lambda: f32 = 0.7, 0.0..=1.0;
+        /// By about this share, chance changes the odds of each move.
+        noise: f32 = 0.05, 0.0..=1.0;
+        /// The share of its odds that a move loses if the children would bring back a recent position.
+        shunning: f32 = 0.26, 0.0..=1.0;
+        /// The share of their moves that children who cannot hope to win make without foresight.
+        carelessness: f32 = 0.0, 0.0..=1.0;
+        /// The share of the positions that teach the policy too, through the replay window.
+        policy_share: f32 = 0.0, 0.0..=1.0;
+        /// Their policy target is each move's odds to this power.
+        sharpness: f32 = 4.0, 0.1..=1000.0;
+        /// A position joins the archive if its target is this far from the network's value.
+        surprise: f32 = 0.05, 0.0..=2.0;
     }
 }
 
@@ -130,12 +163,8 @@ impl LearnerSettings {
     pub const fn shard_size(&self) -> usize {
         match self.device {
             DeviceKind::Cpu => 512,
-            DeviceKind::Gpu => self.batch,
+            DeviceKind::Gpu => 65_536,
         }
-    }
-
-    pub const fn shards(&self) -> usize {
-        self.batch.div_ceil(self.shard_size())
     }
 
     /// A straight line down to the final rate at step `planned`, scaled down while warming up.

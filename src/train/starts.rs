@@ -3,10 +3,11 @@
 use std::collections::VecDeque;
 
 use rand::RngExt;
-use rand::seq::{IndexedRandom, IteratorRandom};
+use rand::seq::IteratorRandom;
 use serde::{Deserialize, Serialize};
 
-use crate::engine::game::board::{Direction, POINTS, Point};
+use crate::engine::game::board::Direction;
+use crate::engine::game::scatter::{random_tigers, scatter_children, scattered};
 use crate::engine::game::{Bitboard, Position, Rules, Side};
 use crate::engine::options::section;
 use crate::engine::random::Random;
@@ -79,12 +80,6 @@ impl Archive {
     }
 }
 
-fn scattered(rules: &Rules, random: &mut Random) -> Option<Position> {
-    let to_move = *Side::BOTH.choose(random)?;
-    let position = Position::empty(to_move).with_tigers(random_tigers(rules, random)?);
-    scatter_children(position, rules, random)
-}
-
 /// A trap, with a few quiet moves taken back. A quiet move is its own undoing, so they are simply
 /// played.
 fn near_trap(rules: &Rules, random: &mut Random) -> Option<Position> {
@@ -96,33 +91,6 @@ fn near_trap(rules: &Rules, random: &mut Random) -> Option<Position> {
     let trap = scatter_children(trap, rules, random)?;
     let undone = wander(trap, random.random_range(1..=16), rules, random)?;
     Some(undone.with_to_move(undone.to_move().opponent()))
-}
-
-fn random_tigers(rules: &Rules, random: &mut Random) -> Option<Bitboard> {
-    let mut tigers = Bitboard::EMPTY;
-    while tigers.count() < rules.tigers.into() {
-        tigers |= Bitboard::of(Point(random.random_range(0..POINTS as u8)));
-    }
-    (!rules.forbids(tigers)).then_some(tigers)
-}
-
-/// Adds children up to a random number that the rules allow, if the position has no more already.
-fn scatter_children(
-    mut position: Position,
-    rules: &Rules,
-    random: &mut Random,
-) -> Option<Position> {
-    let count = random.random_range(rules.resign_below..=rules.children);
-    let homesickness = random.random::<f32>().powi(2);
-    for _ in 0..count.checked_sub(position.child_count())? {
-        let open_homes =
-            Bitboard::HOMES & !position.tigers() & !position.homes_with(rules.home_capacity());
-        let goes_home = !open_homes.is_empty() && random.random::<f32>() < homesickness;
-        let open = if goes_home { open_homes } else { open_homes | position.vacant() };
-        position
-            .add_child(open.points().nth(random.random_range(0..open.count().max(1)) as usize)?);
-    }
-    Some(position)
 }
 
 /// Plays random moves that eat no child. A side that has none passes.

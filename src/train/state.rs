@@ -1,5 +1,6 @@
 //! All that a run carries from one iteration to the next.
 
+use std::sync::Arc;
 use std::time::Instant;
 
 use serde::{Deserialize, Serialize};
@@ -7,15 +8,16 @@ use serde::{Deserialize, Serialize};
 use super::Config;
 use super::learner::{Learner, Losses};
 use super::metrics::{Metrics, Timing};
+use super::one_ply::{OnePlyGames, OnePlyOutput};
 use super::opponents::Earlier;
-use super::replay::Replay;
+use super::replay::{Replay, ValueSample};
 use super::selfplay::{SelfPlay, SelfPlayOutput, Slot};
 use super::starts::Archive;
 use crate::arena::backend::Backend;
 use crate::arena::player::Player;
 use crate::engine::agent::ModelSource;
 use crate::engine::error::require;
-use crate::engine::net::{Model, Shape, Training, Weights};
+use crate::engine::net::{Model, Network, Shape, Training, Weights};
 use crate::engine::random::{Purpose, stream};
 use crate::{Result, Stop};
 
@@ -47,11 +49,11 @@ impl State {
                     .with_features(config.network.features)
             }
         };
-        let Shape { width, blocks, activation, .. } = weights.shape;
+        let Shape { width, blocks, activation, value_heads, .. } = weights.shape;
         require!(
             weights.shape.has_layers_of(&config.network),
-            "train.start_from: that model has network.width = {width}, network.blocks = {blocks} and \
-             network.activation = {}; set the same",
+            "train.start_from: that model has network.width = {width}, network.blocks = {blocks}, \
+             network.activation = {} and network.value_heads = {value_heads}; set the same",
             activation.name()
         );
         Ok(Self::with_weights(weights, config))
@@ -84,16 +86,19 @@ impl State {
     ) -> Result<Metrics> {
         let (began, shaping) = (Instant::now(), self.shaping(config));
         self.earlier.note(self.training.iterations, &self.learner.weights, &config.opponents);
-        let mut output = self.play(config, opponents, stop)?;
+        let network = self.network();
+        let mut output = self.play(config, &*network, opponents, stop)?;
         // Samples come from finished games, so the first iteration may have to wait for some.
         while self.replay.len() == 0 {
-            output = [output, self.play(config, opponents, stop)?].into_iter().sum();
+            output = [output, self.play(config, &*network, opponents, stop)?].into_iter().sum();
         }
         let selfplay_seconds = began.elapsed().as_secs_f64();
-        let losses = self.learn(config, stop)?;
+        let one_ply = self.play_one_ply(config, &*network, stop)?;
+        let (playing_seconds, fresh) = (began.elapsed().as_secs_f64(), one_ply.len());
+        let losses = self.learn(config, one_ply, stop)?;
         self.training.iterations += 1;
-        let learning_seconds = began.elapsed().as_secs_f64() - selfplay_seconds;
-        let examples = config.steps_per_iteration() * config.learner.batch;
+        let learning_seconds = began.elapsed().as_secs_f64() - playing_seconds;
+        let examples = config.steps_per_iteration() * config.learner.batch + fresh;
         Ok(Metrics {
             version: Metrics::VERSION,
             iteration: self.training.iterations,
@@ -109,6 +114,7 @@ impl State {
             value_loss: losses.value,
             selfplay: output.endings(),
             evaluation: None,
+            balanced: None,
             mistakes: None,
             hard_mistakes: None,
             timing: Timing {
@@ -120,16 +126,37 @@ impl State {
         })
     }
 
+    pub fn network(&self) -> Arc<dyn Network> {
+        Backend::chosen().network(&self.learner.weights)
+    }
+
+    /// An iteration's one-ply games.
+    pub fn play_one_ply(
+        &mut self,
+        config: &Config,
+        network: &dyn Network,
+        stop: &Stop,
+    ) -> Result<Vec<ValueSample>> {
+        let games = OnePlyGames { config, network, archive: &self.archive };
+        let OnePlyOutput { samples, with_policy, surprises } =
+            games.run(self.training.iterations, stop)?;
+        self.archive.extend(surprises, config.starts.archive_size);
+        self.replay.extend(&with_policy, config.learner.window);
+        self.training.samples += (samples.len() + with_policy.len()) as u64;
+        Ok(samples)
+    }
+
     /// An iteration's self-play. `opponents` are the config's fixed ones.
     pub fn play(
         &mut self,
         config: &Config,
+        network: &dyn Network,
         opponents: &[Player],
         stop: &Stop,
     ) -> Result<SelfPlayOutput> {
         let selfplay = SelfPlay {
             config,
-            network: &*Backend::chosen().network(&self.learner.weights),
+            network,
             opponents: &self.earlier.line_up(opponents, config)?,
             archive: &self.archive,
             shaping: self.shaping(config),
@@ -143,9 +170,14 @@ impl State {
     }
 
     /// An iteration's learning. Some game must have finished.
-    pub fn learn(&mut self, config: &Config, stop: &Stop) -> Result<Losses> {
+    pub fn learn(
+        &mut self,
+        config: &Config,
+        one_ply: Vec<ValueSample>,
+        stop: &Stop,
+    ) -> Result<Losses> {
         let planned_steps = self.planned_steps(config);
-        self.learner.learn(&self.replay, config, planned_steps, stop)
+        self.learner.learn(&self.replay, one_ply, config, planned_steps, stop)
     }
 
     fn shaping(&self, config: &Config) -> f32 {

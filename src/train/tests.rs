@@ -138,7 +138,7 @@ fn games_from_one_start_all_differ() {
         &[&only_real_starts.each_ref().map(String::as_str)[..], &["selfplay.moves=12"]].concat(),
     );
     let mut state = State::new(&config).unwrap();
-    state.play(&config, &[], &Stop::default()).unwrap();
+    state.play(&config, &*state.network(), &[], &Stop::default()).unwrap();
     let lines: HashSet<_> = state.slots.iter().map(|slot| slot.game.moves()).collect();
     assert_eq!(lines.len(), config.selfplay.games);
 }

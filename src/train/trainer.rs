@@ -6,9 +6,10 @@ use std::time::Instant;
 use super::checkpoint::Checkpoint;
 use super::metrics::{Measurement, Milestone};
 use super::run_folder::RunFolder;
+use super::settings::Followed;
 use super::{Config, Metrics, State, opponents};
 use crate::arena::player::Player;
-use crate::arena::{BuiltInMistakes, Contest, Schedule, SolvedPositions};
+use crate::arena::{BuiltInMistakes, Contest, Openings, Schedule, SolvedPositions};
 use crate::storage::machine;
 use crate::{Error, Result, Stop};
 
@@ -113,6 +114,7 @@ impl Trainer {
             self.run.state.iterate(&self.run.config, &self.training_opponents, stop)?;
         Measurement {
             evaluation: metrics.evaluation,
+            balanced: metrics.balanced,
             mistakes: metrics.mistakes,
             hard_mistakes: metrics.hard_mistakes,
         } = self.measure(stop)?.unwrap_or_default();
@@ -177,18 +179,19 @@ impl Trainer {
             Player::from_model(&model, simulations)?,
             Player::from_model(&model, settings.simulations)?,
         );
-        let contest =
-            Contest::new(&player, &self.opponent, Schedule::new(*rules, games, train.seed));
-        let (result, found) = rayon::join(
-            || contest.play(stop, |_| Ok(())),
-            || {
-                self.solved
-                    .as_ref()
-                    .map(|sets| BuiltInMistakes::count(sets, &judged, train.seed, stop))
-            },
+        let play = |openings, games| {
+            let schedule = Schedule { openings, ..Schedule::new(*rules, games, train.seed) };
+            Contest::new(&player, &self.opponent, schedule).play(stop, |_| Ok(()))
+        };
+        let wants_balanced = self.is_finished() || settings.openings == Followed::Balanced;
+        let balanced = || play(Openings::Balanced, games.min(settings.balanced_games));
+        let count = |sets| BuiltInMistakes::count(sets, &judged, train.seed, stop);
+        let (result, (balanced, found)) = rayon::join(
+            || play(Openings::Random, games),
+            || rayon::join(|| wants_balanced.then(balanced), || self.solved.as_ref().map(count)),
         );
-        let (result, found) = (result?, found.transpose()?);
-        for reason in result.forfeit_reasons {
+        let (result, balanced, found) = (result?, balanced.transpose()?, found.transpose()?);
+        for reason in balanced.iter().chain([&result]).flat_map(|each| &each.forfeit_reasons) {
             let warning = format!("forfeit: {reason}");
             if !self.warnings.contains(&warning) {
                 self.warnings.push(warning);
@@ -196,7 +199,13 @@ impl Trainer {
         }
         let (mistakes, hard_mistakes) =
             found.map(|found| (found.mistakes, found.hard_mistakes)).unzip();
-        Ok(Some(Measurement { evaluation: Some(result.evaluation), mistakes, hard_mistakes }))
+        let balanced = balanced.map(|result| result.evaluation);
+        Ok(Some(Measurement {
+            evaluation: Some(result.evaluation),
+            balanced,
+            mistakes,
+            hard_mistakes,
+        }))
     }
 }
 

@@ -5,7 +5,7 @@ use burn::tensor::{Device, Tensor};
 
 use super::tensors::{finish_layer, one_hot, to_matrix, to_tensor};
 use crate::engine::game::Position;
-use crate::engine::net::{Evaluator, Network, OUTPUTS, Prediction, Weights};
+use crate::engine::net::{Evaluator, Matrix, Network, Prediction, Weights};
 
 #[derive(Clone)]
 pub struct BurnNetwork {
@@ -20,7 +20,8 @@ impl BurnNetwork {
         Self { weights: weights.clone(), tensors: tensors.collect(), predictions: Vec::new() }
     }
 
-    fn forward(&self, positions: &[Position]) -> Tensor<2> {
+    /// The outputs of the last layer, and of any value layer.
+    fn forward(&self, positions: &[Position]) -> (Matrix, Matrix) {
         let shape = &self.weights.shape;
         let active: Vec<_> = positions.iter().map(|at| shape.features.active(at)).collect();
         let mut latest = to_tensor(one_hot(&active, shape.features.count()), &Device::flex());
@@ -29,7 +30,13 @@ impl BurnNetwork {
             let sums = latest.clone().matmul(weight.clone()) + bias.clone();
             (latest, earlier) = (finish_layer(layer, sums, Some(earlier)), latest);
         }
-        latest
+        let of_heads = match self.tensors.last_chunk() {
+            Some([weight, bias]) if shape.value_heads > 0 => {
+                to_matrix(earlier.matmul(weight.clone()) + bias.clone())
+            }
+            _ => Matrix::zeros(positions.len(), 0),
+        };
+        (to_matrix(latest), of_heads)
     }
 }
 
@@ -44,10 +51,16 @@ impl Evaluator for BurnNetwork {
         if positions.is_empty() {
             return &[];
         }
-        let outputs = to_matrix(self.forward(positions));
-        let rows = outputs.values.chunks_exact(OUTPUTS);
-        self.predictions =
-            rows.map(|row| Prediction::from_outputs(row, self.weights.heads)).collect();
+        let (outputs, of_heads) = self.forward(positions);
+        let predict = |(row, at)| {
+            Prediction::from_both_layers(
+                outputs.row(row),
+                of_heads.row(row),
+                at,
+                self.weights.heads,
+            )
+        };
+        self.predictions = positions.iter().enumerate().map(predict).collect();
         &self.predictions
     }
 }

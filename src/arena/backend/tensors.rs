@@ -1,6 +1,6 @@
 //! The engine's matrices and layers in burn's terms.
 
-use burn::tensor::activation::{leaky_relu, relu};
+use burn::tensor::activation::relu;
 use burn::tensor::{Device, Tensor, TensorData};
 
 use crate::engine::net::features::Active;
@@ -33,7 +33,10 @@ pub fn finish_layer(layer: &LayerShape, sums: Tensor<2>, skip: Option<Tensor<2>>
     match layer.activation {
         None => sums,
         Some(Activation::Relu) => relu(sums),
-        Some(Activation::Leaky) => leaky_relu(sums, Activation::LEAKY_SLOPE.into()),
-        Some(Activation::Squared) => sums.clamp(0.0, 1.0).square(),
+        // burn's own leaky ReLU and clamp go by masks, which take several times as long on the CPU.
+        Some(Activation::Leaky) => {
+            relu(sums.clone()) * (1.0 - Activation::LEAKY_SLOPE) + sums * Activation::LEAKY_SLOPE
+        }
+        Some(Activation::Squared) => (relu(sums.clone()) - relu(sums - 1.0)).square(),
     }
 }

@@ -93,6 +93,10 @@ impl Agent {
         Session::new(self).choose(game, seed, &Stop::default()).ok()?
     }
 
+    pub(crate) const fn heuristic(depth: u32) -> Self {
+        Self { strategy: Strategy::Heuristic { depth }, blunder: 0.0, filter: None }
+    }
+
     pub(crate) fn outside(engine: Arc<dyn OutsideEngine>) -> Self {
         Self { strategy: Strategy::Outside(engine), blunder: 0.0, filter: None }
     }

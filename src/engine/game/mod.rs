@@ -21,6 +21,7 @@ mod position;
 mod reasons;
 mod rules;
 mod rules_section;
+pub(crate) mod scatter;
 mod side;
 #[cfg(test)]
 pub(crate) mod tests;

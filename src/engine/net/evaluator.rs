@@ -1,7 +1,7 @@
 //! All that a search needs from a network.
 
 use super::Prediction;
-use crate::engine::game::Position;
+use crate::engine::game::{Position, Value};
 
 /// A network that is ready to run. Threads share one, and each takes its own [`Evaluator`].
 pub trait Network: Send + Sync {
@@ -12,4 +12,14 @@ pub trait Network: Send + Sync {
 pub trait Evaluator: Send {
     /// One prediction for each position.
     fn evaluate(&mut self, positions: &[Position]) -> &[Prediction];
+
+    /// The values alone, of positions that are one move from `parent`. Some networks find them from
+    /// the few features that each move changes, and they are the same values.
+    fn values_after(&mut self, _parent: &Position, successors: &[Position], values: &mut [Value]) {
+        copy_values(self.evaluate(successors), values);
+    }
+}
+
+pub fn copy_values(predictions: &[Prediction], values: &mut [Value]) {
+    values.iter_mut().zip(predictions).for_each(|(value, said)| *value = said.value());
 }

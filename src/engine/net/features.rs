@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::engine::game::board::POINTS;
 
-use crate::engine::game::{Bitboard, MAX_CHILDREN, Position, Side};
+use crate::engine::game::{MAX_CHILDREN, Position, Side};
 
 /// One feature for each number of children, from 0.
 pub const COUNTS: usize = MAX_CHILDREN as usize + 1;
@@ -54,27 +54,96 @@ impl Features {
 
     #[inline(always)]
     pub fn active(self, position: &Position) -> Active {
-        let mut active = Active::new();
-        let mut add = |start: usize, set: Bitboard| {
-            set.points().for_each(|point| active.push((start + point.index()) as u16));
-        };
-        let stacks =
-            (0..4).map(|level| Bitboard(position.homes_with(level + 2).0 << (5 * level))).collect();
-        add(TIGERS, position.tigers());
-        add(CHILDREN, position.children());
-        add(THREATENED, position.threatened());
-        add(TIGER_ROOM, position.tiger_room());
-        add(STACKS, stacks);
-        add(TIGERS_TO_MOVE, Bitboard((position.to_move() == Side::Tigers).into()));
-        add(CHILD_COUNT, Bitboard(1 << position.child_count()));
+        self.of(position, position.is_odd()).active()
+    }
+
+    /// The parity is given, so that a caller can describe what a position's successors share.
+    #[inline(always)]
+    pub fn of(self, position: &Position, is_odd: bool) -> FeatureSet {
+        let stack = |level: u8| position.homes_with(level + 2).0 << (5 * level);
+        let mut set = FeatureSet::default();
+        set.add(TIGERS, position.tigers().0);
+        set.add(CHILDREN, position.children().0);
+        set.add(THREATENED, position.threatened().0);
+        set.add(TIGER_ROOM, position.tiger_room().0);
+        set.add(STACKS, stack(0) | stack(1) | stack(2) | stack(3));
+        set.add(TIGERS_TO_MOVE, (position.to_move() == Side::Tigers).into());
+        set.add(CHILD_COUNT, 1 << position.child_count());
         if self == Self::Pairs {
-            let is_odd = position.is_odd();
-            add(ODD_CHILD_COUNT, Bitboard(u32::from(is_odd) << position.child_count()));
-            for tiger in position.tigers().points() {
-                let row = usize::from(is_odd) * POINTS + tiger.index();
-                add(PAIRS + row * POINTS, position.children());
-            }
+            set.add(ODD_CHILD_COUNT, u32::from(is_odd) << position.child_count());
+            set.tigers = u64::from(position.tigers().0) << (POINTS * usize::from(is_odd));
+            set.children = position.children().0.into();
         }
+        set
+    }
+}
+
+/// The features that are 1, as bits.
+#[derive(Clone, Copy, Default)]
+pub struct FeatureSet {
+    /// A bit for each feature below [`PAIRS`].
+    singles: [u64; PAIRS.div_ceil(64)],
+    /// Each of these is paired with each child. Those of odd positions come after the others.
+    tigers: u64,
+    children: u64,
+}
+
+/// A feature, and 1 if it comes on or −1 if it goes off.
+pub type Change = (u16, i16);
+pub type Changes = ArrayVec<Change, { 2 * MOST_ACTIVE }>;
+
+impl FeatureSet {
+    /// Sets a group of features that begins at `start`.
+    #[inline(always)]
+    fn add(&mut self, start: usize, bits: u32) {
+        let (word, shifted) = (start / 64, u128::from(bits) << (start % 64));
+        self.singles[word] |= shifted as u64;
+        if let Some(next) = self.singles.get_mut(word + 1) {
+            *next |= (shifted >> 64) as u64;
+        }
+    }
+
+    /// Lowest first.
+    #[inline(always)]
+    pub fn active(&self) -> Active {
+        let mut active = Active::new();
+        self.for_each_change(&Self::default(), |(feature, _)| active.push(feature));
         active
     }
+
+    /// Visits what makes this set of an `earlier` one.
+    #[inline(always)]
+    pub fn for_each_change(&self, earlier: &Self, mut visit: impl FnMut(Change)) {
+        let mut compare = |start: usize, now: u64, then: u64| {
+            for bit in bits(now ^ then) {
+                visit(((start + bit) as u16, 2 * (now >> bit & 1) as i16 - 1));
+            }
+        };
+        for word in 0..self.singles.len() {
+            compare(64 * word, self.singles[word], earlier.singles[word]);
+        }
+        for tiger in bits(self.tigers | earlier.tigers) {
+            let paired = |set: &Self| set.children * (set.tigers >> tiger & 1);
+            compare(PAIRS + tiger * POINTS, paired(self), paired(earlier));
+        }
+    }
+}
+
+/// The places of a word's ones, lowest first.
+#[inline(always)]
+fn bits(mut word: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let lowest = (word != 0).then_some(word.trailing_zeros() as usize);
+        word &= word.wrapping_sub(1);
+        lowest
+    })
+}
+
+/// Positions that are judged alike share a phase: the number of children, the parity and the side
+/// to move. A network's value heads take the phases in turn.
+#[inline(always)]
+pub fn phase(position: &Position) -> usize {
+    4 * usize::from(position.child_count())
+        + 2 * usize::from(position.is_odd())
+        + usize::from(position.to_move() == Side::Tigers)
 }

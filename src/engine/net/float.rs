@@ -26,31 +26,42 @@ struct FloatEvaluator {
 
 impl Evaluator for FloatEvaluator {
     fn evaluate(&mut self, positions: &[Position]) -> &[Prediction] {
-        let (Weights { shape, heads, .. }, layers) = (&*self.weights, self.weights.layers());
-        let predict =
-            |at| Prediction::from_outputs(&forward(&layers, &shape.features.active(at)), *heads);
+        let Weights { shape, heads, .. } = &*self.weights;
+        let (layers, value_layer) = (self.weights.layers(), self.weights.value_layer());
+        let predict = |at| {
+            let (trunk, outputs) = forward(&layers, &shape.features.active(at));
+            let of_heads =
+                value_layer.as_ref().map(|layer| sums(layer, &trunk)).unwrap_or_default();
+            Prediction::from_both_layers(&outputs, &of_heads, at, *heads)
+        };
         self.predictions = positions.iter().map(predict).collect();
         &self.predictions
     }
 }
 
-fn forward(layers: &[Layer<'_>], active: &[u16]) -> Vec<f32> {
-    let (mut earlier, mut inputs) = (Vec::new(), vec![0.0; layers[0].shape.inputs]);
-    active.iter().for_each(|&feature| inputs[usize::from(feature)] = 1.0);
-    for Layer { shape, weight, bias } in layers {
-        let mut sums = bias.values.clone();
-        for (row, &input) in inputs.iter().enumerate().filter(|&(_, &input)| input != 0.0) {
-            add_scaled(&mut sums, weight.row(row), input);
-        }
-        if shape.is_residual {
+/// The last layer's inputs and outputs.
+fn forward(layers: &[Layer<'_>], active: &[u16]) -> (Vec<f32>, Vec<f32>) {
+    let (mut earlier, mut latest) = (Vec::new(), vec![0.0; layers[0].shape.inputs]);
+    active.iter().for_each(|&feature| latest[usize::from(feature)] = 1.0);
+    for layer in layers {
+        let mut sums = sums(layer, &latest);
+        if layer.shape.is_residual {
             add_scaled(&mut sums, &earlier, 1.0);
         }
-        if let Some(activation) = shape.activation {
+        if let Some(activation) = layer.shape.activation {
             activation.apply(&mut sums);
         }
-        (earlier, inputs) = (inputs, sums);
+        (earlier, latest) = (latest, sums);
     }
-    inputs
+    (earlier, latest)
+}
+
+fn sums(layer: &Layer<'_>, inputs: &[f32]) -> Vec<f32> {
+    let mut sums = layer.bias.values.clone();
+    for (row, &input) in inputs.iter().enumerate().filter(|&(_, &input)| input != 0.0) {
+        add_scaled(&mut sums, layer.weight.row(row), input);
+    }
+    sums
 }
 
 fn add_scaled(sums: &mut [f32], terms: &[f32], scale: f32) {

@@ -10,6 +10,9 @@ pub const OUTPUTS: usize = ACTIONS + 3;
 /// The output whose tanh is the practical value.
 pub const PRACTICAL: usize = ACTIONS + 1;
 
+/// The outputs that a value head's two logits take the place of.
+pub const WIN_LOGITS: [usize; 2] = [ACTIONS, ACTIONS + 2];
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Heads {
     pub value: ValueHead,

@@ -20,7 +20,7 @@ mod weights;
 pub use activation::Activation;
 pub use evaluator::{Evaluator, Network};
 pub use features::Features;
-pub use heads::{EarlierHeads, Heads, OUTPUTS, PRACTICAL, ValueHead};
+pub use heads::{EarlierHeads, Heads, OUTPUTS, PRACTICAL, ValueHead, WIN_LOGITS};
 pub use inference::Inference;
 pub use math::exp;
 pub use matrix::Matrix;

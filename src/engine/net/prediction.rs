@@ -2,9 +2,10 @@
 
 use bytemuck::{Pod, Zeroable};
 
+use super::features::phase;
 use super::math::{finite, tanh};
-use super::{Heads, OUTPUTS, PRACTICAL};
-use crate::engine::game::{ACTIONS, Move, Value};
+use super::{Heads, OUTPUTS, PRACTICAL, WIN_LOGITS};
+use crate::engine::game::{ACTIONS, Move, Position, Value};
 
 /// A logit for each action, the value, the practical value, and 1 if there is one. It is as large
 /// as the outputs, so that a pass can write them here and [`Self::finish`] them in place.
@@ -26,6 +27,20 @@ impl Prediction {
         prediction.0.copy_from_slice(outputs);
         prediction.finish(heads);
         prediction
+    }
+
+    /// Takes the value's logits from the position's own head, among a value layer's outputs.
+    pub fn from_both_layers(
+        outputs: &[f32],
+        of_heads: &[f32],
+        at: &Position,
+        heads: Heads,
+    ) -> Self {
+        let (mut outputs, logits) = (outputs.to_vec(), of_heads.as_chunks::<2>().0);
+        if !logits.is_empty() {
+            [outputs[WIN_LOGITS[0]], outputs[WIN_LOGITS[1]]] = logits[phase(at) % logits.len()];
+        }
+        Self::from_outputs(&outputs, heads)
     }
 
     /// Replaces the value head's outputs with the values.

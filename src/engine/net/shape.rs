@@ -1,11 +1,13 @@
 //! The one description of the network's layers. The burn module, float32, int8, the model file and
 //! the ONNX graph all walk through [`Shape::layers`], and know no layer by name or place.
 
+use super::features::COUNTS;
 use super::{Activation, Features, OUTPUTS};
 use crate::engine::options::{OneOf, section};
 
 pub const MAX_WIDTH: usize = 2048;
 pub const MAX_BLOCKS: usize = 16;
+const MAX_VALUE_HEADS: usize = 4 * COUNTS;
 
 section! {
     /// A residual MLP: an input layer, `blocks` of two layers each, and an output layer.
@@ -18,6 +20,9 @@ section! {
         /// Models before version 3 name none, and have ReLU.
         #[serde(default)]
         activation: Activation = Activation::Relu, OneOf(&Activation::NAMES);
+        /// With none, the value comes from the output layer.
+        #[serde(default)]
+        value_heads: usize = 0, 0..=MAX_VALUE_HEADS;
     }
 }
 
@@ -73,9 +78,21 @@ impl Shape {
         layers
     }
 
+    /// The layer beside the output layer, with the same inputs, that holds the value heads. Each has
+    /// two outputs: the logits of a win for the tigers and for the children, beside a draw's 0.
+    pub fn value_layer(&self) -> Option<LayerShape> {
+        let output = self.layers().pop().filter(|_| self.value_heads > 0)?;
+        Some(LayerShape { name: "value".into(), outputs: 2 * self.value_heads, ..output })
+    }
+
+    /// The chain, and then any value layer.
+    pub fn all_layers(&self) -> impl Iterator<Item = LayerShape> + use<> {
+        self.layers().into_iter().chain(self.value_layer())
+    }
+
     /// Each matrix's name, rows and columns: for each layer its weight, then its bias.
     pub fn matrices(&self) -> impl Iterator<Item = (String, usize, usize)> + use<> {
-        self.layers().into_iter().flat_map(|LayerShape { name, inputs, outputs, .. }| {
+        self.all_layers().flat_map(|LayerShape { name, inputs, outputs, .. }| {
             [(format!("{name}.weight"), inputs, outputs), (format!("{name}.bias"), 1, outputs)]
         })
     }
@@ -86,7 +103,7 @@ impl Shape {
 
     /// With every layer taken as dense, as the exported graph has them.
     pub fn flops_per_position(&self) -> usize {
-        self.layers().iter().map(|layer| 2 * layer.inputs * layer.outputs).sum()
+        self.all_layers().map(|layer| 2 * layer.inputs * layer.outputs).sum()
     }
 
     /// Whether the two differ in nothing but their features.
@@ -95,6 +112,8 @@ impl Shape {
     }
 
     pub fn is_within_limits(&self) -> bool {
-        (8..=MAX_WIDTH).contains(&self.width) && self.blocks <= MAX_BLOCKS
+        (8..=MAX_WIDTH).contains(&self.width)
+            && self.blocks <= MAX_BLOCKS
+            && self.value_heads <= MAX_VALUE_HEADS
     }
 }

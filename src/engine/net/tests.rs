@@ -10,19 +10,25 @@ fn model(width: usize, blocks: usize) -> Model {
     model_with(width, blocks, Activation::Relu)
 }
 
+/// Those without a ReLU also have value heads.
 fn model_with(width: usize, blocks: usize, activation: Activation) -> Model {
     let features = if width % 16 == 8 { Features::Pairs } else { Features::Board };
+    let value_heads = if activation == Activation::Relu { 0 } else { 12 };
     let mut weights = Weights::random(
-        &Shape { width, blocks, features, activation },
+        &Shape { width, blocks, features, activation, value_heads },
         &mut stream(1, Purpose::Weights, 0),
     );
-    weights.heads.value = ValueHead::SoftmaxDifference;
+    if value_heads == 0 {
+        weights.heads.value = ValueHead::SoftmaxDifference;
+    }
     // A new network's later layers and pair features are nearly zero, which would hide their faults.
     for (matrix, (name, ..)) in weights.matrices.iter_mut().zip(weights.shape.matrices()) {
         for (value, index) in matrix.values.iter_mut().zip(0_u32..) {
             match name.as_str() {
                 bias if bias.ends_with("bias") => *value = (index % 7) as f32 * 0.05 - 0.15,
-                late if late.contains("second") || late.contains("output") => *value *= 12.0,
+                late if ["second", "output", "value"].iter().any(|part| late.contains(part)) => {
+                    *value *= 12.0
+                }
                 _ if *value == 0.0 => *value = (index % 11) as f32 * 0.02 - 0.1,
                 _ => {}
             }
@@ -130,6 +136,25 @@ fn an_evaluation_does_not_depend_on_its_batch() {
         assert!(alone.0.iter().zip(expected.0).all(|(a, b)| (a - b).abs() < 1e-5));
     }
     assert!(evaluator.evaluate(&[]).is_empty());
+}
+
+#[test]
+fn values_from_what_a_move_changes_are_the_bits_of_a_whole_pass() {
+    for (inference, rules) in tuned().flat_map(|way| Rules::PRESETS.map(|(_, rules)| (way, rules)))
+    {
+        let mut evaluator =
+            inference.network(&model_with(72, 0, Activation::Leaky).weights).evaluator();
+        for parent in positions(rules).into_iter().step_by(5) {
+            let after: Vec<_> =
+                parent.moves(&rules).iter().map(|&legal| parent.after(legal, &rules)).collect();
+            let mut values = vec![Value::DRAW; after.len()];
+            evaluator.values_after(&parent, &after, &mut values);
+            assert!(
+                evaluator.evaluate(&after).iter().map(Prediction::value).eq(values),
+                "{parent}"
+            );
+        }
+    }
 }
 
 #[test]

@@ -27,12 +27,13 @@ impl Weights {
     /// Only the board's features start with any weight.
     pub fn random(shape: &Shape, random: &mut Random) -> Self {
         let board_only = Shape { features: Features::Board, ..*shape };
-        let matrices = board_only.layers().into_iter().flat_map(|layer| {
+        let matrices = board_only.all_layers().flat_map(|layer| {
             let (rows, columns, bound) = (layer.inputs, layer.outputs, layer.initial_bound);
             let values = (0..rows * columns).map(|_| bound * random.random_range(-1.0..1.0));
             [Matrix { rows, columns, values: values.collect() }, Matrix::zeros(1, columns)]
         });
-        let heads = Heads { value: ValueHead::Tanh, has_practical: false };
+        let value = if shape.value_heads > 0 { ValueHead::WinLoss } else { ValueHead::Tanh };
+        let heads = Heads { value, has_practical: false };
         Self { matrices: matrices.collect(), shape: board_only, heads }
             .with_features(shape.features)
     }
@@ -50,7 +51,8 @@ impl Weights {
     pub fn with_practical_head(mut self, is_wanted: bool) -> Self {
         if is_wanted && !self.heads.has_practical {
             let takes_all_three = self.heads.value == ValueHead::SoftmaxDifference;
-            for matrix in self.matrices.iter_mut().rev().take(2) {
+            let output = 2 * (self.shape.layers().len() - 1);
+            for matrix in &mut self.matrices[output..output + 2] {
                 for row in matrix.values.chunks_exact_mut(matrix.columns) {
                     // A softmax stays the same when all of its inputs are lowered alike.
                     let lowered = if takes_all_three { row[PRACTICAL] } else { 0.0 };
@@ -71,8 +73,16 @@ impl Weights {
         pairs.map(|(shape, [weight, bias])| Layer { shape, weight, bias }).collect()
     }
 
+    pub fn value_layer(&self) -> Option<Layer<'_>> {
+        let (shape, [weight, bias]) = (self.shape.value_layer()?, self.matrices.last_chunk()?);
+        Some(Layer { shape, weight, bias })
+    }
+
     pub fn is_finite(&self) -> bool {
-        self.matrices.iter().flat_map(|matrix| &matrix.values).all(|value| value.is_finite())
+        // Without an early exit, the loop becomes vector code.
+        let is_finite =
+            |values: &[f32]| values.iter().fold(true, |all, value| all & value.is_finite());
+        self.matrices.iter().all(|matrix| is_finite(&matrix.values))
     }
 
     /// Whether stored weights make a network.

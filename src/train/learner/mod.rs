@@ -10,15 +10,16 @@ mod targets;
 mod tests;
 
 use burn::tensor::Tensor;
-use module::PolicyValueNet;
+use module::{Gradients, PolicyValueNet};
 pub use optimiser::Moments;
 use optimiser::{Step, flushed};
+use rand::seq::SliceRandom;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
-use targets::Targets;
+use targets::{Shard, Targets};
 
 use super::Config;
-use super::replay::{Example, Replay};
+use super::replay::{Replay, ValueSample};
 use super::settings::{LearnerSettings, OptimiserKind};
 use crate::arena::backend::tensors::to_tensor;
 use crate::engine::net::Weights;
@@ -43,13 +44,15 @@ pub struct Losses {
 
 impl Learner {
     pub fn new(weights: Weights, config: &Config) -> Self {
-        let layers = weights.layers();
-        let moments = layers.iter().enumerate().flat_map(|(index, layer)| {
-            let is_inner = index > 0 && index + 1 < layers.len();
-            let takes_muon = is_inner && config.learner.optimiser == OptimiserKind::Muon;
-            let of_weight = if takes_muon { Moments::muon } else { Moments::adamw };
-            [of_weight(layer.weight), Moments::adamw(layer.bias)]
-        });
+        let inner_layers = 1..weights.shape.layers().len() - 1;
+        let moments = weights.matrices.as_chunks().0.iter().enumerate().flat_map(
+            |(layer, [weight, bias])| {
+                let takes_muon = inner_layers.contains(&layer)
+                    && config.learner.optimiser == OptimiserKind::Muon;
+                let of_weight = if takes_muon { Moments::muon } else { Moments::adamw };
+                [of_weight(weight), Moments::adamw(bias)]
+            },
+        );
         let (moments, random) = (moments.collect(), stream(config.train.seed, Purpose::Learner, 0));
         Self { weights, steps: 0, moments, random }
     }
@@ -61,11 +64,12 @@ impl Learner {
             && pairs.all(|(moments, matrix)| moments.fits(matrix))
     }
 
-    /// Takes an iteration's steps, and returns their mean losses. After an error the learner is
-    /// not to be used again.
+    /// Takes an iteration's steps, and returns their mean losses. The steps share out `one_ply`, so
+    /// that each of those is learned from once. After an error the learner is not to be used again.
     pub fn learn(
         &mut self,
         replay: &Replay,
+        mut one_ply: Vec<ValueSample>,
         config: &Config,
         planned_steps: u64,
         stop: &Stop,
@@ -74,16 +78,23 @@ impl Learner {
         let mut tensors: Vec<_> =
             self.weights.matrices.drain(..).map(|each| to_tensor(each, &device)).collect();
         let mut moments: Vec<_> = self.moments.drain(..).map(|each| each.onto(&device)).collect();
-        let (mut total, mut scored) = (Losses::default(), 0);
-        for _ in 0..config.steps_per_iteration() {
+        let (mut total, mut scored, steps) = (Losses::default(), 0, config.steps_per_iteration());
+        one_ply.shuffle(&mut self.random);
+        for step in 0..steps {
             stop.check()?;
-            let batch: Vec<_> = (0..settings.batch)
+            let searched: Vec<_> = (0..settings.batch)
                 .map(|_| replay.draw(settings.mirror, &mut self.random))
                 .collect();
-            scored += batch.iter().filter(|example| !example.sample.is_practical()).count();
-            let shards = batch.par_chunks(settings.shard_size());
-            let (gradients, losses): (Vec<_>, Vec<_>) =
-                shards.map(|shard| gradients(&self.weights, &tensors, shard, config)).unzip();
+            scored += searched.iter().filter(|example| !example.sample.is_practical()).count();
+            let fresh = &one_ply[step * one_ply.len() / steps..(step + 1) * one_ply.len() / steps];
+            let (size, batch) = (settings.shard_size(), searched.len() + fresh.len());
+            let shards = searched.par_chunks(size).map(Shard::Searched);
+            // These are cheaper, so a shard takes more of them.
+            let shards =
+                shards.chain(fresh.par_chunks(4 * size).map(Shard::ValuesOnly)).with_max_len(1);
+            let (gradients, losses): (Vec<_>, Vec<_>) = shards
+                .map(|shard| gradients(&self.weights, &tensors, shard, batch, config))
+                .unzip();
             for Losses { policy, value } in losses {
                 (total.policy, total.value) = (total.policy + policy, total.value + value);
             }
@@ -98,22 +109,22 @@ impl Learner {
         if !self.weights.is_finite() {
             return Err(self.diverged());
         }
-        let examples = scored.max(1) as f64;
-        Ok(Losses { policy: total.policy / examples, value: total.value / examples })
+        let [policies, values] = [scored, scored + one_ply.len()].map(|count| count.max(1) as f64);
+        Ok(Losses { policy: total.policy / policies, value: total.value / values })
     }
 
     /// Adds up the shards' gradients in order, and updates each tensor.
     fn step(
         &mut self,
         tensors: Vec<Tensor<2>>,
-        shards: Vec<Vec<Tensor<2>>>,
+        shards: Vec<Gradients>,
         moments: &mut [Moments<Tensor<2>>],
         learning_rate: f64,
         &LearnerSettings { muon_every, weight_decay, .. }: &LearnerSettings,
     ) -> Vec<Tensor<2>> {
         let mut parts = vec![Vec::new(); tensors.len()];
         for shard in shards {
-            parts.iter_mut().zip(shard).for_each(|(parts, gradient)| parts.push(gradient));
+            parts.iter_mut().zip(shard).for_each(|(parts, gradient)| parts.extend(gradient));
         }
         let each = tensors.into_par_iter().zip(parts).zip(moments).enumerate().with_max_len(1);
         let updated = each.map(|(index, ((tensor, parts), moments))| {
@@ -137,19 +148,19 @@ impl Learner {
     }
 }
 
-/// A shard's part of the batch's gradient, and the sums of its losses. `tensors` are the weights.
+/// A shard's part of the gradient of a batch of this size, and the sums of its losses. `tensors` are
+/// the matrices of `weights`, as they are now.
 fn gradients(
-    Weights { shape, heads, .. }: &Weights,
+    weights: &Weights,
     tensors: &[Tensor<2>],
-    shard: &[Example<'_>],
+    shard: Shard<'_>,
+    batch: usize,
     config: &Config,
-) -> (Vec<Tensor<2>>, Losses) {
-    let network = PolicyValueNet::tracking(shape, tensors);
-    let active = shard.iter().map(|example| shape.features.active(&example.position()));
-    let outputs = network.forward(active.collect());
-    let targets = Targets::new(shard, &config.rules, &outputs.device());
-    let loss = loss::loss(outputs, targets, *heads, &config.learner);
-    let gradients = network.gradients(&(loss.total / config.learner.batch as f32));
-    let [policy, value] = [loss.policy, loss.value].map(|sum| sum.into_scalar::<f32>().into());
-    (gradients, Losses { policy, value })
+) -> (Gradients, Losses) {
+    let network = PolicyValueNet::tracking(&weights.shape, tensors);
+    let targets = Targets::new(shard, &config.rules, &tensors[0].device().autodiff());
+    let loss = loss::loss(&network, weights, &targets, &config.learner);
+    let gradients = network.gradients(&(loss.total / batch as f32));
+    let number = |sum: Tensor<1>| f64::from(sum.into_scalar::<f32>());
+    (gradients, Losses { policy: loss.policy.map_or(0.0, number), value: number(loss.value) })
 }

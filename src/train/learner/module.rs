@@ -3,17 +3,23 @@
 use std::sync::Arc;
 
 use burn::module::{Module, Param, ParamId};
-use burn::tensor::Tensor;
 use burn::tensor::module::linear;
+use burn::tensor::{Tensor, TensorData};
 
 use super::sparse::sparse_linear;
 use crate::arena::backend::tensors::finish_layer;
-use crate::engine::net::features::Active;
+use crate::engine::game::Position;
+use crate::engine::net::features::{Active, phase};
 use crate::engine::net::{LayerShape, Shape};
+
+pub type Gradients = Vec<Option<Tensor<2>>>;
 
 #[derive(Module, Debug)]
 pub struct PolicyValueNet {
-    layers: Vec<Layer>,
+    /// The first layer, and every other hidden one.
+    trunk: Vec<Layer>,
+    output: Layer,
+    value_heads: Option<Layer>,
 }
 
 #[derive(Module, Debug)]
@@ -38,29 +44,57 @@ impl PolicyValueNet {
             bias: tracked(2 * index + 1),
             shape,
         };
-        Self { layers: shape.layers().into_iter().enumerate().map(layer).collect() }
+        let mut trunk: Vec<Layer> = shape.all_layers().enumerate().map(layer).collect();
+        let value_heads = trunk.pop_if(|_| shape.value_heads > 0);
+        let output = trunk.remove(trunk.len() - 1);
+        Self { trunk, output, value_heads }
     }
 
-    /// A row of outputs for each position's active features.
-    pub fn forward(&self, active: Arc<[Active]>) -> Tensor<2> {
-        let first = &self.layers[0];
-        let sums = sparse_linear(active, first.weight.val(), first.bias.val());
+    /// The last hidden layer, with a row for each position's active features.
+    pub fn trunk(&self, active: Vec<Active>) -> Tensor<2> {
+        let first = &self.trunk[0];
+        let sums = sparse_linear(Arc::new(active), first.weight.val(), first.bias.val());
         let (mut latest, mut earlier) = (finish_layer(&first.shape, sums, None), None);
-        for Layer { weight, bias, shape } in &self.layers[1..] {
-            let sums = linear(latest.clone(), weight.val(), Some(bias.val().squeeze_dim(0)));
-            (latest, earlier) = (finish_layer(shape, sums, earlier), Some(latest));
+        for layer in &self.trunk[1..] {
+            let sums = layer.forward(latest.clone());
+            (latest, earlier) = (finish_layer(&layer.shape, sums, earlier), Some(latest));
         }
         latest
     }
 
-    /// The gradient of a loss by each of the tensors that the module was made of.
-    pub fn gradients(&self, loss: &Tensor<1>) -> Vec<Tensor<2>> {
+    pub fn outputs(&self, trunk: Tensor<2>) -> Tensor<2> {
+        self.output.forward(trunk)
+    }
+
+    /// The logits of a win for the tigers, of one for the children and of a draw, by each position's
+    /// own value head, if the network has such heads.
+    pub fn outcome_logits(&self, trunk: Tensor<2>, positions: &[Position]) -> Option<Tensor<2>> {
+        let (layer, device) = (self.value_heads.as_ref()?, trunk.device());
+        let first_column = |at| (2 * phase(at) % layer.shape.outputs) as i32;
+        let columns: Vec<i32> = positions
+            .iter()
+            .map(first_column)
+            .flat_map(|first| [first, first + 1, first])
+            .collect();
+        let columns = Tensor::from_data(TensorData::new(columns, [positions.len(), 3]), &device);
+        Some(
+            layer.forward(trunk).gather(1, columns)
+                * Tensor::from_floats([[1.0, 1.0, 0.0]], &device),
+        )
+    }
+
+    /// The gradient of a loss by each of the tensors that the module was made of, where the loss
+    /// depends on it.
+    pub fn gradients(&self, loss: &Tensor<1>) -> Gradients {
         let mut gradients = loss.backward();
-        let parameters =
-            self.layers.iter().flat_map(|layer| [layer.weight.val(), layer.bias.val()]);
-        let gradient = |parameter: Tensor<2>| {
-            parameter.grad_remove(&mut gradients).unwrap_or_else(|| parameter.inner().zeros_like())
-        };
-        parameters.map(gradient).collect()
+        let layers = self.trunk.iter().chain([&self.output]).chain(&self.value_heads);
+        let parameters = layers.flat_map(|layer| [layer.weight.val(), layer.bias.val()]);
+        parameters.map(|parameter| parameter.grad_remove(&mut gradients)).collect()
+    }
+}
+
+impl Layer {
+    fn forward(&self, inputs: Tensor<2>) -> Tensor<2> {
+        linear(inputs, self.weight.val(), Some(self.bias.val().squeeze_dim(0)))
     }
 }

@@ -23,7 +23,7 @@ use crate::engine::net::features::Active;
 const STRIP: usize = 64;
 
 /// `features × weight + bias`, with a row for each position.
-pub fn sparse_linear(active: Arc<[Active]>, weight: Tensor<2>, bias: Tensor<2>) -> Tensor<2> {
+pub fn sparse_linear(active: Arc<Vec<Active>>, weight: Tensor<2>, bias: Tensor<2>) -> Tensor<2> {
     let device = weight.device();
     if device.clone().without_autodiff() != Device::flex() {
         // A GPU has products to spare, and autodiff knows this one.
@@ -38,12 +38,12 @@ trait SparseLinear: Backend {
     fn sparse_linear(
         weight: FloatTensor<Self>,
         bias: FloatTensor<Self>,
-        active: Arc<[Active]>,
+        active: Arc<Vec<Active>>,
     ) -> FloatTensor<Self>;
 }
 
 impl SparseLinear for Flex {
-    fn sparse_linear(weight: FlexTensor, bias: FlexTensor, active: Arc<[Active]>) -> FlexTensor {
+    fn sparse_linear(weight: FlexTensor, bias: FlexTensor, active: Arc<Vec<Active>>) -> FlexTensor {
         let (weight, bias, width) = (weight.to_contiguous(), bias.to_contiguous(), bias.shape()[1]);
         let sums = sum_rows(weight.storage(), &bias.storage()[..width], &active);
         FlexTensor::from_data(TensorData::new(sums, [active.len(), width]))
@@ -54,7 +54,7 @@ impl<C: CheckpointStrategy> SparseLinear for Autodiff<Flex, C> {
     fn sparse_linear(
         weight: FloatTensor<Self>,
         bias: FloatTensor<Self>,
-        active: Arc<[Active]>,
+        active: Arc<Vec<Active>>,
     ) -> FloatTensor<Self> {
         let step = SparseBackward { active: active.clone(), features: weight.shape()[0] };
         let tracked = step.prepare::<C>([weight.node(), bias.node()]).compute_bound();
@@ -68,7 +68,7 @@ impl<C: CheckpointStrategy> SparseLinear for Autodiff<Flex, C> {
 
 #[derive(Debug)]
 struct SparseBackward {
-    active: Arc<[Active]>,
+    active: Arc<Vec<Active>>,
     features: usize,
 }
 

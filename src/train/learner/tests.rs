@@ -7,19 +7,22 @@ use crate::engine::game::tests::random_games;
 use crate::engine::game::{MAX_MOVES, Value};
 use crate::engine::net::{Activation, Heads, Matrix, OUTPUTS, Prediction, ValueHead};
 use crate::train::checkpoint::Checkpoint;
-use crate::train::replay::Sample;
+use crate::train::replay::{Example, Sample};
 
-const HEADS: [Heads; 3] = [
-    Heads { value: ValueHead::SoftmaxDifference, has_practical: false },
-    Heads { value: ValueHead::Tanh, has_practical: true },
-    Heads { value: ValueHead::WinLoss, has_practical: true },
+/// Each with its number of value heads.
+const HEADS: [(Heads, usize); 4] = [
+    (Heads { value: ValueHead::SoftmaxDifference, has_practical: false }, 0),
+    (Heads { value: ValueHead::Tanh, has_practical: true }, 0),
+    (Heads { value: ValueHead::WinLoss, has_practical: true }, 0),
+    (Heads { value: ValueHead::WinLoss, has_practical: true }, 6),
 ];
 
 /// A width that is no multiple of the sparse layer's strip, and later layers that are not near zero.
-fn network(activation: &str, heads: Heads) -> (Config, Weights) {
+fn network(activation: &str, (heads, value_heads): (Heads, usize)) -> (Config, Weights) {
     let activation = format!("network.activation={activation}");
     let changes = ["learner.batch=6", "network.width=72", "network.features=pairs", &activation];
-    let config = Config::load("smoke", &changes).unwrap();
+    let mut config = Config::load("smoke", &changes).unwrap();
+    config.network.value_heads = value_heads;
     let mut weights = Weights::random(&config.network, &mut stream(1, Purpose::Weights, 0));
     let later = weights.matrices[4..].iter_mut().flat_map(|matrix| &mut matrix.values);
     later.for_each(|value| *value *= 5.0);
@@ -69,6 +72,22 @@ fn plain_loss(
             || example.policy(&config.rules).map(|(m, p)| (f64::from(said.logit(m)), f64::from(p)));
         let total: f64 = moves().map(|(logit, _)| logit.exp()).sum();
         let policy: f64 = moves().map(|(logit, share)| share * (total.ln() - logit)).sum();
+        if let Some(layer) = weights.value_layer() {
+            // With one logit far down, the value gives the other away.
+            let odds = |side: usize| {
+                let mut alone = weights.clone();
+                let bias = alone.matrices.last_mut().unwrap();
+                (1 - side..layer.shape.outputs)
+                    .step_by(2)
+                    .for_each(|column| bias.values[column] = -50.0);
+                let chance = f64::from(predictions(&alone, &[*example])[0].value().0.abs());
+                chance / (1.0 - chance)
+            };
+            let (odds, target) = ([odds(0), odds(1)], f64::from(example.sample.value.0));
+            let error = (1.0 + odds[0] + odds[1]).ln()
+                - target.abs() * odds[usize::from(target > 0.0)].ln();
+            return policy + f64::from(config.learner.value_weight) * error;
+        }
         policy + cross_entropy(said.value()) * 0.6 / (0.1 + f64::from(before.value().0.abs()))
     };
     examples.iter().zip(both).map(loss).sum::<f64>() / examples.len() as f64
@@ -80,11 +99,13 @@ fn gradients_agree_with_finite_differences() {
         Activation::NAMES.into_iter().flat_map(|a| HEADS.map(|h| (a, h)))
     {
         let (config, weights) = network(activation, heads);
-        let samples = samples(&config, heads);
+        let samples = samples(&config, weights.heads);
         let examples: Vec<_> =
             samples.iter().map(|sample| Example { sample, mirrored: true }).collect();
-        let (found, _) = gradients(&weights, &tensors(&weights), &examples, &config);
-        for (index, Matrix { values: gradient, .. }) in found.into_iter().map(to_matrix).enumerate()
+        let (found, _) =
+            gradients(&weights, &tensors(&weights), Shard::Searched(&examples), 6, &config);
+        for (index, Matrix { values: gradient, .. }) in
+            found.into_iter().map(|gradient| to_matrix(gradient.unwrap())).enumerate()
         {
             // Along the gradient itself, so that every entry counts.
             let length = gradient.iter().map(|entry| entry * entry).sum::<f32>().sqrt();
@@ -112,7 +133,7 @@ fn the_module_gives_the_references_numbers() {
             samples.iter().map(|sample| Example { sample, mirrored: false }).collect();
         let active = samples.iter().map(|sample| weights.shape.features.active(&sample.position));
         let module = PolicyValueNet::tracking(&weights.shape, &tensors(&weights));
-        let outputs = to_matrix(module.forward(active.collect())).values;
+        let outputs = to_matrix(module.outputs(module.trunk(active.collect()))).values;
         for (row, expected) in outputs.chunks(OUTPUTS).zip(predictions(&weights, &examples)) {
             let found = Prediction::from_outputs(row, weights.heads);
             assert!(
@@ -149,7 +170,7 @@ fn a_stored_optimiser_goes_on_from_its_moments() {
         let mut forgetful = state.clone();
         forgetful.learner.moments = Learner::new(state.learner.weights.clone(), &config).moments;
         let [resumed, forgetful] = [state, forgetful].map(|mut state| {
-            state.learn(&config, &Stop::default()).unwrap();
+            state.learn(&config, Vec::new(), &Stop::default()).unwrap();
             state.learner.weights.matrices
         });
         assert!(resumed.iter().zip(&forgetful).all(|(a, b)| a != b));

@@ -5,22 +5,32 @@ use std::array::from_fn;
 
 use bytemuck::{Zeroable, cast_slice_mut, zeroed_vec};
 
-use super::packing::{Dense, InputLayer, Layers};
-use super::panels::{Bytes, CHUNK, Floats, PANEL, Quads, Sums};
-use crate::engine::game::Position;
+use super::packing::{Dense, Layers};
+use super::panels::{Bytes, CHUNK, Floats, PANEL, Quads, Sums, Words};
+use crate::engine::game::{Position, Value};
+use crate::engine::net::features::Changes;
+use crate::engine::net::{OUTPUTS, WIN_LOGITS};
 
-/// Up to [`CHUNK`] positions to evaluate.
+/// Positions to evaluate.
 pub struct Pass<'a> {
     pub layers: &'a Layers,
     pub scratch: &'a mut Scratch,
     pub positions: &'a [Position],
-    pub outputs: &'a mut [Floats],
+    pub wanted: Wanted<'a>,
+}
+
+pub enum Wanted<'a> {
+    /// The last layer's outputs, for up to [`CHUNK`] positions.
+    Outputs(&'a mut [Floats]),
+    /// The values of a position's successors, from value heads that take the first layer.
+    ValuesAfter(&'a Position, &'a mut [Value]),
 }
 
 /// A row of panels for each position.
 pub struct Scratch {
     /// Layers write to these in turn, so a residual layer finds its skip where it is to write.
     activations: [Vec<Floats>; 2],
+    first_sums: Vec<Words>,
     inputs: Inputs,
 }
 
@@ -42,7 +52,11 @@ impl Scratch {
             ranges: Vec::new(),
             sums: Zeroable::zeroed(),
         };
-        Self { activations: [zeroed_vec(size), zeroed_vec(size)], inputs }
+        Self {
+            activations: [zeroed_vec(size), zeroed_vec(size)],
+            first_sums: zeroed_vec(panels),
+            inputs,
+        }
     }
 }
 
@@ -51,41 +65,75 @@ impl Pass<'_> {
     /// of outputs. It gives the sums for each row.
     #[inline(always)]
     pub fn run(self, multiply: impl Multiply) {
-        let Scratch { activations: [latest, earlier], inputs } = self.scratch;
-        let Layers { input, dense, .. } = self.layers;
-        let (count, mut panels) = (self.positions.len(), input.panels());
-        for (position, row) in self.positions.iter().zip(latest.chunks_exact_mut(panels)) {
-            embed(input, position, row);
+        let Self { layers, scratch, positions, wanted } = self;
+        match wanted {
+            Wanted::Outputs(outputs) => scratch.outputs(layers, positions, multiply, outputs),
+            Wanted::ValuesAfter(parent, values) => {
+                scratch.values(layers, parent, positions, values)
+            }
         }
-        for (index, layer) in dense.iter().enumerate() {
-            inputs.quantise(&latest[..count * panels], panels, layer.weight_sums.is_some());
-            let outputs =
-                if index + 1 == dense.len() { &mut *self.outputs } else { &mut earlier[..] };
-            inputs.apply(layer, multiply, outputs);
+    }
+}
+
+impl Scratch {
+    #[inline(always)]
+    fn outputs(
+        &mut self,
+        layers: &Layers,
+        positions: &[Position],
+        multiply: impl Multiply,
+        outputs: &mut [Floats],
+    ) {
+        let Self { activations: [latest, earlier], first_sums, inputs } = self;
+        let Layers { input, dense, value_heads, .. } = layers;
+        let Some((last, hidden)) = dense.split_last() else { return };
+        let (count, mut panels) = (positions.len(), input.panels());
+        for (position, row) in positions.iter().zip(latest.chunks_exact_mut(panels)) {
+            input.sum(&input.features.active(position), first_sums);
+            input.activate(first_sums, &[], row);
+        }
+        for layer in hidden {
+            inputs.apply(layer, &latest[..count * panels], multiply, earlier);
             std::mem::swap(latest, earlier);
             panels = layer.scales.len();
+        }
+        inputs.apply(last, &latest[..count * panels], multiply, outputs);
+        let Some(value_heads) = value_heads else { return };
+        let rows = cast_slice_mut::<_, f32>(outputs).chunks_exact_mut(OUTPUTS);
+        for ((position, trunk), row) in positions.iter().zip(latest.chunks_exact(panels)).zip(rows)
+        {
+            [row[WIN_LOGITS[0]], row[WIN_LOGITS[1]]] = value_heads.logits(position, trunk);
+        }
+    }
+
+    #[inline(always)]
+    fn values(
+        &mut self,
+        layers: &Layers,
+        parent: &Position,
+        successors: &[Position],
+        values: &mut [Value],
+    ) {
+        let Layers { input, heads, value_heads: Some(value_heads), .. } = layers else { return };
+        let trunk = &mut self.activations[0][..input.panels()];
+        // A step passes the turn, and keeps the parity.
+        let passed = parent.with_to_move(parent.to_move().opponent());
+        let shared = input.features.of(&passed, parent.is_odd());
+        input.sum(&shared.active(), &mut self.first_sums);
+        let mut changes = Changes::new();
+        for (position, value) in successors.iter().zip(values) {
+            let own = input.features.of(position, position.is_odd());
+            changes.clear();
+            own.for_each_change(&shared, |change| changes.push(change));
+            input.activate(&self.first_sums, &changes, trunk);
+            let [tigers, children] = value_heads.logits(position, trunk);
+            *value = Value(heads.value.value([tigers, 0.0, children]));
         }
     }
 }
 
 pub trait Multiply: Fn(&[Bytes], usize, &[Quads], &mut [Sums; CHUNK]) + Copy {}
 impl<F: Fn(&[Bytes], usize, &[Quads], &mut [Sums; CHUNK]) + Copy> Multiply for F {}
-
-#[inline(always)]
-fn embed(layer: &InputLayer, position: &Position, row: &mut [Floats]) {
-    let active = layer.features.active(position);
-    for (weights, floats) in layer.rows.chunks_exact(layer.features.count() + 1).zip(row) {
-        let mut sums = weights[layer.features.count()].0;
-        for &feature in &active {
-            let added = &weights[usize::from(feature)].0;
-            sums = from_fn(|unit| sums[unit].wrapping_add(added[unit]));
-        }
-        *floats = Floats(sums.map(|sum| f32::from(sum) * layer.scale));
-        if let Some(activation) = layer.activation {
-            activation.apply(&mut floats.0);
-        }
-    }
-}
 
 impl Inputs {
     /// Scales each position's activations so that the largest is 255, and the least or zero is 0.
@@ -118,7 +166,14 @@ impl Inputs {
 
     /// For a residual layer, `outputs` must hold the skip.
     #[inline(always)]
-    fn apply(&mut self, layer: &Dense, multiply: impl Multiply, outputs: &mut [Floats]) {
+    fn apply(
+        &mut self,
+        layer: &Dense,
+        inputs: &[Floats],
+        multiply: impl Multiply,
+        outputs: &mut [Floats],
+    ) {
+        self.quantise(inputs, layer.input_panels(), layer.weight_sums.is_some());
         let (count, bytes) = (self.ranges.len(), &self.bytes[..CHUNK * self.panels]);
         let outputs = &mut outputs[..count * layer.scales.len()];
         for (panel, weights) in layer.weights.chunks_exact(self.panels * PANEL / 4).enumerate() {

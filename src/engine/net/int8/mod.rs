@@ -8,21 +8,24 @@
 #[cfg_attr(target_arch = "x86_64", path = "x86/mod.rs")]
 #[cfg_attr(not(target_arch = "x86_64"), path = "no_extension.rs")]
 mod extension;
+mod first_layer;
 mod forward;
 mod packing;
 mod panels;
 mod portable;
+mod value_heads;
 
 use std::sync::Arc;
 
 use bytemuck::Zeroable;
 use extension::Extension;
-use forward::{Pass, Scratch};
+use forward::{Pass, Scratch, Wanted};
 use packing::{Layers, Order};
 use panels::CHUNK;
 
+use super::evaluator::copy_values;
 use super::{Evaluator, Network, Prediction, Weights};
-use crate::engine::game::Position;
+use crate::engine::game::{Position, Value};
 
 /// Instructions that this processor has. `None` stands for the portable loops.
 #[derive(Clone, Copy)]
@@ -32,6 +35,13 @@ impl Instructions {
     /// Fastest first.
     pub fn detect() -> impl Iterator<Item = Self> {
         Extension::detect().map(Some).chain([None]).map(Self)
+    }
+
+    fn run(self, pass: Pass<'_>) {
+        match self.0 {
+            Some(extension) => extension.run(pass),
+            None => portable::forward(pass),
+        }
     }
 
     pub const fn name(self) -> &'static str {
@@ -77,14 +87,19 @@ impl Evaluator for Int8Evaluator {
         // Chunks of equal size leave no small one to load every weight for.
         let size = positions.len().div_ceil(positions.len().div_ceil(CHUNK).max(1)).max(1);
         for (positions, outputs) in positions.chunks(size).zip(predictions.chunks_mut(size)) {
-            let outputs = bytemuck::cast_slice_mut(outputs);
-            let pass = Pass { layers, scratch, positions, outputs };
-            match instructions.0 {
-                Some(extension) => extension.run(pass),
-                None => portable::forward(pass),
-            }
+            let wanted = Wanted::Outputs(bytemuck::cast_slice_mut(outputs));
+            instructions.run(Pass { layers, scratch, positions, wanted });
         }
         predictions.iter_mut().for_each(|prediction| prediction.finish(layers.heads));
         predictions
+    }
+
+    fn values_after(&mut self, parent: &Position, successors: &[Position], values: &mut [Value]) {
+        let Self { network: Int8Network { layers, instructions }, scratch, .. } = self;
+        if layers.value_heads.is_none() || layers.dense.len() > 1 {
+            return copy_values(self.evaluate(successors), values);
+        }
+        let wanted = Wanted::ValuesAfter(parent, values);
+        instructions.run(Pass { layers, scratch, positions: successors, wanted });
     }
 }

@@ -5,6 +5,7 @@ use std::array::from_fn;
 use bytemuck::pod_collect_to_vec;
 
 use super::panels::{Floats, PANEL, Quads, Words};
+use super::value_heads::ValueHeads;
 use crate::engine::net::features::MOST_ACTIVE;
 use crate::engine::net::{Activation, Features, Heads, Layer, Matrix, Weights};
 
@@ -24,6 +25,7 @@ pub struct Layers {
     /// Every layer after the first.
     pub dense: Vec<Dense>,
     pub heads: Heads,
+    pub value_heads: Option<ValueHeads>,
 }
 
 pub struct InputLayer {
@@ -58,6 +60,7 @@ impl Layers {
             input: InputLayer::pack(&layers[0], weights.shape.features),
             dense: dense.collect(),
             heads: weights.heads,
+            value_heads: weights.value_layer().as_ref().map(ValueHeads::pack),
         }
     }
 }
@@ -92,6 +95,10 @@ impl InputLayer {
 }
 
 impl Dense {
+    pub const fn input_panels(&self) -> usize {
+        self.weights.len() / self.scales.len() / (PANEL / 4)
+    }
+
     fn pack(&Layer { ref shape, weight, bias }: &Layer<'_>, is_signed: bool, order: Order) -> Self {
         let [inputs, outputs] = [weight.rows, weight.columns].map(|n| n.next_multiple_of(PANEL));
         // Without VNNI each two products are added in 16 bits, which holds 255 × 128. So two

@@ -1,0 +1,42 @@
+//! Positions drawn at random. Under odd rules a draw may fail.
+
+use rand::RngExt;
+use rand::seq::IndexedRandom;
+
+use super::board::{POINTS, Point};
+use super::{Bitboard, Position, Rules, Side};
+use crate::engine::random::Random;
+
+/// Any number of children that the rules allow, and either side to move.
+pub fn scattered(rules: &Rules, random: &mut Random) -> Option<Position> {
+    let to_move = *Side::BOTH.choose(random)?;
+    let position = Position::empty(to_move).with_tigers(random_tigers(rules, random)?);
+    scatter_children(position, rules, random)
+}
+
+pub fn random_tigers(rules: &Rules, random: &mut Random) -> Option<Bitboard> {
+    let mut tigers = Bitboard::EMPTY;
+    while tigers.count() < rules.tigers.into() {
+        tigers |= Bitboard::of(Point(random.random_range(0..POINTS as u8)));
+    }
+    (!rules.forbids(tigers)).then_some(tigers)
+}
+
+/// Adds children up to a random number that the rules allow, if the position has no more already.
+pub fn scatter_children(
+    mut position: Position,
+    rules: &Rules,
+    random: &mut Random,
+) -> Option<Position> {
+    let count = random.random_range(rules.resign_below..=rules.children);
+    let homesickness = random.random::<f32>().powi(2);
+    for _ in 0..count.checked_sub(position.child_count())? {
+        let open_homes =
+            Bitboard::HOMES & !position.tigers() & !position.homes_with(rules.home_capacity());
+        let goes_home = !open_homes.is_empty() && random.random::<f32>() < homesickness;
+        let open = if goes_home { open_homes } else { open_homes | position.vacant() };
+        position
+            .add_child(open.points().nth(random.random_range(0..open.count().max(1)) as usize)?);
+    }
+    Some(position)
+}
