@@ -1,8 +1,8 @@
 //! Starts in which the result is in doubt.
 //!
-//! A referee plays each candidate twice, with a keener player on each side in turn. If the keener
-//! one does better, skill matters there. Half of the starts are ones that keen children win, and
-//! half ones that keen tigers win, so that neither side is favoured over the set.
+//! A referee plays each candidate out with `heuristic`. Skill matters in a start that one side soon
+//! wins when it is as keen as the other, and does not win when it is duller. The set mixes such starts
+//! of both sides, so that neither is favoured.
 
 use crate::Stop;
 use crate::engine::agent::{Agent, Session};
@@ -10,24 +10,29 @@ use crate::engine::game::scatter::scattered;
 use crate::engine::game::{Game, Outcome, Position, Rules, Side};
 use crate::engine::random::Random;
 
-/// How far the referee's two players look ahead. Neither is a player of the match.
 const KEEN_DEPTH: u32 = 3;
-const DULL_DEPTH: u32 = 2;
-/// A win that takes the referee longer than this does not count.
-const MOST_PLIES: u32 = 120;
+const DULL_DEPTH: u32 = 1;
+/// A win that takes the referee longer is too little its own doing.
+const MOST_PLIES: u32 = 32;
 /// Under odd rules no start may be in doubt, and any open one is then taken.
 const ATTEMPTS: usize = 400;
 
-/// A position that `side` wins when it is the keener player, and does not when it is the duller.
-pub fn balanced_start(rules: &Rules, side: Side, random: &mut Random) -> Position {
-    let short = Rules { max_plies: rules.max_plies.min(MOST_PLIES), ..*rules };
+/// The side that may hope to win each start, in turn. The children have more of them, since theirs
+/// are the easier to spoil.
+const HOPEFUL: [Side; 5] =
+    [Side::Children, Side::Tigers, Side::Children, Side::Tigers, Side::Children];
+
+/// Start `index` of a match.
+pub fn balanced_start(rules: &Rules, index: usize, random: &mut Random) -> Position {
+    let side = HOPEFUL[index % HOPEFUL.len()];
+let short = Rules { max_plies: rules.max_plies.min(MOST_PLIES), ..*rules };
     let mut fallback = Position::start(rules);
     for _ in 0..ATTEMPTS {
         let Some(start) = scattered(rules, random).filter(|at| is_quiet(at, rules)) else {
             continue;
         };
-        let wins = |own, other| play_out(start, short, side, [own, other]);
-        if wins(KEEN_DEPTH, DULL_DEPTH) && !wins(DULL_DEPTH, KEEN_DEPTH) {
+        let wins = |depth| play_out(start, short, side, [depth, KEEN_DEPTH]);
+        if wins(KEEN_DEPTH) && !wins(DULL_DEPTH) {
             return start;
         }
         fallback = start;

@@ -3,7 +3,7 @@
 use rand::seq::IndexedRandom;
 
 use super::balanced::balanced_start;
-use crate::engine::game::{Bitboard, Game, Move, Rules, Side};
+use crate::engine::game::{Bitboard, Game, Move, Rules};
 use crate::engine::random::{Purpose, stream};
 
 /// Varied openings keep two deterministic players from replaying one game.
@@ -39,7 +39,7 @@ impl Openings {
             Self::Balanced => {
                 return Game::starting_at(
                     rules,
-                    balanced_start(&rules, Side::BOTH[1 - index % 2], &mut random),
+                    balanced_start(&rules, index, &mut random),
                 );
             }
         };

@@ -236,3 +236,27 @@ fn a_side_that_could_make_no_mistake_gets_no_rate() {
     let table = mistakes.to_string();
     assert!(table.contains("tigers    none possible") && table.contains("children  100.0%"));
 }
+
+#[test]
+fn balanced_openings_are_varied_and_favour_neither_side() {
+    for rules in ["two-tigers", "two-tigers,children=12", "three-tigers", "two-tigers,must_capture=true"] {
+        let schedule = Schedule::new(rules.parse().unwrap(), 40, 1);
+        let schedule = Schedule { openings: Openings::Balanced, ..schedule };
+        let played = games("heuristic:depth=4", "heuristic:depth=4", &schedule);
+        let starts: HashSet<_> = played.iter().map(|each| each.game.positions()[0]).collect();
+        let tally = Tally::of(&played);
+        let childrens_half_points = 2 * tally.children + tally.draws();
+        assert!(starts.len() == 40 && (20..=60).contains(&childrens_half_points), "{rules}: {tally:?}");
+    }
+}
+
+#[test]
+fn the_elo_difference_follows_the_score_and_stays_finite() {
+    let elo = |by_points| Pairs { by_points, forfeited: 0 }.elo();
+    // Three points in four are odds of 3 to 1.
+    let ahead = elo([0, 0, 0, 10_000, 0]);
+    assert!((ahead.difference - 400.0 * 3_f64.log10()).abs() < 0.1);
+    let (level, sweep) = (elo([5, 0, 10, 0, 5]), elo([0, 0, 0, 0, 20]));
+    assert!(level.difference == 0.0 && level.low < -50.0 && level.high == -level.low);
+    assert!(sweep.low > 0.0 && sweep.high.is_finite());
+}

@@ -144,7 +144,7 @@ impl Builder {
     fn network(&mut self, weights: &Weights) {
         let layers = weights.layers();
         let Some((last, hidden)) = layers.split_last() else { return };
-        let (mut earlier, mut latest) = (String::new(), String::new());
+        let [mut earlier, mut latest, mut trunk] = <[String; 3]>::default();
         for (index, layer) in hidden.iter().enumerate() {
             let mut sums = match index {
                 0 => self.input_layer(layer, weights.shape.features),
@@ -154,11 +154,14 @@ impl Builder {
                 sums = self.op("Add", &[&sums, &earlier]);
             }
             (earlier, latest) = (latest, self.activated(sums, layer.shape.activation));
+            if index < weights.shape.trunk_depth() {
+                trunk.clone_from(&latest);
+            }
         }
         let policy = self.layer(&latest, last, 0..ACTIONS);
         self.node("Identity", &[&policy], "policy".into());
         let logits = match weights.value_layer() {
-            Some(layer) => self.value_heads(&latest, &layer),
+            Some(layer) => self.value_heads(&trunk, &layer),
             None => self.layer(&latest, last, ACTIONS..OUTPUTS),
         };
         let value = self.value(logits, weights.heads.value);

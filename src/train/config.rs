@@ -25,7 +25,7 @@ use crate::storage::{config_file, presets};
 /// The keys that the first release did not have.
 const LATER_KEYS: [Schema; 8] = [
     ("train", &["keep_models", "save_every"]),
-    ("network", &["features", "activation", "value_heads"]),
+    ("network", &["features", "activation", "value_heads", "policy_layers", "policy_width"]),
     ("search", &["repeated_share", "contempt", "hope", "keeps_tree"]),
     ("learner", &["muon_every", "device"]),
     ("evaluation", &["openings", "balanced_games"]),
@@ -37,7 +37,7 @@ const LATER_KEYS: [Schema; 8] = [
 /// The settings of a training run.
 #[derive(Debug, Clone, PartialEq, Serialize)]
 pub struct Config {
-    version: u32,
+    pub(super) version: u32,
     pub(crate) rules: Rules,
     pub(crate) train: TrainSettings,
     pub(crate) network: Shape,

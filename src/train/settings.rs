@@ -73,6 +73,13 @@ section! {
         shunning: f32 = 0.26, 0.0..=1.0;
         /// The share of their moves that children who cannot hope to win make without foresight.
         carelessness: f32 = 0.0, 0.0..=1.0;
+        /// With more children than this, none is careless.
+        careless_up_to: u8 = MAX_CHILDREN, 0..=MAX_CHILDREN;
+        xa: f32 = 0.0, 0.0..=10.0;
+xb: f32 = 0.0, 0.0..=10.0;
+xc: f32 = 0.0, 0.0..=10.0;
+xd: f32 = 0.0, 0.0..=10.0;
+        xe: f32 = 0.0, 0.0..=10.0;
         /// The share of the positions that teach the policy too, through the replay window.
         policy_share: f32 = 0.0, 0.0..=1.0;
         /// Their policy target is each move's odds to this power.

@@ -49,12 +49,17 @@ impl State {
                     .with_features(config.network.features)
             }
         };
-        let Shape { width, blocks, activation, value_heads, .. } = weights.shape;
+        let needed = Config {
+            network: Shape { features: config.network.features, ..weights.shape },
+            ..config.clone()
+        };
+        let changes = needed.changes_from(config)?;
+        let settings: Vec<_> =
+            changes.iter().map(|(key, _, value)| format!("{key} = {value}")).collect();
         require!(
-            weights.shape.has_layers_of(&config.network),
-            "train.start_from: that model has network.width = {width}, network.blocks = {blocks}, \
-             network.activation = {} and network.value_heads = {value_heads}; set the same",
-            activation.name()
+            settings.is_empty(),
+            "train.start_from: that model has {}; set the same",
+            settings.join(" and ")
         );
         Ok(Self::with_weights(weights, config))
     }

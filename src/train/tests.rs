@@ -166,7 +166,8 @@ fn settings_under_which_nothing_is_learned_are_refused() {
 
 #[test]
 fn every_thread_plays_and_their_number_changes_nothing() {
-    let config = smoke(&["learner.batch=600", "opponents.share=0.2", "opponents.earlier=0.2"]);
+    let config = smoke(&[
+"learner.batch=600", "opponents.share=0.2", "opponents.earlier=0.2", "one_ply.positions=5000", "network.value_heads=4"]);
     let on = |threads| {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
         pool.install(|| trained(&config, 2).state.model(&config))
@@ -187,6 +188,7 @@ fn a_checkpoint_holds_all_that_the_next_iteration_needs() {
         "opponents.share=0.5",
         "opponents.practice=0.2",
         "search.keeps_tree=true",
+"one_ply.positions=3000",
     ] {
         let config = smoke(&[optimiser, "opponents.practice_against=heuristic:depth=2"]);
         let mut resumed = Checkpoint::from_bytes(&trained(&config, 2).to_bytes().unwrap()).unwrap();
@@ -250,7 +252,7 @@ fn practice_teaches_the_practical_value_and_leaves_the_value_alone() {
     let config = smoke(&[
         "selfplay.moves=100",
         "learner.warmup_steps=0",
-        "opponents.practice=1",
+        "opponents.practice=0.9999",
         "opponents.practice_against=random",
     ]);
     let run = trained(&config, 4);
@@ -293,4 +295,39 @@ fn a_trainer_whose_folder_was_replaced_stops_and_leaves_the_new_run_alone() {
     let model = std::fs::read(path.join("latest.safetensors")).unwrap();
     assert!(old.step(&stop).unwrap_err().to_string().contains("removed or replaced"));
     assert!(std::fs::read(path.join("latest.safetensors")).unwrap() == model);
+}
+
+#[test]
+fn a_one_ply_target_carries_back_a_share_of_each_surprise() {
+    let targets = |was_random| {
+        let ply = |credited, played, was_random| one_ply::Ply {
+            position: sample(0.0).position, credited, played, was_random, policy: None,
+        };
+        let plies = [ply(0.25, 0.125, was_random), ply(1.0, 1.0, false)];
+        one_ply::targets(&plies, 0.5, 0.5).collect::<Vec<_>>()
+    };
+    // 0.5 × (0.25 + 0.5 × (0.5 − 0.125))
+    assert_eq!(targets(false), [(1, 0.5), (0, 0.21875)]);
+    assert_eq!(targets(true), [(1, 0.5), (0, 0.125)]);
+}
+
+#[test]
+fn one_ply_games_teach_the_value_of_a_near_trap() {
+    let config = Config::load("quick", &["train.iterations=6", "network.width=32"]).unwrap();
+    let network = trained(&config, 6).state.network();
+    let positions = ["T11../1...T/1..../...../1.1.. t", "TT11./11.../1..../.1.../3.2.. c"].map(position);
+    let mut evaluator = network.evaluator();
+    let values: Vec<f32> = evaluator.evaluate(&positions).iter().map(|said| said.value().0).collect();
+    assert!(values[0] < 0.1 && values[1] > 0.4, "{values:?}");
+}
+
+#[test]
+fn a_practical_value_that_is_no_longer_taught_is_dropped() {
+    let has_it = |practice| {
+        let parent = crate::Model::shipped(&RULES).unwrap().weights;
+        State::with_weights(parent, &smoke(&[practice])).learner.weights.heads.has_practical
+    };
+    assert_eq!(["opponents.practice=0", "opponents.practice=0.1"].map(has_it), [false, true]);
+    let refusal = Config::load("smoke", &["opponents.practice=1"]).unwrap_err().to_string();
+    assert!(refusal.contains("nothing but the practical value"), "{refusal}");
 }

@@ -25,7 +25,8 @@ def exported(command, request, tmp_path_factory):
     folder, model = tmp_path_factory.mktemp("export"), ["trained", "--rules", request.param]
     if request.param in ACTIVATIONS:
         model = [tmp_path_factory.mktemp("run")]
-        command("train", "smoke", "--out", *model, "--set", f"network.activation={request.param}")
+        keys = [f"activation={request.param}", f"value_heads={16 * (request.param == 'leaky')}"]
+        command("train", "smoke", "--out", *model, *(f"--set=network.{key}" for key in keys))
     command("export", *model, "--out", folder, "--examples", "1000")
     return folder, json.loads((folder / "manifest.json").read_text(encoding="utf-8"))
 

@@ -16,7 +16,7 @@ const HARD = "src/arena/hard-two-tigers.tsv";
 const analyse = (player) => laohu("analyse", player, "--positions", join(ROOT, HARD), "--json").trim().split("\n").map(JSON.parse);
 const analysed = analyse("trained:sims=200");
 const activations = ["relu", "leaky", "squared"].map((name) => {
-  laohu("train", "smoke", "--out", name, "--set", `network.activation=${name}`);
+  laohu("train", "smoke", "--out", name, "--set", `network.activation=${name}`, "--set", `network.value_heads=${name === "leaky" ? 16 : 0}`);
   return { bytes: readFileSync(join(scratch, name, "latest.safetensors")), choices: analyse(`${name}:sims=8`).slice(0, 200) };
 });
 

@@ -25,14 +25,19 @@ impl BurnNetwork {
         let shape = &self.weights.shape;
         let active: Vec<_> = positions.iter().map(|at| shape.features.active(at)).collect();
         let mut latest = to_tensor(one_hot(&active, shape.features.count()), &Device::flex());
-        let mut earlier = latest.clone();
-        for (layer, [weight, bias]) in shape.layers().iter().zip(self.tensors.as_chunks().0) {
+        let (mut earlier, mut trunk) = (latest.clone(), latest.clone());
+        for (index, (layer, [weight, bias])) in
+            shape.layers().iter().zip(self.tensors.as_chunks().0).enumerate()
+        {
+            if index == shape.trunk_depth() {
+                trunk = latest.clone();
+            }
             let sums = latest.clone().matmul(weight.clone()) + bias.clone();
             (latest, earlier) = (finish_layer(layer, sums, Some(earlier)), latest);
         }
         let of_heads = match self.tensors.last_chunk() {
             Some([weight, bias]) if shape.value_heads > 0 => {
-                to_matrix(earlier.matmul(weight.clone()) + bias.clone())
+                to_matrix(trunk.matmul(weight.clone()) + bias.clone())
             }
             _ => Matrix::zeros(positions.len(), 0),
         };

@@ -28,21 +28,26 @@ impl Evaluator for FloatEvaluator {
     fn evaluate(&mut self, positions: &[Position]) -> &[Prediction] {
         let Weights { shape, heads, .. } = &*self.weights;
         let (layers, value_layer) = (self.weights.layers(), self.weights.value_layer());
+        let (trunk_layers, later_layers) = layers.split_at(shape.trunk_depth());
         let predict = |at| {
-            let (trunk, outputs) = forward(&layers, &shape.features.active(at));
+            let mut features = vec![0.0; shape.features.count()];
+            shape
+                .features
+                .active(at)
+                .iter()
+                .for_each(|&feature| features[usize::from(feature)] = 1.0);
+            let trunk = forward(trunk_layers, features);
             let of_heads =
                 value_layer.as_ref().map(|layer| sums(layer, &trunk)).unwrap_or_default();
-            Prediction::from_both_layers(&outputs, &of_heads, at, *heads)
+            Prediction::from_both_layers(&forward(later_layers, trunk), &of_heads, at, *heads)
         };
         self.predictions = positions.iter().map(predict).collect();
         &self.predictions
     }
 }
 
-/// The last layer's inputs and outputs.
-fn forward(layers: &[Layer<'_>], active: &[u16]) -> (Vec<f32>, Vec<f32>) {
-    let (mut earlier, mut latest) = (Vec::new(), vec![0.0; layers[0].shape.inputs]);
-    active.iter().for_each(|&feature| latest[usize::from(feature)] = 1.0);
+fn forward(layers: &[Layer<'_>], mut latest: Vec<f32>) -> Vec<f32> {
+    let mut earlier = Vec::new();
     for layer in layers {
         let mut sums = sums(layer, &latest);
         if layer.shape.is_residual {
@@ -53,7 +58,7 @@ fn forward(layers: &[Layer<'_>], active: &[u16]) -> (Vec<f32>, Vec<f32>) {
         }
         (earlier, latest) = (latest, sums);
     }
-    (earlier, latest)
+    latest
 }
 
 fn sums(layer: &Layer<'_>, inputs: &[f32]) -> Vec<f32> {

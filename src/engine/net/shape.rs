@@ -10,7 +10,8 @@ pub const MAX_BLOCKS: usize = 16;
 const MAX_VALUE_HEADS: usize = 4 * COUNTS;
 
 section! {
-    /// A residual MLP: an input layer, `blocks` of two layers each, and an output layer.
+    /// A trunk of an input layer and residual `blocks` of two layers each, then any policy layers,
+    /// and the output layer.
     Shape in "network" {
         width: usize = 128, 8..=MAX_WIDTH;
         blocks: usize = 2, 0..=MAX_BLOCKS;
@@ -23,7 +24,16 @@ section! {
         /// With none, the value comes from the output layer.
         #[serde(default)]
         value_heads: usize = 0, 0..=MAX_VALUE_HEADS;
+        /// Hidden layers between the trunk and the output layer, which value heads do without.
+        #[serde(default)]
+        policy_layers: usize = 0, 0..=MAX_BLOCKS;
+        #[serde(default = "usual_policy_width")]
+        policy_width: usize = usual_policy_width(), 8..=MAX_WIDTH;
     }
+}
+
+const fn usual_policy_width() -> usize {
+    128
 }
 
 /// One layer of a chain. The first takes the features, and each other one takes the outputs of the
@@ -42,12 +52,31 @@ pub struct LayerShape {
     pub initial_bound: f32,
 }
 
+impl LayerShape {
+    fn last(name: &str, inputs: usize, outputs: usize) -> Self {
+        let initial_bound = 0.05 * he_bound(inputs);
+        Self {
+            name: name.into(),
+            inputs,
+            outputs,
+            is_residual: false,
+            activation: None,
+            initial_bound,
+        }
+    }
+}
+
+/// The bound that keeps activations at one size from layer to layer (He et al., 2015).
+fn he_bound(inputs: usize) -> f32 {
+    (6.0 / inputs as f32).sqrt()
+}
+
 impl Shape {
     /// In the order that they run. Blocks start near the identity and the outputs near zero, so
     /// that depth needs no normalisation and the first searches meet no strong opinions.
     pub fn layers(&self) -> Vec<LayerShape> {
         const TYPICALLY_ACTIVE: f32 = 25.0;
-        let he_bound = (6.0 / self.width as f32).sqrt();
+        let he_bound = he_bound(self.width);
         let hidden = |name: String| LayerShape {
             name,
             inputs: self.width,
@@ -69,20 +98,32 @@ impl Shape {
                 ..hidden(format!("blocks.{block}.second"))
             });
         }
-        layers.push(LayerShape {
-            outputs: OUTPUTS,
-            activation: None,
-            initial_bound: 0.05 * he_bound,
-            ..hidden("output".into())
-        });
+        let mut inputs = self.width;
+        for index in 0..self.policy_layers {
+            // A ReLU's zeros are skipped, and the search runs these layers at every node.
+            let (outputs, activation) = (self.policy_width, Some(Activation::Relu));
+            layers.push(LayerShape {
+                inputs,
+                outputs,
+                activation,
+                ..hidden(format!("policy.{index}"))
+            });
+            inputs = outputs;
+        }
+        layers.push(LayerShape::last("output", inputs, OUTPUTS));
         layers
     }
 
-    /// The layer beside the output layer, with the same inputs, that holds the value heads. Each has
-    /// two outputs: the logits of a win for the tigers and for the children, beside a draw's 0.
+    /// How many of the chain's layers are the trunk.
+    pub fn trunk_depth(&self) -> usize {
+        self.layers().len() - self.policy_layers - 1
+    }
+
+    /// The layer that takes the trunk's outputs, and holds the value heads. Each has two outputs: the
+    /// logits of a win for the tigers and for the children, beside a draw's 0.
     pub fn value_layer(&self) -> Option<LayerShape> {
-        let output = self.layers().pop().filter(|_| self.value_heads > 0)?;
-        Some(LayerShape { name: "value".into(), outputs: 2 * self.value_heads, ..output })
+        let inputs = self.layers()[self.trunk_depth()].inputs;
+        (self.value_heads > 0).then(|| LayerShape::last("value", inputs, 2 * self.value_heads))
     }
 
     /// The chain, and then any value layer.
@@ -112,8 +153,8 @@ impl Shape {
     }
 
     pub fn is_within_limits(&self) -> bool {
-        (8..=MAX_WIDTH).contains(&self.width)
-            && self.blocks <= MAX_BLOCKS
+        [self.width, self.policy_width].iter().all(|width| (8..=MAX_WIDTH).contains(width))
+            && self.blocks.max(self.policy_layers) <= MAX_BLOCKS
             && self.value_heads <= MAX_VALUE_HEADS
     }
 }

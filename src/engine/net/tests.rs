@@ -10,12 +10,21 @@ fn model(width: usize, blocks: usize) -> Model {
     model_with(width, blocks, Activation::Relu)
 }
 
-/// Those without a ReLU also have value heads.
+/// Those without a ReLU also have value heads and policy layers.
 fn model_with(width: usize, blocks: usize, activation: Activation) -> Model {
     let features = if width % 16 == 8 { Features::Pairs } else { Features::Board };
-    let value_heads = if activation == Activation::Relu { 0 } else { 12 };
+    let (value_heads, policy_layers) =
+        if activation == Activation::Relu { (0, 0) } else { (12, 2) };
     let mut weights = Weights::random(
-        &Shape { width, blocks, features, activation, value_heads },
+        &Shape {
+            width,
+            blocks,
+            features,
+            activation,
+            value_heads,
+            policy_layers,
+            policy_width: 40,
+        },
         &mut stream(1, Purpose::Weights, 0),
     );
     if value_heads == 0 {

@@ -16,9 +16,9 @@ pub type Gradients = Vec<Option<Tensor<2>>>;
 
 #[derive(Module, Debug)]
 pub struct PolicyValueNet {
-    /// The first layer, and every other hidden one.
     trunk: Vec<Layer>,
-    output: Layer,
+    /// Any policy layers, and the output layer.
+    policy: Vec<Layer>,
     value_heads: Option<Layer>,
 }
 
@@ -46,24 +46,19 @@ impl PolicyValueNet {
         };
         let mut trunk: Vec<Layer> = shape.all_layers().enumerate().map(layer).collect();
         let value_heads = trunk.pop_if(|_| shape.value_heads > 0);
-        let output = trunk.remove(trunk.len() - 1);
-        Self { trunk, output, value_heads }
+        let policy = trunk.split_off(shape.trunk_depth());
+        Self { trunk, policy, value_heads }
     }
 
-    /// The last hidden layer, with a row for each position's active features.
+    /// A row of outputs for each position's active features.
     pub fn trunk(&self, active: Vec<Active>) -> Tensor<2> {
         let first = &self.trunk[0];
         let sums = sparse_linear(Arc::new(active), first.weight.val(), first.bias.val());
-        let (mut latest, mut earlier) = (finish_layer(&first.shape, sums, None), None);
-        for layer in &self.trunk[1..] {
-            let sums = layer.forward(latest.clone());
-            (latest, earlier) = (finish_layer(&layer.shape, sums, earlier), Some(latest));
-        }
-        latest
+        forward(&self.trunk[1..], finish_layer(&first.shape, sums, None))
     }
 
     pub fn outputs(&self, trunk: Tensor<2>) -> Tensor<2> {
-        self.output.forward(trunk)
+        forward(&self.policy, trunk)
     }
 
     /// The logits of a win for the tigers, of one for the children and of a draw, by each position's
@@ -77,24 +72,30 @@ impl PolicyValueNet {
             .flat_map(|first| [first, first + 1, first])
             .collect();
         let columns = Tensor::from_data(TensorData::new(columns, [positions.len(), 3]), &device);
-        Some(
-            layer.forward(trunk).gather(1, columns)
-                * Tensor::from_floats([[1.0, 1.0, 0.0]], &device),
-        )
+        Some(layer.sums(trunk).gather(1, columns) * Tensor::from_floats([[1.0, 1.0, 0.0]], &device))
     }
 
     /// The gradient of a loss by each of the tensors that the module was made of, where the loss
     /// depends on it.
     pub fn gradients(&self, loss: &Tensor<1>) -> Gradients {
         let mut gradients = loss.backward();
-        let layers = self.trunk.iter().chain([&self.output]).chain(&self.value_heads);
+        let layers = self.trunk.iter().chain(&self.policy).chain(&self.value_heads);
         let parameters = layers.flat_map(|layer| [layer.weight.val(), layer.bias.val()]);
         parameters.map(|parameter| parameter.grad_remove(&mut gradients)).collect()
     }
 }
 
+fn forward(layers: &[Layer], mut latest: Tensor<2>) -> Tensor<2> {
+    let mut earlier = None;
+    for layer in layers {
+        let sums = layer.sums(latest.clone());
+        (latest, earlier) = (finish_layer(&layer.shape, sums, earlier), Some(latest));
+    }
+    latest
+}
+
 impl Layer {
-    fn forward(&self, inputs: Tensor<2>) -> Tensor<2> {
+    fn sums(&self, inputs: Tensor<2>) -> Tensor<2> {
         linear(inputs, self.weight.val(), Some(self.bias.val().squeeze_dim(0)))
     }
 }

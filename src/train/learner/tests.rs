@@ -22,7 +22,7 @@ fn network(activation: &str, (heads, value_heads): (Heads, usize)) -> (Config, W
     let activation = format!("network.activation={activation}");
     let changes = ["learner.batch=6", "network.width=72", "network.features=pairs", &activation];
     let mut config = Config::load("smoke", &changes).unwrap();
-    config.network.value_heads = value_heads;
+    (config.network.value_heads, config.network.policy_layers) = (value_heads, value_heads.min(1));
     let mut weights = Weights::random(&config.network, &mut stream(1, Purpose::Weights, 0));
     let later = weights.matrices[4..].iter_mut().flat_map(|matrix| &mut matrix.values);
     later.for_each(|value| *value *= 5.0);

@@ -3,6 +3,7 @@
 
 use std::array::from_fn;
 
+use arrayvec::ArrayVec;
 use bytemuck::{Zeroable, cast_slice_mut, zeroed_vec};
 
 use super::packing::{Dense, Layers};
@@ -85,24 +86,26 @@ impl Scratch {
         outputs: &mut [Floats],
     ) {
         let Self { activations: [latest, earlier], first_sums, inputs } = self;
-        let Layers { input, dense, value_heads, .. } = layers;
-        let Some((last, hidden)) = dense.split_last() else { return };
+        let Layers { input, dense, in_trunk, value_heads, .. } = layers;
         let (count, mut panels) = (positions.len(), input.panels());
         for (position, row) in positions.iter().zip(latest.chunks_exact_mut(panels)) {
             input.sum(&input.features.active(position), first_sums);
             input.activate(first_sums, &[], row);
         }
-        for layer in hidden {
-            inputs.apply(layer, &latest[..count * panels], multiply, earlier);
+        let mut win_logits = ArrayVec::<_, CHUNK>::new();
+        for (index, layer) in dense.iter().enumerate() {
+            if let Some(heads) = value_heads.as_ref().filter(|_| index == *in_trunk) {
+                for (position, trunk) in positions.iter().zip(latest.chunks_exact(panels)) {
+                    win_logits.push(heads.logits(position, trunk));
+                }
+            }
+            let written = if index + 1 == dense.len() { &mut *outputs } else { &mut earlier[..] };
+            inputs.apply(layer, &latest[..count * panels], multiply, written);
             std::mem::swap(latest, earlier);
             panels = layer.scales.len();
         }
-        inputs.apply(last, &latest[..count * panels], multiply, outputs);
-        let Some(value_heads) = value_heads else { return };
-        let rows = cast_slice_mut::<_, f32>(outputs).chunks_exact_mut(OUTPUTS);
-        for ((position, trunk), row) in positions.iter().zip(latest.chunks_exact(panels)).zip(rows)
-        {
-            [row[WIN_LOGITS[0]], row[WIN_LOGITS[1]]] = value_heads.logits(position, trunk);
+        for (row, logits) in cast_slice_mut(outputs).chunks_exact_mut(OUTPUTS).zip(win_logits) {
+            [row[WIN_LOGITS[0]], row[WIN_LOGITS[1]]] = logits;
         }
     }
 

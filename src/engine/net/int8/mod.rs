@@ -96,7 +96,7 @@ impl Evaluator for Int8Evaluator {
 
     fn values_after(&mut self, parent: &Position, successors: &[Position], values: &mut [Value]) {
         let Self { network: Int8Network { layers, instructions }, scratch, .. } = self;
-        if layers.value_heads.is_none() || layers.dense.len() > 1 {
+        if layers.value_heads.is_none() || layers.in_trunk > 0 {
             return copy_values(self.evaluate(successors), values);
         }
         let wanted = Wanted::ValuesAfter(parent, values);

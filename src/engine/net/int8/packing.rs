@@ -24,6 +24,8 @@ pub struct Layers {
     pub input: InputLayer,
     /// Every layer after the first.
     pub dense: Vec<Dense>,
+    /// How many of those belong to the trunk.
+    pub in_trunk: usize,
     pub heads: Heads,
     pub value_heads: Option<ValueHeads>,
 }
@@ -59,6 +61,7 @@ impl Layers {
             panels: widest.div_ceil(PANEL),
             input: InputLayer::pack(&layers[0], weights.shape.features),
             dense: dense.collect(),
+            in_trunk: weights.shape.trunk_depth() - 1,
             heads: weights.heads,
             value_heads: weights.value_layer().as_ref().map(ValueHeads::pack),
         }
