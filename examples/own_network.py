@@ -9,9 +9,10 @@ import numpy as np
 
 import laohu
 
-ITERATIONS, BATCH, RATE = 12, 128, 0.3
+ITERATIONS, STEPS, BATCH, LEARNING_RATE = 10, 400, 128, 0.3
 random = np.random.default_rng(1)
-first, second = random.normal(0, 0.15, (52, 128)), np.zeros((128, 126))
+first = random.normal(0, 0.15, (52, 128)).astype(np.float32)
+second = np.zeros((128, 126), np.float32)
 
 
 def forward(board: Any, tigers_to_move: Any) -> tuple[Any, Any, Any]:
@@ -25,28 +26,29 @@ def network(board: Any, tigers_to_move: Any) -> tuple[Any, Any]:
     return outputs[:, :125], np.tanh(outputs[:, 125])
 
 
-def learn(batch: dict[str, Any]) -> None:
+def learn(batch: dict[str, Any], learning_rate: float) -> None:
     inputs, hidden, outputs = forward(batch["board"], batch["tigers_to_move"])
     odds = np.exp(outputs[:, :125] - outputs[:, :125].max(axis=1, keepdims=True))
     policy, value = odds / odds.sum(axis=1, keepdims=True), np.tanh(outputs[:, 125:])
-    slopes = np.hstack([policy - batch["policy"], value - batch["value"]]) / len(inputs)
-    first[:] -= RATE * inputs.T @ (slopes @ second.T * (hidden > 0))
-    second[:] -= RATE * hidden.T @ slopes
+    gradients = np.hstack([policy - batch["policy"], value - batch["value"]]) / len(inputs)
+    first[:] -= learning_rate * inputs.T @ (gradients @ second.T * (hidden > 0))
+    second[:] -= learning_rate * hidden.T @ gradients
 
 
 def report(when: str) -> None:
-    found = laohu.mistakes(laohu.Player(network, sims=16))["mistakes"]
+    found = laohu.mistakes(laohu.Player(network, sims=8))["mistakes"]
     wrong = found["as_tigers"]["mistakes"] + found["as_children"]["mistakes"]
     print(f"{when} training, it errs in {wrong} of 2000 solved positions")
 
 
 report("before")
 # So short a run needs the hand-made prior.
-prior = {"targets.prior": 0.3, "targets.prior_fades_by": 1}
-selfplay = laohu.SelfPlay("quick", prior)
+settings = {"selfplay.games": 512, "selfplay.moves": 32, "selfplay.batch": 256, "starts.plies": 16}
+selfplay = laohu.SelfPlay("smoke", settings | {"targets.prior": 0.3, "targets.prior_fades_by": 1})
 for iteration in range(ITERATIONS):
-    samples = selfplay.play(network, progress=iteration / ITERATIONS)
-    for rows in random.integers(len(samples["board"]), size=(500, BATCH)):
-        learn({name: array[rows] for name, array in samples.items()})
+    samples = selfplay.play(network)
+    for rows in random.integers(len(samples["board"]), size=(STEPS, BATCH)):
+        batch = {name: array[rows] for name, array in samples.items()}
+        learn(batch, LEARNING_RATE * (1 - iteration / ITERATIONS))
 report("after")
-print(laohu.evaluate(laohu.Player(network, sims=64), "random", games=60)["verdict"], "than random")
+print(laohu.evaluate(laohu.Player(network, sims=16), "random", games=40)["verdict"], "than random")

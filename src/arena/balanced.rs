@@ -25,7 +25,7 @@ const HOPEFUL: [Side; 5] =
 /// Start `index` of a match.
 pub fn balanced_start(rules: &Rules, index: usize, random: &mut Random) -> Position {
     let side = HOPEFUL[index % HOPEFUL.len()];
-let short = Rules { max_plies: rules.max_plies.min(MOST_PLIES), ..*rules };
+    let short = Rules { max_plies: rules.max_plies.min(MOST_PLIES), ..*rules };
     let mut fallback = Position::start(rules);
     for _ in 0..ATTEMPTS {
         let Some(start) = scattered(rules, random).filter(|at| is_quiet(at, rules)) else {

@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, HashSet};
 use super::mistakes::MistakeCounter;
 use super::pairs::Pairs;
 use super::tally::Counter;
-use super::{Evaluation, Mistakes, Played, Schedule, Sprt, play};
+use super::{Evaluation, Mistakes, Played, Schedule, Sprt, WastedPlies, play};
 use crate::arena::player::Player;
 use crate::engine::game::Rules;
 use crate::solve::Tables;
@@ -52,6 +52,8 @@ pub struct ContestResult {
     pub evaluation: Evaluation,
     pub sprt: Option<Sprt>,
     pub mistakes: Option<Mistakes>,
+    /// Where the tables have distances.
+    pub wasted_plies: Option<WastedPlies>,
     pub forfeit_reasons: BTreeSet<String>,
     /// What went wrong beside the games, whose results still stand.
     pub failure: Option<Error>,
@@ -68,9 +70,9 @@ impl<'a> Contest<'a> {
 
     /// Refuses tables that lack a layer which the games could reach.
     pub fn require_tables(&self) -> Result<()> {
-        let mut all =
-            [self.tables, self.player.tables(), self.opponent.tables()].into_iter().flatten();
-        all.try_for_each(|tables| tables.require_layers(self.schedule.most_children()))
+        let children = self.schedule.most_children();
+        self.tables.map_or(Ok(()), |tables| tables.require_layers(children))?;
+        [self.player, self.opponent].iter().try_for_each(|player| player.require_tables(children))
     }
 
     /// `on_pairs` gets the games as they end: the player's as tigers, then its as children.
@@ -84,6 +86,9 @@ impl<'a> Contest<'a> {
             ([Counter::default(), Counter::default()], Pairs::default());
         let (mut seen, mut forfeit_reasons) = (HashSet::new(), BTreeSet::new());
         let (mut mistakes, mut failure) = (self.tables.map(MistakeCounter::new), None);
+        let distances =
+            self.tables.filter(|tables| tables.has_distances(self.schedule.most_children()));
+        let mut wasted = distances.map(|tables| (WastedPlies::default(), tables));
         for round in self.schedule.rounds(32 * rayon::current_num_threads()) {
             let mut counted = Vec::new();
             for pair in self.both_sides(&round, stop)? {
@@ -102,13 +107,27 @@ impl<'a> Contest<'a> {
             if let Some(Err(error)) = mistakes.as_mut().map(|counter| counter.add(&counted)) {
                 (mistakes, failure) = (None, failure.or(Some(error)));
             }
+            if let Some(Err(error)) =
+                wasted.as_mut().map(|(sums, tables)| sums.add(&counted, tables))
+            {
+                (wasted, failure) = (None, failure.or(Some(error)));
+            }
             if self.sprt.as_ref().is_some_and(Sprt::has_ended) {
                 break;
             }
         }
-        let evaluation = Evaluation::of(&counters.map(|counter| counter.tally()), pairs);
+        let mut evaluation = Evaluation::of(&counters.map(|counter| counter.tally()), pairs);
+        evaluation.verdict = self.sprt.as_ref().map_or(evaluation.verdict, Sprt::verdict);
         let mistakes = mistakes.map(|counter| counter.mistakes);
-        Ok(ContestResult { evaluation, sprt: self.sprt, mistakes, forfeit_reasons, failure })
+        let wasted_plies = wasted.map(|(sums, _)| sums);
+        Ok(ContestResult {
+            evaluation,
+            sprt: self.sprt,
+            mistakes,
+            wasted_plies,
+            forfeit_reasons,
+            failure,
+        })
     }
 
     fn both_sides(&self, round: &Schedule, stop: &Stop) -> Result<Vec<[Played; 2]>> {

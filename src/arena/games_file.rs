@@ -14,8 +14,9 @@ use crate::{Error, Result};
 
 const VERSION: u32 = 1;
 /// Above the longest game that the rules allow.
-const MAX_LINE_BYTES: u64 = 2_000_000;
+const MAX_LINE_BYTES: usize = 2_000_000;
 const LINE_START: &[u8] = br#"{"version":"#;
+const USUAL_LINE_END: &[u8] = br#""forfeit":null}"#;
 
 /// One line of a file of games.
 #[derive(Debug, Serialize, Deserialize)]
@@ -36,26 +37,39 @@ impl Record {
             played,
         }
     }
+}
 
-    /// Every move is checked against the rules, and the outcome against the moves. A line that is
-    /// only the start of a game gives `None`.
-    fn parse(line: &[u8]) -> Result<Option<Self>> {
-        let line = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line).trim_ascii();
-        let is_ours = line.starts_with(LINE_START) || LINE_START.starts_with(line);
-        let ends_early = |cause: serde_json::Error| cause.is_eof();
-        if is_ours && serde_json::from_slice::<serde::de::IgnoredAny>(line).is_err_and(ends_early) {
-            return Ok(None);
-        }
-        let text = str::from_utf8(line).map_err(|_| bad_input!("this is not UTF-8 text"))?;
-        let record: Self =
-            files::versioned_json(text, |cause| bad_input!("this is no saved game: {cause}"))?;
-        let Played { game, outcome, forfeit, .. } = &record.played;
-        require!(
-            forfeit.is_some() || game.outcome() == Some(*outcome),
-            "its moves do not end in \"{outcome}\""
-        );
-        Ok(Some(record))
+/// A line that is not cut off. Replaying its game takes far longer than finding it.
+pub struct Line {
+    place: String,
+    bytes: Vec<u8>,
+}
+
+impl Line {
+    /// Every move is checked against the rules, and the outcome against the moves.
+    pub fn record(&self) -> Result<Record> {
+        let read = || {
+            let text =
+                str::from_utf8(&self.bytes).map_err(|_| bad_input!("this is not UTF-8 text"))?;
+            let record: Record =
+                files::versioned_json(text, |cause| bad_input!("this is no saved game: {cause}"))?;
+            let Played { game, outcome, forfeit, .. } = &record.played;
+            require!(
+                forfeit.is_some() || game.outcome() == Some(*outcome),
+                "its moves do not end in \"{outcome}\""
+            );
+            Ok(record)
+        };
+        read().map_err(|error: Error| error.at(&self.place))
     }
+}
+
+fn is_cut_off(line: &[u8]) -> bool {
+    let is_ours = line.starts_with(LINE_START) || LINE_START.starts_with(line);
+    let ends_early = |cause: serde_json::Error| cause.is_eof();
+    is_ours
+        && !line.ends_with(USUAL_LINE_END)
+        && serde_json::from_slice::<serde::de::IgnoredAny>(line).is_err_and(ends_early)
 }
 
 /// The games of a file, or of standard input for `-`. `warn` hears of each line that was cut off,
@@ -63,7 +77,7 @@ impl Record {
 pub fn read_games(
     path: &Path,
     mut warn: impl FnMut(String),
-) -> Result<impl Iterator<Item = Result<Record>>> {
+) -> Result<impl Iterator<Item = Result<Line>>> {
     let unreadable = |cause| Error::reading(path, &cause);
     let source: Box<dyn Read> = if path == "-" {
         Box::new(io::stdin())
@@ -71,23 +85,39 @@ pub fn read_games(
         Box::new(File::open(path).map_err(unreadable)?)
     };
     let mut source = BufReader::new(source);
-    let lines = std::iter::from_fn(move || {
-        let mut line = Vec::new();
-        let read = source.by_ref().take(MAX_LINE_BYTES).read_until(b'\n', &mut line);
-        read.map(|length| (length > 0).then_some(line)).map_err(unreadable).transpose()
-    });
-    let parse = move |(line, number): (Result<Vec<u8>>, u64)| {
+    let lines = std::iter::from_fn(move || next_line(&mut source).map_err(unreadable).transpose());
+    let keep = move |(line, number): (Result<Vec<u8>>, u64)| {
         let (line, place) = (line?, format!("{}:{number}", path.display()));
-        if line.trim_ascii().is_empty() {
+        let bytes = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&line).trim_ascii();
+        if bytes.is_empty() {
             return Ok(None);
         }
-        let record = Record::parse(&line).map_err(|error| error.at(&place))?;
-        if record.is_none() {
+        if is_cut_off(bytes) {
             warn(format!("{place}: this game is cut off, and is passed over"));
+            return Ok(None);
         }
-        Ok(record)
+        Ok(Some(Line { place, bytes: bytes.to_vec() }))
     };
-    Ok(lines.zip(1..).map(parse).filter_map(Result::transpose))
+    Ok(lines.zip(1..).map(keep).filter_map(Result::transpose))
+}
+
+/// A line ends in LF, CR LF or CR.
+fn next_line(source: &mut impl BufRead) -> io::Result<Option<Vec<u8>>> {
+    let mut line = Vec::new();
+    while line.len() < MAX_LINE_BYTES && !line.ends_with(b"\n") && !line.ends_with(b"\r") {
+        let waiting = source.fill_buf()?;
+        if waiting.is_empty() {
+            break;
+        }
+        let end = waiting.iter().position(|byte| b"\r\n".contains(byte));
+        let length = end.map_or(waiting.len(), |end| end + 1);
+        line.extend(&waiting[..length]);
+        source.consume(length);
+    }
+    if line.ends_with(b"\r") && source.fill_buf()?.starts_with(b"\n") {
+        source.consume(1);
+    }
+    Ok(Some(line).filter(|line| !line.is_empty()))
 }
 
 /// Adds games to a file that others may be adding to, or to a pipe, a device or standard output.
@@ -101,17 +131,14 @@ impl GamesWriter {
     /// Refuses, before any game is played, what cannot be written or holds something else.
     pub fn open(path: &Path) -> Result<Self> {
         let unwritable = |cause| bad_input!("cannot write {}: {cause}", path.display());
-        let stream: Option<Box<dyn Write>> = if path == "-" {
-            Some(Box::new(io::stdout()))
-        } else if path.exists() && !path.is_file() {
-            Some(Box::new(File::options().append(true).open(path).map_err(unwritable)?))
-        } else {
+        let stream = files::open_stream(path)?;
+        if stream.is_none() {
             open_locked(path).map_err(unwritable)?;
-            None
-        };
+        }
+        let is_a_game = |first: Result<Line>| first.and_then(|line| line.record()).is_ok();
         // The first game shows what the file is, at a cost that does not grow with it.
         require!(
-            stream.is_some() || read_games(path, drop)?.next().is_none_or(|first| first.is_ok()),
+            stream.is_some() || read_games(path, drop)?.next().is_none_or(is_a_game),
             "{} holds something other than games, and is left as it is; choose another file",
             path.display()
         );
@@ -143,7 +170,8 @@ fn append_to_file(path: &Path, lines: &[u8]) -> io::Result<()> {
 fn open_locked(path: &Path) -> io::Result<File> {
     loop {
         let file = File::options().create(true).read(true).append(true).open(path)?;
-        files::if_supported(file.lock())?;
+        // Where there are no locks, appending in one write is the best that can be done.
+        let _ = file.lock();
         let locked = Handle::from_file(file.try_clone()?)?;
         if Handle::from_path(path).is_ok_and(|now| now == locked) {
             return Ok(file);

@@ -18,6 +18,7 @@ mod solved_positions;
 mod tally;
 #[cfg(test)]
 mod tests;
+mod wasted_plies;
 
 pub use contest::{Contest, evaluate};
 pub use evaluation::{Evaluation, Score};
@@ -29,3 +30,4 @@ pub use ratings::{Rating, rate};
 pub use sequential::Sprt;
 pub use solved_positions::{BuiltInMistakes, SolvedPositions};
 pub use tally::{Counter, Tally};
+pub use wasted_plies::WastedPlies;

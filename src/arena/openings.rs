@@ -37,10 +37,7 @@ impl Openings {
             Self::Placements => (placements.get(index % placements.len()), 0),
             Self::None => (None, 0),
             Self::Balanced => {
-                return Game::starting_at(
-                    rules,
-                    balanced_start(&rules, index, &mut random),
-                );
+                return Game::starting_at(rules, balanced_start(&rules, index, &mut random));
             }
         };
         if let Some(&tigers) = placement.filter(|_| game.position().is_setting_up(&rules)) {

@@ -60,6 +60,11 @@ impl Sprt {
         self.conclusion != Conclusion::Undecided || self.obstacle.is_some()
     }
 
+    /// The test never asks whether the player is weaker.
+    pub fn verdict(&self) -> Verdict {
+        if self.conclusion == Conclusion::Stronger { Verdict::Stronger } else { Verdict::Undecided }
+    }
+
     /// To be called after each pair. Returns whether the test has ended.
     pub fn update(&mut self, pairs: &Pairs) -> bool {
         self.fruitless = if pairs.by_points == self.pairs { self.fruitless + 1 } else { 0 };

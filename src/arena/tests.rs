@@ -239,14 +239,19 @@ fn a_side_that_could_make_no_mistake_gets_no_rate() {
 
 #[test]
 fn balanced_openings_are_varied_and_favour_neither_side() {
-    for rules in ["two-tigers", "two-tigers,children=12", "three-tigers", "two-tigers,must_capture=true"] {
+    for rules in
+        ["two-tigers", "two-tigers,children=12", "three-tigers", "two-tigers,must_capture=true"]
+    {
         let schedule = Schedule::new(rules.parse().unwrap(), 40, 1);
         let schedule = Schedule { openings: Openings::Balanced, ..schedule };
         let played = games("heuristic:depth=4", "heuristic:depth=4", &schedule);
         let starts: HashSet<_> = played.iter().map(|each| each.game.positions()[0]).collect();
         let tally = Tally::of(&played);
         let childrens_half_points = 2 * tally.children + tally.draws();
-        assert!(starts.len() == 40 && (20..=60).contains(&childrens_half_points), "{rules}: {tally:?}");
+        assert!(
+            starts.len() == 40 && (20..=60).contains(&childrens_half_points),
+            "{rules}: {tally:?}"
+        );
     }
 }
 

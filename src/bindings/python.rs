@@ -175,4 +175,10 @@ impl Tables {
             "best_moves": self.0.keeping_moves(&position)?[..],
         }))
     }
+
+    pub fn plies(&self, game: &Game) -> Result<Option<u32>> {
+        self.0.require_serving(game.rules())?;
+        self.0.require_distances(game.position().child_count())?;
+        self.0.plies(&game.position())
+    }
 }

@@ -4,9 +4,10 @@ use std::sync::Arc;
 
 use serde_json::{Value, json};
 
-use crate::engine::agent::{Agent, KeptSessions, NetworkOptions, Session};
+use crate::engine::agent::{Agent, KeptSessions, NetworkOptions};
 use crate::engine::error::bad_input;
-use crate::engine::net::{Inference, Model, Network};
+use crate::engine::game::Rules;
+use crate::engine::net::{Inference, Model, Network, RoundedModel};
 use crate::engine::query::Query;
 use crate::engine::review::review;
 use crate::{Result, Stop};
@@ -30,12 +31,9 @@ impl WebEngine {
 
     fn route(&mut self, route: &str, request: &[u8]) -> Result<Value> {
         if route == "load" {
-            let model = Model::from_bytes(request)?;
-            self.networks = Some(
-                [Inference::Float32, Inference::fastest()].map(|way| way.network(&model.weights)),
-            );
-            self.sessions = KeptSessions::default();
-            return Ok(json!(model.rules.to_string()));
+            let (rules, networks) = load(request)?;
+            (self.networks, self.sessions) = (Some(networks), KeptSessions::default());
+            return Ok(json!(rules.to_string()));
         }
         let query: Query =
             serde_json::from_slice(request).map_err(|cause| bad_input!("{cause}"))?;
@@ -47,10 +45,7 @@ impl WebEngine {
                 let name = query.player()?.to_string();
                 Ok(json!(self.sessions.choose(&name, || self.agent(&query), &game, seed, stop)?))
             }
-            _ => {
-                let mut session = Session::new(&self.agent(&query)?);
-                Ok(json!(review(&game, |game| session.choose(game, seed, stop))?))
-            }
+            _ => Ok(json!(review(&game, &self.agent(&query)?, seed, stop)?)),
         }
     }
 
@@ -63,4 +58,15 @@ impl WebEngine {
             Ok(if options.is_bare() { bare } else { searching })
         })
     }
+}
+
+fn load(bytes: &[u8]) -> Result<(Rules, [Arc<dyn Network>; 2])> {
+    if let Some(rounded) = RoundedModel::decode(bytes) {
+        return Ok((
+            rounded.rules,
+            [Inference::Float32.network(&rounded.weights), rounded.network()],
+        ));
+    }
+    let Model { rules, weights, .. } = Model::from_bytes(bytes)?;
+    Ok((rules, [Inference::Float32, Inference::fastest()].map(|way| way.network(&weights))))
 }

@@ -5,7 +5,7 @@ use super::sweep::SweepFlags;
 use super::{Globals, output};
 use crate::engine::error::require;
 use crate::storage::presets;
-use crate::studies::balance::{self, Plan, Results};
+use crate::studies::balance::{self, InPlies, Plan, Results};
 use crate::studies::sweep::Sweep;
 use crate::{Result, Stop};
 
@@ -33,7 +33,7 @@ impl Args {
     pub fn run(self, globals: &Globals, stop: &Stop) -> Result<()> {
         let (config, scheduling) = (presets::load(&self.config)?, &self.scheduling);
         if Sweep::is_in(&config) || self.sweep.are_given() {
-            return self.sweep.run(config, scheduling, globals, stop);
+            return self.sweep.run(&self.config, config, scheduling, globals, stop);
         }
         let study = globals.study(config)?;
         let (plan, results) = if study.is_search() {
@@ -42,23 +42,29 @@ impl Args {
                 "a search for fair rules picks its games as it goes, so it has no list of units and \
                  takes no tables; leave out --list-units, --assemble and --tables"
             );
-            let (plan, results) =
-                balance::search_for_fair_rules(&study, &scheduling.out, stop, output::note)?;
+            let (plan, results) = balance::search_for_fair_rules(
+                &study,
+                &scheduling.out,
+                scheduling.replay_engines,
+                stop,
+                output::note,
+            )?;
             note_caveats(&plan);
+            plan.work.folder.warnings().iter().for_each(output::warning);
             (plan, results)
         } else {
             let solved = Results::solve_starts(&study, &self.tables)?;
+            let in_plies = InPlies::gather(&study, &self.tables)?;
             let plan = Plan::new(study, &scheduling.out)?;
             note_caveats(&plan);
             if !scheduling.work_through(&plan.work, plan.units(), stop)? {
                 return Ok(());
             }
-            let results = Results::gather(&plan, solved)?;
+            let mut results = Results::gather(&plan, solved)?;
+            results.in_plies = in_plies;
             (plan, results)
         };
-        output::forfeits(&results.forfeit_reasons);
-        let text = format!("{results}{}", balance::summary(&results));
-        scheduling.report(globals, &results.json(), text, balance::save(&results, &plan))
+        scheduling.report(&plan.work, &results, globals)
     }
 }
 

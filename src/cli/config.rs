@@ -34,8 +34,12 @@ impl Args {
 }
 
 fn list(globals: &Globals) -> Result<()> {
+    let width = presets::all().map(|(name, _)| name.len()).max().unwrap_or(0);
     let line = |(name, text): (&str, &str)| {
-        format!("{name:<18}{}", text.lines().next().unwrap_or_default().trim_start_matches("# "))
+        format!(
+            "{name:<width$}  {}",
+            text.lines().next().unwrap_or_default().trim_start_matches("# ")
+        )
     };
     let names: Vec<_> = presets::all().map(|(name, _)| name).collect();
     output::result(

@@ -20,6 +20,7 @@ Players:
   trained[:sims=200]      the shipped model; sims=0 is its bare policy
   trained:level=3         one of eight levels, from a small child to full strength
   PATH[:sims=200]         a model file, or a run's folder
+  perfect:tables=DIR      the shortest win and the longest loss, from tables with distances
   ugi:COMMAND             another program, over the Universal Game Interface
   Add blunder=0.1 to make that share of moves random, or tables=DIR to hold a player to the moves
   that keep the solved result. A model also takes temperature, variety and any key of [search].
@@ -50,7 +51,7 @@ pub struct Args {
     /// Stop once a sequential test shows the player to be this many Elo stronger, or no stronger
     #[arg(long, value_name = "ELO", num_args = 0..=1, default_missing_value = "30", value_parser = whole::<u32>(1, 1000))]
     sprt: Option<u32>,
-    /// Count the player's mistakes in its games, by these tables
+    /// Count the player's mistakes in its games by these tables, and with distances its wasted plies
     #[arg(long, value_name = "DIR")]
     tables: Option<PathBuf>,
     /// Add the games to a file of JSON lines, for `laohu replay`
@@ -95,24 +96,25 @@ impl Args {
         drop(bar);
 
         output::forfeits(&result.forfeit_reasons);
-        let (table, verdict) =
-            (result.evaluation.table(), result.evaluation.pairs.sentence(player, opponent));
-        let mut json = json!(result.evaluation);
-        let mut text = format!(
-            "{player} against {opponent}, under {rules}:\n{table}\n{verdict}\n{}",
-            result.evaluation.pairs.elo()
+        let (table, pairs) = (result.evaluation.table(), result.evaluation.pairs);
+        let (mut json, mut text) = (
+            json!(result.evaluation),
+            format!("{player} against {opponent}, under {rules}:\n{table}"),
         );
-        if let Some(sprt) = result.sprt {
-            (json["sprt"], text) = (json!(sprt), format!("{text}\n{sprt}"));
+        // A test of fixed size says nothing at a stop that the games chose.
+        match result.sprt {
+            Some(sprt) => (json["sprt"], text) = (json!(sprt), format!("{text}\n{sprt}")),
+            None => text += &format!("\n{}\n{}", pairs.sentence(player, opponent), pairs.elo()),
         }
         if let Some(mistakes) = result.mistakes {
             (json["mistakes"], text) = (json!(mistakes), format!("{text}\n\n{mistakes}"));
         }
-        if self.save.is_some_and(|path| path == *"-") && !globals.json {
-            // Standard output has the games, which the next program should get alone.
-            output::note(text);
-        } else {
-            output::result(globals, &json, text)?;
+        if let Some(wasted) = result.wasted_plies {
+            (json["wasted_plies"], text) = (json!(wasted), format!("{text}\n\n{wasted}"));
+        }
+        match self.save.filter(|_| !globals.json) {
+            Some(games) => output::result_beside(&games, globals, &json, text)?,
+            None => output::result(globals, &json, text)?,
         }
         result.failure.map_or(Ok(()), Err)
     }

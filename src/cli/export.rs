@@ -3,6 +3,7 @@ use std::path::PathBuf;
 use super::globals::whole;
 use super::{Globals, output};
 use crate::Result;
+use crate::engine::agent::ModelSource;
 use crate::export;
 
 /// Write a model as ONNX and safetensors, with a manifest that explains how to use it
@@ -17,9 +18,12 @@ pub struct Args {
     /// How many positions the manifest gives, with the outputs that they must produce
     #[arg(long, value_name = "N", default_value = "6", value_parser = whole::<usize>(1, 10_000))]
     examples: usize,
-    /// Add the whole agent as WebAssembly, and a page that any static host can serve
+    /// Add the whole agent as WebAssembly, and the game as a page: play.html needs no other file
     #[arg(long)]
     web: bool,
+    /// Overwrite files of an earlier export that were edited since
+    #[arg(long)]
+    force: bool,
 }
 
 impl Args {
@@ -29,9 +33,19 @@ impl Args {
             .caveat(&self.model, &rules)
             .inspect(|caveat| output::note(format_args!("note: {caveat}")));
         model.rules = rules;
-        let manifest = export::export(&model, &self.out, self.examples, self.web)?;
-        let page =
-            if self.web { " So are laohu.js and index.html, for any file server." } else { "" };
+        let options = export::Options {
+            examples: self.examples,
+            for_web: self.web,
+            is_shipped: ModelSource::new(&self.model) == ModelSource::Trained,
+            is_forced: self.force,
+        };
+        let (manifest, warnings) = export::export(&model, &self.out, &options)?;
+        warnings.iter().for_each(output::warning);
+        let page = if self.web {
+            " So are laohu.js, and play.html, which is the whole game in one file."
+        } else {
+            ""
+        };
         let text = format!(
             "model.onnx, model.safetensors and manifest.json are in {}.{page}",
             self.out.display()

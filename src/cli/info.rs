@@ -14,14 +14,14 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, globals: &Globals) -> Result<()> {
-        let Model { rules, trained_for, training, weights, version } =
+        let Model { rules, trained_for, training, parent, weights, version } =
             globals.model(&self.model)?.1;
         let (shape, Training { seed, iterations, samples, simulations }) =
             (&weights.shape, &training);
         let (parameters, flops) = (shape.parameters(), shape.flops_per_position());
         let json = json!({
             "version": version, "rules": rules, "trained_for": trained_for, "network": shape, "parameters": parameters,
-            "flops_per_position": flops, "training": training,
+            "flops_per_position": flops, "training": training, "parent": parent,
         });
         let exported = if rules == trained_for {
             String::new()
@@ -30,10 +30,12 @@ impl Args {
         };
         let text = format!(
             "rules     trained for {trained_for}{exported}\n\
-             network   {} wide, {} blocks, {parameters} parameters, {flops} flops a position\n\
+             network   {shape}\n\
+             size      {parameters} parameters, {flops} flops a position\n\
              training  seed {seed}, {iterations} iterations, {samples} positions, {simulations} simulations\n\
+             parent    {}\n\
              format    version {version}",
-            shape.width, shape.blocks,
+            parent.as_deref().unwrap_or("none recorded"),
         );
         output::result(globals, &json, text)
     }

@@ -34,6 +34,7 @@ impl Args {
         let (rules, players) = globals.players(&specs.iter().collect::<Vec<_>>(), None)?;
         let folder =
             self.out.as_deref().map(|out| Folder::claim(out, FolderKind::LADDER)).transpose()?;
+        folder.iter().flat_map(Folder::warnings).for_each(output::warning);
         let schedule = Schedule::new(rules, self.games, globals.seed());
         let bar = output::progress_bar(0, players.len().pow(2) as u64, "matches");
         let ladder = Ladder::play(&players, &schedule, stop, || bar.inc(1))?;

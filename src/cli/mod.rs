@@ -15,6 +15,7 @@ mod output;
 mod perft;
 mod play;
 mod probe;
+mod puzzles;
 mod replay;
 mod review;
 mod samples;
@@ -60,6 +61,7 @@ enum Command {
     Unit(unit::Args),
     Solve(solve::Args),
     Probe(probe::Args),
+    Puzzles(puzzles::Args),
     Export(export::Args),
     Play(play::Args),
     Serve(serve::Args),
@@ -102,6 +104,7 @@ fn run(command: Command, globals: &Globals) -> Result<()> {
         Command::Analyse(args) => args.run(globals, &stop),
         Command::Solve(args) => args.run(globals, &stop),
         Command::Probe(args) => args.run(globals),
+        Command::Puzzles(args) => args.run(globals, &stop),
         Command::Ladder(args) => args.run(globals, &stop),
         Command::Replay(args) => args.run(globals),
         Command::Review(args) => args.run(globals, &stop),
@@ -109,7 +112,7 @@ fn run(command: Command, globals: &Globals) -> Result<()> {
         Command::Unit(args) => args.run(globals, &stop),
         Command::Export(args) => args.run(globals),
         Command::Play(args) => args.run(globals, &stop),
-        Command::Serve(args) => args.run(globals, &stop),
+        Command::Serve(args) => args.run(globals),
         Command::Ugi(args) => args.run(globals),
         Command::Completions(args) => args.run(),
         Command::Moves(args) => args.run(globals),

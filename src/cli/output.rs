@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::fmt::Display;
 use std::io::{self, Write};
+use std::path::Path;
 use std::process;
 
 use indicatif::{ProgressBar, ProgressStyle};
@@ -26,6 +27,21 @@ pub fn line(text: impl Display) -> Result<()> {
 /// Prints a result as `--json` asks.
 pub fn result(globals: &Globals, json: &impl Serialize, text: impl Display) -> Result<()> {
     if globals.json { line(serde_json::json!(json)) } else { line(text) }
+}
+
+/// The same, unless the command's data went to standard output, where the next program should get
+/// that alone.
+pub fn result_beside(
+    data: &Path,
+    globals: &Globals,
+    json: &impl Serialize,
+    text: impl Display,
+) -> Result<()> {
+    if data == "-" || data == "/dev/stdout" {
+        note(text);
+        return Ok(());
+    }
+    result(globals, json, text)
 }
 
 /// Tells the user something. Work goes on if nobody is listening.

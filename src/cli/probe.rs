@@ -29,12 +29,17 @@ impl Args {
         for position in position_file::read(&self.positions, &rules)? {
             let (value, moves) =
                 (tables.result(&position)?, Move::names(&tables.keeping_moves(&position)?));
-            let json = json!({"position": position, "value": value, "moves": moves});
-            output::result(
-                globals,
-                &json,
-                format_args!("{position}  {value:<12}  {}", moves.join(" ")),
-            )?;
+            let mut json = json!({"position": position, "value": value, "moves": moves});
+            let mut text = format!("{position}  {value:<12}  {}", moves.join(" "));
+            if tables.has_distances(position.child_count()) {
+                let (plies, best) =
+                    (tables.plies(&position)?, Move::names(&tables.best_moves(&position)?));
+                output::extend(&mut json, json!({"plies": plies, "best": best}));
+                text.extend(
+                    plies.map(|plies| format!("  ({plies} plies; best: {})", best.join(" "))),
+                );
+            }
+            output::result(globals, &json, text)?;
         }
         Ok(())
     }

@@ -45,11 +45,11 @@ pub fn for_each_game(
     mut visit: impl FnMut(usize, &Record) -> Result<()>,
 ) -> Result<()> {
     let mut count = 0;
-    for record in read_games(file, output::warning)?.take(wanted.unwrap_or(usize::MAX)) {
-        let record = record?;
+    for line in read_games(file, output::warning)?.take(wanted.unwrap_or(usize::MAX)) {
+        let line = line?;
         count += 1;
         if wanted.is_none_or(|number| number == count) {
-            visit(count, &record)?;
+            visit(count, &line.record()?)?;
         }
     }
     require!(

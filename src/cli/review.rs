@@ -12,7 +12,7 @@ use crate::engine::review::JudgedMove;
 use crate::solve::Tables;
 use crate::{Result, Stop};
 
-/// Judge each move of saved games, and show their turning points
+/// Judge each move of saved games, and name the one that decided each
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  laohu review games.jsonl --game 1")]
 pub struct Args {
@@ -46,17 +46,24 @@ impl Args {
             };
             let moves = judge.review(game, tables.as_ref(), globals.seed(), stop)?;
             let turning = || moves.iter().filter(|each| each.judged.turning_point);
-            let shown =
-                moves.iter().filter(|each| self.game.is_some() || each.judged.turning_point);
-            let lines: String = shown.map(line).collect();
+            let is_shown = |each: &&ReviewedMove| self.game.is_some() || each.judged.turning_point;
+            let lines: String =
+                moves.iter().filter(is_shown).map(|each| format!("\n  {}", line(each))).collect();
+            let decisive = moves.iter().find(|each| each.judged.decisive);
             let text = format!(
-                "{}; turning points: {}{lines}",
+                "{}\n{}\nturning points: {}; inaccuracies: {}{lines}",
                 heading(number, record),
-                turning().count()
+                decisive.map_or("No single move decided it.".into(), |each| format!(
+                    "Decided by: {}",
+                    line(each).trim_start()
+                )),
+                turning().count(),
+                moves.iter().filter(|each| each.judged.inaccuracy).count(),
             );
             let json = json!({
                 "game": number, "tigers": record.tigers, "children": record.children,
                 "outcome": record.played.outcome, "forfeit": record.played.forfeit, "moves": moves,
+                "decisive": decisive.map(|each| each.judged.ply),
                 "turning_points": turning().map(|each| each.judged.ply).collect::<Vec<_>>(),
             });
             output::result(globals, &json, text)
@@ -65,10 +72,12 @@ impl Args {
 }
 
 fn line(ReviewedMove { judged, solved }: &ReviewedMove) -> String {
-    let JudgedMove { ply, played, side, value_before, value, best, turning_point, .. } = judged;
-    let mut text = format!("\n  {ply:>3}. {side:<9}{played}  {value:+.2}");
-    if *turning_point {
-        text += &format!("  was {value_before:+.2}; {best} is better");
+    let JudgedMove { ply, played, side, value_before, value, best, reason, .. } = judged;
+    let mut text = format!("{ply:>3}. {side:<9}{played}  {value:+.2}");
+    if judged.turning_point || judged.inaccuracy {
+        let mark = if judged.turning_point { "turning point" } else { "inaccuracy" };
+        let reason = reason.map(|reason| format!(": {reason}")).unwrap_or_default();
+        text += &format!("  was {value_before:+.2}; {mark}{reason}; {best} is better");
     }
     if let Some([before, after]) = solved.filter(|[before, after]| before != after) {
         text += &format!(" (solved: {before}, then {after})");

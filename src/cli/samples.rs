@@ -12,7 +12,7 @@ use crate::train::write_samples;
 pub struct Args {
     /// A run's folder
     run: PathBuf,
-    /// The file for the arrays board, tigers_to_move, policy and value
+    /// The file for the arrays board, tigers_to_move, policy and value; - for standard output
     #[arg(long, value_name = "FILE.npz")]
     out: PathBuf,
 }
@@ -24,6 +24,6 @@ impl Args {
         warnings.iter().for_each(output::warning);
         let count = count?;
         let text = format!("{count} samples are in {}.", self.out.display());
-        output::result(globals, &json!({"samples": count}), text)
+        output::result_beside(&self.out, globals, &json!({"samples": count}), text)
     }
 }

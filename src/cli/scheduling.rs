@@ -1,10 +1,9 @@
 //! What `balance` and `sweep` share: their folder, and who runs their units of work.
 
-use std::fmt::Display;
 use std::path::PathBuf;
 
 use super::{Globals, output};
-use crate::studies::units::{Unit, Work};
+use crate::studies::units::{Report, Unit, Work};
 use crate::{Result, Stop};
 
 #[derive(clap::Args)]
@@ -20,7 +19,7 @@ pub struct Scheduling {
     assemble: bool,
     /// Play the games of ugi: players again, as after changing the program or its model
     #[arg(long, conflicts_with = "assemble")]
-    replay_engines: bool,
+    pub replay_engines: bool,
 }
 
 impl Scheduling {
@@ -35,15 +34,12 @@ impl Scheduling {
         units: impl Iterator<Item = &'a Unit>,
         stop: &Stop,
     ) -> Result<bool> {
+        work.folder.warnings().iter().for_each(output::warning);
         if self.assemble {
             return Ok(true);
         }
-        let mut status = work.status(units);
-        let mut kept =
-            status.iter_mut().filter(|(unit, finished)| *finished && unit.has_outside_engine());
-        if self.replay_engines {
-            kept.for_each(|(_, finished)| *finished = false);
-        } else if kept.next().is_some() {
+        let status = work.status(units, self.replay_engines);
+        if status.iter().any(|(unit, finished)| *finished && unit.has_outside_engine()) {
             output::note(
                 "note: earlier games of ugi: players are reused, and laohu cannot see whether those \
                  programs or their models have changed; --replay-engines plays them again",
@@ -52,23 +48,18 @@ impl Scheduling {
         if self.list_units {
             return Work::listing(&status).try_for_each(|line| output::line(line?)).map(|()| false);
         }
-        let due: Vec<&Unit> =
-            status.iter().filter(|(_, finished)| !finished).map(|&(unit, _)| unit).collect();
-        output::note(format_args!("{} of {} units of work remain.", due.len(), status.len()));
-        let bar = output::progress_bar(0, due.len() as u64, "units");
-        work.run(&due, stop, || bar.inc(1)).map(|()| true)
+        let due = status.iter().filter(|(_, finished)| !finished).count();
+        output::note(format_args!("{due} of {} units of work remain.", status.len()));
+        let bar = output::progress_bar(0, due as u64, "units");
+        work.run(&status, stop, || bar.inc(1)).map(|()| true)
     }
 
-    /// Prints the results, whether or not they could be `saved`.
-    pub fn report(
-        &self,
-        globals: &Globals,
-        json: &serde_json::Value,
-        text: impl Display,
-        saved: Result<Vec<String>>,
-    ) -> Result<()> {
-        saved.iter().flatten().for_each(output::warning);
-        output::result(globals, json, text)?;
+    /// Prints the results, whether or not they can be saved.
+    pub fn report(&self, work: &Work, results: &impl Report, globals: &Globals) -> Result<()> {
+        output::forfeits(&results.provenance().forfeit_reasons);
+        let saved = work.save(results);
+        saved.iter().flatten().chain(&results.provenance().caveat()).for_each(output::warning);
+        output::result(globals, &results.json(), results.text())?;
         saved?;
         output::note(format_args!("\nreport.html and results.csv are in {}.", self.out.display()));
         Ok(())

@@ -9,9 +9,9 @@ use crate::engine::error::require;
 use crate::engine::game::board::Point;
 use crate::engine::game::{Bitboard, Position, Rules};
 use crate::engine::text::plain;
-use crate::solve::{Counts, SolvedResult, Solver, Tables, endless};
+use crate::solve::{Counts, Lengths, SolvedResult, Solver, Tables, endless};
 use crate::storage::files::{Folder, FolderKind};
-use crate::storage::machine::size_text;
+use crate::storage::machine::{self, size_text};
 use crate::{Result, Stop};
 
 /// Solve a two-tiger game exactly, or prove the result of a three-tiger start; resumes
@@ -24,6 +24,9 @@ pub struct Args {
     /// Stop after the layer with this many children
     #[arg(long, value_name = "N", value_parser = whole::<u8>(1, 25))]
     up_to: Option<u8>,
+    /// Also store how many plies each decided position lasts; solved tables can have them added
+    #[arg(long)]
+    distances: bool,
     /// With three tigers, hold one of them to this point for ever
     #[arg(long, value_name = "POINT", value_parser = point)]
     still_tiger: Option<Point>,
@@ -37,36 +40,36 @@ impl Args {
     pub fn run(self, globals: &Globals, stop: &Stop) -> Result<()> {
         let rules = globals.rules(|| Ok(Tables::stored_rules(&self.out).ok()))?;
         if rules.tigers == 3 {
+            require!(
+                !self.distances,
+                "three tigers are too many for tables, and so for --distances"
+            );
             return prove(&rules, self.still_tiger, &self.out, globals, stop);
         }
         require!(
             self.still_tiger.is_none(),
             "--still-tiger is for three tigers; add --rules three-tigers"
         );
-        let solver = Solver::new(rules, self.up_to, &self.out)?;
+        let solver = Solver::new(rules, self.up_to, self.distances, &self.out)?;
         solver.warnings.iter().for_each(output::warning);
-        output::note(format_args!(
-            "Solving {rules}, in about {} of memory.",
-            size_text(solver.memory_needed())
-        ));
-        let effort = |children| solver.effort(children) / 1000;
-        let bar = output::progress_bar(
-            0,
-            solver.layers.clone().map(effort).sum(),
-            "thousand arrangements",
-        );
-        let mut layers = Vec::new();
-        for children in solver.layers.clone() {
-            layers.push(solver.layer(children, stop)?);
-            bar.suspend(|| output::note(format_args!("{children} children: done")));
-            bar.inc(effort(children));
+        let disk = match solver.with_distances() {
+            true => format!(
+                " The distances take at most {} of disk.",
+                size_text(solver.most_disk_for_distances())
+            ),
+            false => String::new(),
+        };
+        let memory = size_text(solver.memory_needed());
+        output::note(format_args!("Solving {rules}, in about {memory} of memory.{disk}"));
+        let layers = solve_layers(&solver, stop)?;
+        if solver.with_distances() {
+            measure_layers(&solver, &layers, stop)?;
         }
-        drop(bar);
 
+        let tables = Tables::open(&self.out, &rules)?;
         let (mut start, mut placements) = (None, Vec::new());
         let mut text = layer_table(&layers);
         if solver.layers.contains(&rules.children) {
-            let tables = Tables::open(&self.out, &rules)?;
             let verdict = tables.result(&Position::start(&rules))?;
             (start, placements) = (Some(verdict), tables.placements()?);
             text += &format!(
@@ -81,9 +84,58 @@ impl Args {
             row["rules"] = json!(rules.to_string());
             row
         });
-        let json = json!({"layers": layers.collect::<Vec<_>>(), "start": start, "placements": placement_json(&placements)});
+        let mut json = json!({"layers": layers.collect::<Vec<_>>(), "start": start, "placements": placement_json(&placements)});
+        if solver.with_distances() {
+            let lengths = tables.lengths(*solver.layers.end())?;
+            (json["distances"], text) = (json!(lengths), text + &length_table(&lengths, &rules));
+        }
         output::result(globals, &json, text)
     }
+}
+
+fn solve_layers(solver: &Solver, stop: &Stop) -> Result<Vec<Counts>> {
+    let effort = |children| solver.effort(children) / 1000;
+    let bar =
+        output::progress_bar(0, solver.layers.clone().map(effort).sum(), "thousand arrangements");
+    let mut layers = Vec::new();
+    for children in solver.layers.clone() {
+        layers.push(solver.layer(children, stop)?);
+        bar.suspend(|| output::note(format_args!("{children} children: done")));
+        bar.inc(effort(children));
+    }
+    Ok(layers)
+}
+
+fn measure_layers(solver: &Solver, layers: &[Counts], stop: &Stop) -> Result<()> {
+    let decided = layers.iter().map(Counts::decided_with_children_to_move).sum();
+    let bar = output::progress_bar(0, decided, "distances");
+    for Counts { children, .. } in layers {
+        solver.distances(*children, stop, &|positions| bar.inc(positions))?;
+        bar.suspend(|| output::note(format_args!("{children} children: distances done")));
+    }
+    Ok(())
+}
+
+fn length_table(all: &[Lengths], rules: &Rules) -> String {
+    let mut text = format!(
+        "\n\nIn plies, with best play. A home holds {}, and the move limit is {}.\n\
+         children  longest win of:  children  tigers  from the start",
+        rules.home_capacity(),
+        rules.max_plies
+    );
+    for Lengths { children, start, longest_children_win, longest_tigers_win } in all {
+        let [by_children, by_tigers] = [longest_children_win, longest_tigers_win]
+            .map(|longest| longest.map_or("-".into(), |longest| longest.plies.to_string()));
+        text += &format!("\n{children:>8}{by_children:>27}{by_tigers:>8}");
+        let Some(start) = start else { continue };
+        text += &format!("  {}", start.value);
+        if let Some(plies) = start.plies {
+            let fit = if start.fits_move_limit == Some(true) { "within" } else { "beyond" };
+            let placements = start.stubborn_placements.join(" ");
+            text += &format!(" in {plies}, {fit} the limit; the tigers do best from {placements}");
+        }
+    }
+    text
 }
 
 fn prove(
@@ -93,7 +145,9 @@ fn prove(
     globals: &Globals,
     stop: &Stop,
 ) -> Result<()> {
+    machine::require_memory(endless::MEMORY_NEEDED, "use a larger machine")?;
     let folder = Folder::claim(out, FolderKind::PROOF)?;
+    folder.warnings().iter().for_each(output::warning);
     let memory = size_text(endless::MEMORY_NEEDED);
     output::note(format_args!(
         "Three tigers are too many for tables. Proving the start, in about {memory} of memory."

@@ -1,11 +1,11 @@
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::Globals;
 use super::globals::whole;
 use super::scheduling::Scheduling;
 use crate::engine::options::{RawValue, Table};
 use crate::storage::presets;
-use crate::studies::sweep::{self, Sweep, SweepPlan, SweepResults};
+use crate::studies::sweep::{Sweep, SweepPlan, SweepResults};
 use crate::{Result, Stop};
 
 /// Compare training settings over seeds; the same command again resumes
@@ -34,7 +34,7 @@ pub struct SweepFlags {
 
 impl Args {
     pub fn run(self, globals: &Globals, stop: &Stop) -> Result<()> {
-        self.flags.run(presets::load(&self.config)?, &self.scheduling, globals, stop)
+        self.flags.run(&self.config, presets::load(&self.config)?, &self.scheduling, globals, stop)
     }
 }
 
@@ -45,6 +45,7 @@ impl SweepFlags {
 
     pub fn run(
         &self,
+        name: &Path,
         config: Table,
         scheduling: &Scheduling,
         globals: &Globals,
@@ -67,7 +68,10 @@ impl SweepFlags {
         if !scheduling.work_through(&plan.work, plan.units(), stop)? {
             return Ok(());
         }
-        let results = SweepResults::gather(&plan)?;
-        scheduling.report(globals, &results.json(), &results, sweep::save(&results, &plan))
+        scheduling.report(
+            &plan.work,
+            &SweepResults::gather(&plan, name.display().to_string())?,
+            globals,
+        )
     }
 }

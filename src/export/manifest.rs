@@ -69,7 +69,7 @@ pub fn describe(model: &Model, files: &[(&str, Vec<u8>)], examples: usize) -> Re
 /// What the graph alone can do, with its mistakes counted where there are solved positions.
 fn strength(model: &Model) -> Result<Value> {
     let mut strength = json!({
-        "bare_policy": "model.onnx is the network alone: no rules, no search, no levels and no memory. It plays sound moves and beats careless players, but it makes more mistakes than the agent with search, and often shuffles a long win into a repetition.",
+        "bare_policy": "model.onnx is the network alone: no rules, no search, no levels and no memory. Any mistake rates here are its own, measured on solved positions; nothing else about its strength was measured.",
         "whole_agent": "`laohu export MODEL --out DIR --web` writes the rules, the search and the levels as WebAssembly, with a page. The Python package and the Rust crate have them too.",
     });
     if let Ok(sets) = SolvedPositions::shipped(&model.rules) {

@@ -1,6 +1,7 @@
 //! A model for other frontends: ONNX, safetensors, the whole agent for the web, and a manifest.
 
 mod graph;
+mod ledger;
 mod manifest;
 mod onnx;
 pub mod page;
@@ -14,30 +15,35 @@ use crate::Result;
 use crate::engine::net::Model;
 use crate::storage::files::{Folder, FolderKind};
 
-/// Writes the files, and returns the manifest. It has `examples` positions with the outputs that
-/// they must give. `for_web` adds the engine and the page.
+/// What to export.
+pub struct Options {
+    /// The manifest gives this many positions, with the outputs that they must produce.
+    pub examples: usize,
+    /// Adds the engine and the page.
+    pub for_web: bool,
+    /// The model is a shipped one, so the page gets the other two as well.
+    pub is_shipped: bool,
+    /// Overwrites files that were edited since an earlier export.
+    pub is_forced: bool,
+}
+
+/// Writes the files, and returns the manifest and any warnings.
 pub fn export(
     model: &Model,
     out: &Path,
-    examples: usize,
-    for_web: bool,
-) -> Result<serde_json::Value> {
+    options: &Options,
+) -> Result<(serde_json::Value, Vec<String>)> {
     let mut files = vec![
         ("model.onnx", graph::build(model).encode_to_vec()),
         ("model.safetensors", model.to_bytes()?),
     ];
-    if for_web {
-        files.extend(web::files(&model.rules));
+    if options.for_web {
+        files.extend(web::files(model, options.is_shipped)?);
     }
-    let manifest = manifest::describe(model, &files, examples)?;
+    let mut manifest = manifest::describe(model, &files, options.examples)?;
+    ledger::sign(&mut manifest);
+    files.push((ledger::MANIFEST, format!("{manifest:#}\n").into()));
     let folder = Folder::claim(out, FolderKind::EXPORT)?;
-    // A kill must not leave the old manifest beside new files.
-    folder.remove("manifest.json")?;
-    if !for_web && folder.path().join("laohu.wasm").exists() {
-        // An earlier export's page would go on offering that export's rules.
-        web::files(&model.rules).iter().try_for_each(|(name, _)| folder.remove(name))?;
-    }
-    files.iter().try_for_each(|(name, bytes)| folder.write(name, bytes))?;
-    folder.write("manifest.json", format!("{manifest:#}\n"))?;
-    Ok(manifest)
+    ledger::replace(&folder, &files, options.is_forced)?;
+    Ok((manifest, folder.warnings()))
 }

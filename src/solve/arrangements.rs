@@ -4,11 +4,12 @@
 //! the homes. A child's move then links whole groups, which keeps memory reads together. Of a
 //! field and its mirror image only the lower is stored.
 
+use std::iter::repeat_n;
 use std::ops::Range;
 
 use super::homes::{Change, Fillings, Renumbering};
 use crate::engine::game::board::{Direction, Point};
-use crate::engine::game::{Bitboard, Position};
+use crate::engine::game::{Bitboard, Position, Side};
 
 const FIELDS: u32 = 1 << 20;
 const NO_GROUP: u32 = u32::MAX;
@@ -23,7 +24,16 @@ pub struct Layout {
 pub struct Group {
     pub field: Bitboard,
     pub rows: Range<usize>,
-    at_home: usize,
+    pub at_home: usize,
+}
+
+#[derive(Clone, Copy)]
+pub struct Location {
+    pub group: usize,
+    /// The row, counted from the group's first.
+    pub number: usize,
+    /// As that row sees them, which may be in the mirror.
+    pub tigers: Bitboard,
 }
 
 /// Where one kind of move leads from each row of a group.
@@ -71,13 +81,34 @@ impl Layout {
         &self.fillings[group.at_home]
     }
 
-    /// A position's row, and its tigers as that row sees them.
-    pub fn locate(&self, position: &Position) -> Option<(usize, Bitboard)> {
+    /// Where a position is stored.
+    pub fn locate(&self, position: &Position) -> Option<Location> {
         let (group, mirrored) = self.find(position.children() & Bitboard::FIELD)?;
-        let (group, seen) =
-            (&self.groups[group], if mirrored { position.mirrored() } else { *position });
+        let seen = if mirrored { position.mirrored() } else { *position };
         let stacks = std::array::from_fn(|file| seen.children_at(Point(file as u8)));
-        Some((group.rows.start + self.fillings(group).number(stacks)?, seen.tigers()))
+        let number = self.fillings(&self.groups[group]).number(stacks)?;
+        Some(Location { group, number, tigers: seen.tigers() })
+    }
+
+    /// The position that is stored in a location.
+    pub fn position(
+        &self,
+        Location { group, number, tigers }: Location,
+        to_move: Side,
+    ) -> Position {
+        let group = &self.groups[group];
+        let stacks = self.fillings(group).all[number].stacks;
+        let at_home =
+            Bitboard::HOMES.points().flat_map(|home| repeat_n(home, stacks[home.index()].into()));
+        let mut position = Position::empty(to_move).with_tigers(tigers);
+        at_home.chain(group.field.points()).for_each(|point| position.add_child(point));
+        position
+    }
+
+    /// The points of a row that hold no child.
+    #[inline]
+    pub fn vacant(&self, group: &Group, number: usize) -> Bitboard {
+        !(group.field | self.fillings(group).all[number].occupied)
     }
 
     #[inline]

@@ -1,26 +1,23 @@
 //! A layer's rows, compressed in blocks that can each be read alone.
 
-use std::io;
-
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::arrangements::Layout;
+use super::block_file::{self, BlockList, block_list};
 use super::fixed_point::Answer;
 use super::pairs::TigerPairs;
-
-use crate::{Error, Result};
+use crate::Result;
 
 pub const BLOCK_ROWS: usize = 512;
 const ROW_BYTES: usize = size_of::<TigerPairs>();
-const ZSTD_LEVEL: i32 = 1;
 
 #[derive(Serialize, Deserialize)]
 pub struct Index {
     /// The rarer answer is what is stored, since rows of zeros take no room.
     pub inverted: bool,
-    /// Each block's length and CRC-32. A block of zeros has no bytes.
-    pub blocks: Vec<(u32, u32)>,
+    /// A block of zeros has no bytes.
+    pub blocks: BlockList,
 }
 
 /// An answer, compressed.
@@ -43,17 +40,14 @@ impl Packed {
             );
         }
         let blocks =
-            answer.rows.par_chunks(BLOCK_ROWS).map(compress).collect::<io::Result<Vec<_>>>();
-        let blocks =
-            blocks.map_err(|cause| Error::Failure(format!("cannot compress a table: {cause}")))?;
-        let sizes = blocks.iter().map(|block| (block.len() as u32, crc32fast::hash(block)));
-        Ok(Self { index: Index { inverted, blocks: sizes.collect() }, blocks })
+            answer.rows.par_chunks(BLOCK_ROWS).map(compress).collect::<Result<Vec<_>>>()?;
+        Ok(Self { index: Index { inverted, blocks: block_list(&blocks) }, blocks })
     }
 }
 
 /// The same byte of successive rows is much alike, so a block holds all first bytes, then all
 /// second bytes, and so on.
-fn compress(rows: &[TigerPairs]) -> io::Result<Vec<u8>> {
+fn compress(rows: &[TigerPairs]) -> Result<Vec<u8>> {
     if rows.iter().all(|row| *row == TigerPairs::NONE) {
         return Ok(Vec::new());
     }
@@ -62,26 +56,16 @@ fn compress(rows: &[TigerPairs]) -> io::Result<Vec<u8>> {
         let row = row.0.map(|word| word.0.to_le_bytes());
         bytes.iter_mut().zip(row.as_flattened()).for_each(|(column, &byte)| column[index] = byte);
     }
-    let mut compressed = zstd::bulk::compress(bytes.as_flattened(), ZSTD_LEVEL)?;
-    compressed.shrink_to_fit();
-    Ok(compressed)
+    block_file::compress(bytes.as_flattened())
 }
 
 /// A block as it is stored, without its compression.
 pub struct Block {
-    bytes: Vec<u8>,
-    inverted: bool,
+    pub bytes: Vec<u8>,
+    pub inverted: bool,
 }
 
 impl Block {
-    pub fn decompress(stored: &[u8], inverted: bool) -> io::Result<Self> {
-        let bytes = match stored {
-            [] => Vec::new(),
-            _ => zstd::bulk::decompress(stored, BLOCK_ROWS * ROW_BYTES)?,
-        };
-        Ok(Self { bytes, inverted })
-    }
-
     /// Pairs that would stand on a child may be in the set or not.
     pub fn row(&self, index: usize) -> TigerPairs {
         let mut row = TigerPairs::NONE;

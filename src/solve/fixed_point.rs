@@ -5,28 +5,19 @@
 //! starting from "everywhere" and shrinking finds where they can avoid losing. Either way the end
 //! is unique, so threads may visit groups in any order.
 
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{PoisonError, RwLock};
 
-use arrayvec::ArrayVec;
 use rayon::prelude::*;
 
 use super::Question;
 use super::arrangements::{Group, Layout};
-use super::homes::{MOST_FILLINGS, NO_FILLING, Renumbering};
+use super::child_moves::{ChildMoves, Scratch};
 use super::jumps::{Solved, without_a_good_jump};
 use super::pairs::TigerPairs;
-use crate::engine::game::{Bitboard, Rules};
+use super::stale::{Numbers, StaleRows};
+use crate::engine::game::Rules;
 use crate::{Result, Stop};
-
-const MOST_LINKS: usize = crate::engine::game::MAX_MOVES;
-
-/// The words that have a bit for each filling, and one for [`NO_FILLING`].
-const WORDS: usize = NO_FILLING as usize / 64 + 1;
-
-type Numbers = ArrayVec<u16, MOST_FILLINGS>;
-/// A thread's working rows: for links to plain groups, and for links to mirrored ones.
-type Scratch = [Vec<TigerPairs>; 2];
 
 /// Where the children reach their goal.
 pub struct Answer {
@@ -46,13 +37,12 @@ pub fn answer(
     rules: &Rules,
     stop: &Stop,
 ) -> Result<Answer> {
-    let undecided =
-        if rules.home_win { !TigerPairs::within(Bitboard::HOMES) } else { !TigerPairs::NONE };
+    let child_moves = ChildMoves::new(layout, rules);
     // The pairs whose result depends on the tigers' steps. The others are settled by their jumps.
     let mut open = vec![TigerPairs::NONE; layout.rows()];
     layout.split(&mut open).into_par_iter().zip(&layout.groups).try_for_each(|(rows, group)| {
         without_a_good_jump(layout, group, below.as_ref(), rules, rows);
-        rows.iter_mut().for_each(|row| *row = *row & undecided);
+        rows.iter_mut().for_each(|row| *row = *row & child_moves.undecided);
         stop.check()
     })?;
     drop(below);
@@ -64,10 +54,8 @@ pub fn answer(
         settle_forced_jumps(layout, rules, &mut open, &mut reached);
     }
     let groups = layout.split(&mut reached).into_iter().map(RwLock::new).collect();
-    let words = layout.groups.iter().map(|group| group.rows.len().div_ceil(64)).max().unwrap_or(1);
-    let stale = (0..words * layout.groups.len()).map(|_| AtomicU64::new(u64::MAX)).collect();
-    let may_retreat = rules.may_retreat();
-    let iteration = Iteration { question, layout, undecided, may_retreat, groups, stale, words };
+    let iteration =
+        Iteration { question, layout, child_moves, groups, stale: StaleRows::all(layout) };
     iteration.converge(&open, stop)?;
     Ok(iteration.finish(open))
 }
@@ -94,14 +82,10 @@ fn settle_forced_jumps(
 struct Iteration<'a> {
     question: Question,
     layout: &'a Layout,
-    /// The pairs that do not win by standing on the homes.
-    undecided: TigerPairs,
-    may_retreat: Bitboard,
+    child_moves: ChildMoves<'a>,
     /// Where the goal is reached with the tigers to move, as far as is known.
     groups: Vec<RwLock<&'a mut [TigerPairs]>>,
-    /// For each group, `words` words with a bit for each row with a neighbour that has changed.
-    stale: Vec<AtomicU64>,
-    words: usize,
+    stale: StaleRows<'a>,
 }
 
 impl Iteration<'_> {
@@ -121,13 +105,9 @@ impl Iteration<'_> {
         Ok(())
     }
 
-    fn stale(&self, group: usize) -> &[AtomicU64] {
-        &self.stale[group * self.words..][..self.words]
-    }
-
     /// Brings a group's stale rows up to date. Returns whether any changed.
     fn visit(&self, index: usize, open: &[TigerPairs], scratch: &mut Scratch) -> bool {
-        if self.stale(index).iter().all(|word| word.load(Ordering::Relaxed) == 0) {
+        if !self.stale.has_any(index) {
             return false;
         }
         let group = &self.layout.groups[index];
@@ -155,7 +135,7 @@ impl Iteration<'_> {
         }
         drop(rows);
         if !changed.is_empty() {
-            self.mark_neighbours(group, &changed);
+            self.stale.mark_neighbours(group, &changed);
         }
         !changed.is_empty()
     }
@@ -163,16 +143,10 @@ impl Iteration<'_> {
     /// A group's stale rows, but for those that have gone as far as they can.
     fn take_stale(&self, index: usize, open: &[TigerPairs]) -> Numbers {
         let rows = self.groups[index].read().unwrap_or_else(PoisonError::into_inner);
-        let stale: ArrayVec<u64, WORDS> =
-            self.stale(index).iter().map(|word| word.swap(0, Ordering::AcqRel)).collect();
         let limit = |number: usize| {
             if self.question == Question::CanWin { open[number] } else { TigerPairs::NONE }
         };
-        let is_due = |&number: &usize| {
-            stale[number / 64] >> (number % 64) & 1 == 1
-                && rows[number] & open[number] != limit(number)
-        };
-        (0..rows.len()).filter(is_due).map(|number| number as u16).collect()
+        self.stale.take(index, |number| rows[number] & open[number] != limit(number))
     }
 
     /// For some rows of a group, where a child's move reaches the goal.
@@ -182,61 +156,8 @@ impl Iteration<'_> {
         numbers: &[u16],
         found: &'s mut Scratch,
     ) -> &'s mut [TigerPairs] {
-        for rows in found.iter_mut() {
-            rows.clear();
-            rows.resize(numbers.len(), TigerPairs::NONE);
-        }
-        // Listing the links first lets the processor wait for several of them at once.
-        let links: ArrayVec<_, MOST_LINKS> = self.layout.links(group, self.may_retreat).collect();
-        for link in &links {
-            // One lock at a time, so that no two threads can wait for each other.
-            let rows = self.groups[link.group].read().unwrap_or_else(PoisonError::into_inner);
-            let rows: &[TigerPairs] = &rows;
-            for (sum, &number) in found[usize::from(link.mirrored)].iter_mut().zip(numbers) {
-                *sum = *sum
-                    | *rows
-                        .get(usize::from(link.renumbering[usize::from(number)]))
-                        .unwrap_or(&TigerPairs::NONE);
-            }
-        }
-        let allowed = TigerPairs::within(!group.field) & self.undecided;
-        let fillings = &self.layout.fillings(group).all;
-        let [plain, mirrored] = found;
-        for ((row, mirrored), &number) in plain.iter_mut().zip(mirrored).zip(numbers) {
-            *row = (*row | mirrored.mirrored()) & allowed & fillings[usize::from(number)].pairs;
-        }
-        plain
-    }
-
-    fn mark_neighbours(&self, group: &Group, changed: &[u16]) {
-        let bits = |renumbering: &Renumbering| {
-            let mut bits = [0_u64; WORDS];
-            for target in changed.iter().map(|&number| renumbering[usize::from(number)]) {
-                bits[usize::from(target / 64)] |= 1 << (target % 64);
-            }
-            bits
-        };
-        let fillings = self.layout.fillings(group);
-        let in_the_field =
-            [false, true].map(|mirrored| bits(fillings.renumbering((None, None), mirrored)));
-        // The moves that lead here are among the moves from here, once every retreat is allowed.
-        for link in self.layout.links(group, Bitboard::ALL) {
-            let mark = |mirrored: bool| {
-                let bits = match link.change {
-                    (None, None) => &in_the_field[usize::from(mirrored)],
-                    change => &bits(fillings.renumbering(change, mirrored)),
-                };
-                for (word, &bits) in
-                    self.stale(link.group).iter().zip(bits).filter(|(_, bits)| **bits != 0)
-                {
-                    word.fetch_or(bits, Ordering::AcqRel);
-                }
-            };
-            mark(link.mirrored);
-            if self.layout.groups[link.group].is_symmetric() {
-                mark(!link.mirrored);
-            }
-        }
+        let goal = |index: usize| self.groups[index].read().unwrap_or_else(PoisonError::into_inner);
+        self.child_moves.reaching(goal, group, numbers, found)
     }
 
     /// Counts, and overwrites `rows` with the answer for the children to move.

@@ -15,7 +15,7 @@ pub type Change = (Option<usize>, Option<usize>);
 pub type Renumbering = Box<[u16]>;
 
 pub struct Filling {
-    stacks: [u8; 5],
+    pub stacks: [u8; 5],
     pub occupied: Bitboard,
     /// The homes with two children or more.
     pub stacked: Bitboard,

@@ -1,6 +1,6 @@
 //! The results of the presets' starts, as `laohu solve` finds them in some minutes each.
 
-use super::SolvedResult;
+use super::{Lengths, SolvedResult};
 use crate::engine::game::Rules;
 
 /// The start's result with best play, for a preset, or `two-tigers` with fewer children.
@@ -17,4 +17,9 @@ pub fn known_result(rules: &Rules) -> Option<SolvedResult> {
             .any(|(_, preset)| is(preset))
             .then_some(SolvedResult::Children),
     }
+}
+
+/// The `distances` of `laohu solve --distances --json`, for the usual game.
+pub fn known_lengths() -> Vec<Lengths> {
+    serde_json::from_str(include_str!("two-tigers-lengths.json")).unwrap_or_default()
 }

@@ -4,12 +4,12 @@
 //! with one offset are a set of points. Of an offset and its opposite only one is needed, which
 //! leaves 12 words of 25 bits.
 
-use std::ops::{BitAnd, BitOr, Not};
+use std::ops::{BitAnd, BitOr, BitXor, Not};
 
 use bytemuck::{Pod, Zeroable};
 
 use crate::engine::game::Bitboard;
-use crate::engine::game::board::Direction;
+use crate::engine::game::board::{Direction, POINTS, Point};
 
 /// The stored offsets, as files to the right and ranks up.
 const OFFSETS: [(usize, usize); 12] = [
@@ -26,6 +26,18 @@ const OFFSETS: [(usize, usize); 12] = [
     (3, 2),
     (4, 2),
 ];
+
+/// For each stored offset, the point that it leads to from each point.
+const PARTNERS: [[Point; POINTS]; 12] = {
+    let (mut partners, mut index) = ([[Point(0); POINTS]; 12], 0);
+    while index < 12 * POINTS {
+        let ((right, up), point) = (OFFSETS[index / POINTS], index % POINTS);
+        partners[index / POINTS][point] =
+            Point(((point / 5 + up) % 5 * 5 + (point + right) % 5) as u8);
+        index += 1;
+    }
+    partners
+};
 
 #[derive(Debug, Clone, Copy, Default, Pod, Zeroable)]
 #[repr(C, align(16))]
@@ -70,6 +82,25 @@ impl TigerPairs {
 
     pub fn contains(&self, tigers: Bitboard) -> bool {
         *self & Self::within(tigers) != Self::NONE
+    }
+
+    /// The pairs that pass a test, which sees each once.
+    #[inline]
+    pub fn filter(mut self, mut keep: impl FnMut(Point, Point) -> bool) -> Self {
+        for (word, partners) in self.0.iter_mut().zip(&PARTNERS) {
+            let kept = |first: Point| u32::from(keep(first, partners[first.index()])) << first.0;
+            *word = word.points().map(kept).map(Bitboard).collect();
+        }
+        self
+    }
+
+    /// The points of one of the pairs.
+    pub fn any(self) -> Option<Bitboard> {
+        let in_word = |(word, partners): (&Bitboard, &[Point; POINTS])| {
+            let first = word.points().next()?;
+            Some(Bitboard::of(first) | Bitboard::of(partners[first.index()]))
+        };
+        self.0.iter().zip(&PARTNERS).find_map(in_word)
     }
 
     pub fn count(&self) -> u64 {
@@ -152,6 +183,15 @@ impl BitOr for TigerPairs {
     #[inline]
     fn bitor(self, other: Self) -> Self {
         Self(std::array::from_fn(|word| self.0[word] | other.0[word]))
+    }
+}
+
+impl BitXor for TigerPairs {
+    type Output = Self;
+
+    #[inline]
+    fn bitxor(self, other: Self) -> Self {
+        Self(std::array::from_fn(|word| self.0[word] ^ other.0[word]))
     }
 }
 

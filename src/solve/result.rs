@@ -16,6 +16,14 @@ pub enum SolvedResult {
 }
 
 impl SolvedResult {
+    pub const fn winner(self) -> Option<Side> {
+        match self {
+            Self::Tigers => Some(Side::Tigers),
+            Self::Draw => None,
+            Self::Children => Some(Side::Children),
+        }
+    }
+
     pub const fn win_for(side: Side) -> Self {
         match side {
             Side::Tigers => Self::Tigers,
@@ -39,4 +47,16 @@ impl fmt::Display for SolvedResult {
 pub enum Question {
     CanWin,
     CanSurvive,
+}
+
+impl Question {
+    pub const BOTH: [Self; 2] = [Self::CanWin, Self::CanSurvive];
+
+    /// The question whose answer shows where a side wins.
+    pub const fn about(winner: Side) -> Self {
+        match winner {
+            Side::Children => Self::CanWin,
+            Side::Tigers => Self::CanSurvive,
+        }
+    }
 }

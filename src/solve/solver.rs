@@ -5,15 +5,17 @@ use std::path::Path;
 
 use super::Question;
 use super::arrangements::Layout;
+use super::block_file::{BlockFile, Header};
 use super::blocks::Packed;
+use super::distances::{self, DistanceFile};
 use super::fixed_point::answer;
 use super::homes::Fillings;
 use super::jumps::Solved;
 use super::layer_file::{Counts, LayerFile};
 use super::pairs::TigerPairs;
-use super::tables::open_layer;
+use super::tables::{open_file, open_if_there};
 use crate::engine::error::require;
-use crate::engine::game::{MAX_CHILDREN, Rules};
+use crate::engine::game::{MAX_CHILDREN, Rules, Side};
 use crate::storage::files::{Folder, FolderKind};
 use crate::storage::machine::{self, size_text};
 use crate::{Result, Stop};
@@ -27,13 +29,20 @@ pub struct Solver {
     pub layers: RangeInclusive<u8>,
     /// The layers that the folder holds whole.
     solved: Vec<Counts>,
+    /// The layers whose distances it holds whole, if distances are wanted.
+    measured: Option<Vec<u8>>,
     /// The damage that was found, which solving will mend.
     pub warnings: Vec<String>,
 }
 
 impl Solver {
     /// Refuses what cannot be solved here, before any folder is made.
-    pub fn new(rules: Rules, up_to: Option<u8>, folder: &Path) -> Result<Self> {
+    pub fn new(
+        rules: Rules,
+        up_to: Option<u8>,
+        with_distances: bool,
+        folder: &Path,
+    ) -> Result<Self> {
         require!(
             rules.tigers == 2,
             "three tigers are too many for tables; only their start can be proved"
@@ -47,43 +56,51 @@ impl Solver {
         );
         let positions: f64 =
             layers.clone().map(|children| 2.0 * size(children, rules.home_capacity()).1).sum();
+        let memory = most_memory(&rules, layers.clone(), with_distances);
         require!(
-            most_memory(&rules, layers.clone()) <= MOST_MEMORY,
+            memory <= MOST_MEMORY,
             "{rules} has {:.0} billion positions and would need {} of memory; the solver takes up to {}",
             positions / 1e9,
-            size_text(most_memory(&rules, layers)),
+            size_text(memory),
             size_text(MOST_MEMORY)
         );
-        let (mut solved, mut warnings) = (Vec::new(), Vec::new());
-        for children in
-            (1..=MAX_CHILDREN).filter(|&children| LayerFile::path(folder, children).exists())
-        {
-            match open_layer(folder, children, &rules).and_then(|file| file.verify().map(|()| file))
-            {
-                Ok(file) => solved.push(file.counts()),
-                Err(error) if LayerFile::is_damage(&error, folder, children) => {
-                    warnings.push(error.to_string())
-                }
-                Err(error) => return Err(error),
-            }
-        }
-        let unsolved =
-            layers.clone().filter(|&children| solved.iter().all(|done| done.children != children));
+        let mut warnings = Vec::new();
+        let solved: Vec<LayerFile> = whole_files(folder, &rules, &mut warnings)?;
+        let solved: Vec<Counts> = solved.iter().map(|file| file.header.counts).collect();
+        // Damaged distances would keep the tables from opening, so they are mended unasked.
+        let sound = warnings.len();
+        let measured: Vec<DistanceFile> = whole_files(folder, &rules, &mut warnings)?;
+        let measured: Option<Vec<u8>> = (with_distances || warnings.len() > sound)
+            .then(|| measured.iter().map(|file| file.header.children()).collect());
+        let is_done = |children: u8| {
+            solved.iter().any(|done| done.children == children)
+                && measured.as_ref().is_none_or(|measured| measured.contains(&children))
+        };
         machine::require_memory(
-            most_memory(&rules, unsolved),
+            most_memory(
+                &rules,
+                layers.clone().filter(|&children| !is_done(children)),
+                measured.is_some(),
+            ),
             "stop at a layer with fewer children",
         )?;
-        Ok(Self {
-            rules,
-            folder: Folder::claim(folder, FolderKind::TABLES)?,
-            layers,
-            solved,
-            warnings,
-        })
+        let folder = Folder::claim(folder, FolderKind::TABLES)?;
+        warnings.extend(folder.warnings());
+        Ok(Self { rules, folder, layers, solved, measured, warnings })
+    }
+
+    pub const fn with_distances(&self) -> bool {
+        self.measured.is_some()
     }
 
     pub fn memory_needed(&self) -> u64 {
-        most_memory(&self.rules, self.layers.clone())
+        most_memory(&self.rules, self.layers.clone(), self.with_distances())
+    }
+
+    /// The most that the distances take on disk: a byte for a position and its mirror image.
+    pub fn most_disk_for_distances(&self) -> u64 {
+        let positions = |children| size(children, self.rules.home_capacity()).1;
+        (self.layers.clone().map(positions).sum::<f64>() / 2.0) as u64
     }
 
     /// A layer's share of the work, for a progress bar.
@@ -99,8 +116,8 @@ impl Solver {
         }
         let [layout, layout_below] =
             [children, children - 1].map(|n| Layout::new(n, rules.home_capacity()));
-        let below = (children > rules.resign_below)
-            .then(|| open_layer(folder, children - 1, rules))
+        let below: Option<LayerFile> = (children > rules.resign_below)
+            .then(|| open_file(folder, children - 1, rules))
             .transpose()?;
         let ask = |question| {
             let rows = below.as_ref().map(|file| file.rows(question, &layout_below)).transpose()?;
@@ -125,19 +142,59 @@ impl Solver {
             tigers_win_tigers_to_move: positions - safe_tigers_to_move,
             tigers_win_children_to_move: positions - safe_children_to_move,
         };
-        LayerFile::write(&self.folder, *rules, counts, [wins, safe])?;
+        LayerFile::store(&self.folder, *rules, counts, [wins, safe])?;
         Ok(counts)
+    }
+
+    /// Finds a solved layer's distances, unless the folder has them. Those below must be there.
+    /// `progress` hears of each decided position with the children to move.
+    pub fn distances(&self, children: u8, stop: &Stop, progress: &dyn Fn(u64)) -> Result<()> {
+        let (rules, folder) = (&self.rules, self.folder.path());
+        let results: LayerFile = open_file(folder, children, rules)?;
+        if self.measured.as_ref().is_some_and(|measured| measured.contains(&children)) {
+            progress(results.header.counts.decided_with_children_to_move());
+            return Ok(());
+        }
+        let below = (children > rules.resign_below).then(|| open_file(folder, children - 1, rules));
+        let below: Option<DistanceFile> = below.transpose()?;
+        let measure = |winner| distances::measure(winner, &results, below.as_ref(), stop, progress);
+        // In the large layers the tigers win little, so their levels cost little to hold meanwhile.
+        let tigers = measure(Side::Tigers)?;
+        DistanceFile::store(&self.folder, *rules, children, [measure(Side::Children)?, tigers])
     }
 }
 
-fn most_memory(rules: &Rules, layers: impl Iterator<Item = u8>) -> u64 {
-    layers.map(|children| memory_needed(rules, children)).max().unwrap_or(0)
+/// The folder's files of one kind that are sound. Each damaged one adds a warning.
+fn whole_files<H: Header>(
+    folder: &Path,
+    rules: &Rules,
+    warnings: &mut Vec<String>,
+) -> Result<Vec<BlockFile<H>>> {
+    let mut whole = Vec::new();
+    for children in 1..=MAX_CHILDREN {
+        let verified =
+            |file: Option<BlockFile<H>>| file.iter().try_for_each(BlockFile::verify).map(|()| file);
+        match open_if_there(folder, children, rules).and_then(verified) {
+            Ok(file) => whole.extend(file),
+            Err(error) if BlockFile::<H>::is_damage(&error, folder, children) => {
+                warnings.push(error.to_string())
+            }
+            Err(error) => return Err(error),
+        }
+    }
+    Ok(whole)
+}
+
+fn most_memory(rules: &Rules, layers: impl Iterator<Item = u8>, with_distances: bool) -> u64 {
+    layers.map(|children| memory_needed(rules, children, with_distances)).max().unwrap_or(0)
 }
 
 /// Two tables of half the arrangements each, and a margin for indices and compressed answers.
-fn memory_needed(rules: &Rules, children: u8) -> u64 {
-    (1.15 * size(children, rules.home_capacity()).0 * size_of::<TigerPairs>() as f64) as u64
-        + 150_000_000
+/// Distances add two bytes for each of half the positions.
+fn memory_needed(rules: &Rules, children: u8, with_distances: bool) -> u64 {
+    let (arrangements, positions) = size(children, rules.home_capacity());
+    let levels = if with_distances { 1.02 * positions } else { 0.0 };
+    (1.15 * arrangements * size_of::<TigerPairs>() as f64 + levels) as u64 + 150_000_000
 }
 
 /// A layer's arrangements of children, and its positions with one side to move.

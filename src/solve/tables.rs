@@ -1,10 +1,13 @@
 //! Looking positions up in a folder of solved layers.
 
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, OnceLock, PoisonError};
+use std::sync::OnceLock;
 
-use super::arrangements::Layout;
+use super::arrangements::{Layout, Location};
+use super::block_cache::BlockCache;
+use super::block_file::{BlockFile, Header};
 use super::blocks::{BLOCK_ROWS, Block};
+use super::distances::{self, BLOCK_PLACES, DistanceFile, LongestWin, NEVER, Places};
 use super::layer_file::LayerFile;
 use super::{Question, SolvedResult};
 use crate::Result;
@@ -12,18 +15,21 @@ use crate::engine::error::{bad_input, require};
 use crate::engine::game::{Bitboard, MAX_CHILDREN, Move, MoveList, Position, Rules, Side};
 use crate::storage::files::FolderKind;
 
-/// At 24 kB a block.
-const CACHED_BLOCKS: usize = 2048;
-
-type BlockKey = (u8, Question, usize);
-
 /// Solved layers, read a block at a time as positions are asked about.
 pub struct Tables {
     folder: PathBuf,
     rules: Rules,
     /// By number of children.
-    layers: Vec<Option<(LayerFile, OnceLock<Layout>)>>,
-    cache: Vec<Mutex<Option<(BlockKey, Block)>>>,
+    layers: Vec<Option<Layer>>,
+    results: BlockCache<Block>,
+    levels: BlockCache<Vec<u8>>,
+}
+
+struct Layer {
+    results: LayerFile,
+    distances: Option<DistanceFile>,
+    layout: OnceLock<Layout>,
+    places: OnceLock<Places>,
 }
 
 impl Tables {
@@ -56,21 +62,27 @@ impl Tables {
                 folder.display()
             )
         };
-        Ok(*opened.ok_or_else(missing)??.rules())
+        Ok(opened.ok_or_else(missing)??.header.rules)
     }
 
     pub fn open(folder: &Path, rules: &Rules) -> Result<Self> {
         Self::stored_rules(folder)?;
         let layer = |children: u8| {
-            let exists = LayerFile::path(folder, children).exists();
-            exists.then(|| Ok((open_layer(folder, children, rules)?, OnceLock::new()))).transpose()
+            let Some(results) = open_if_there(folder, children, rules)? else { return Ok(None) };
+            let distances = open_if_there(folder, children, rules)?;
+            Ok(Some(Layer { results, distances, layout: OnceLock::new(), places: OnceLock::new() }))
         };
         Ok(Self {
             folder: folder.to_owned(),
             rules: *rules,
             layers: (0..=MAX_CHILDREN).map(layer).collect::<Result<_>>()?,
-            cache: (0..CACHED_BLOCKS).map(|_| Mutex::new(None)).collect(),
+            results: BlockCache::new(),
+            levels: BlockCache::new(),
         })
+    }
+
+    pub const fn rules(&self) -> &Rules {
+        &self.rules
     }
 
     pub fn require_serving(&self, rules: &Rules) -> Result<()> {
@@ -82,7 +94,45 @@ impl Tables {
         (self.rules.resign_below..=children).try_for_each(|children| self.layer(children).map(drop))
     }
 
-    fn layer(&self, children: u8) -> Result<&(LayerFile, OnceLock<Layout>)> {
+    /// The most children that every game can have with these tables, if any.
+    pub fn most_children(&self) -> Option<u8> {
+        (self.rules.resign_below..=MAX_CHILDREN)
+            .take_while(|&children| self.layer(children).is_ok())
+            .last()
+    }
+
+    /// Whether there are distances for every position of a game with this many children.
+    pub fn has_distances(&self, children: u8) -> bool {
+        let has_them = |children: u8| {
+            matches!(
+                self.layers.get(usize::from(children)),
+                Some(Some(Layer { distances: Some(_), .. }))
+            )
+        };
+        // Where the game is over at once, the smallest layer speaks for the folder.
+        (self.rules.resign_below..=children.max(self.rules.resign_below)).all(has_them)
+    }
+
+    pub fn require_distances(&self, children: u8) -> Result<()> {
+        (self.rules.resign_below..=children)
+            .try_for_each(|children| self.distances(children).map(drop))
+    }
+
+    fn distances(&self, children: u8) -> Result<&DistanceFile> {
+        self.layer(children)?.distances.as_ref().ok_or_else(|| {
+            bad_input!(
+                "{0} has no distances for {children} children; add them with `laohu solve --distances --out {0}`",
+                self.folder.display()
+            )
+        })
+    }
+
+    /// A position with this many children in which a side's win takes longest, if it wins any.
+    pub fn longest_win(&self, children: u8, winner: Side) -> Result<Option<LongestWin>> {
+        Ok(self.distances(children)?.longest(winner))
+    }
+
+    fn layer(&self, children: u8) -> Result<&Layer> {
         let layer = self.layers.get(usize::from(children)).and_then(Option::as_ref);
         layer.ok_or_else(|| {
             bad_input!(
@@ -139,27 +189,79 @@ impl Tables {
         placements.map(|tigers| Ok((tigers, self.result(&start.with_tigers(tigers))?))).collect()
     }
 
-    fn look_up(&self, position: &Position, question: Question) -> Result<bool> {
-        let children = position.child_count();
-        let (file, layout) = self.layer(children)?;
-        let layout = layout.get_or_init(|| Layout::new(children, self.rules.home_capacity()));
-        let (row, tigers) =
-            layout.locate(position).ok_or_else(|| bad_input!("{position} is in no table"))?;
-        let key = (children, question, row / BLOCK_ROWS);
-        let slot = (2 * key.2 + question as usize + 613 * usize::from(children)) % CACHED_BLOCKS;
-        let mut cached = self.cache[slot].lock().unwrap_or_else(PoisonError::into_inner);
-        let block = match cached.take() {
-            Some((held, block)) if held == key => block,
-            _ => file.block(question, key.2)?,
+    /// The plies to the end when the winner hurries and the loser delays, and none in a draw.
+    pub fn plies(&self, position: &Position) -> Result<Option<u32>> {
+        let Some(winner) = self.result(position)?.winner() else { return Ok(None) };
+        self.plies_to_win(position, winner)
+    }
+
+    /// The plies that a side needs to win, if it can force that.
+    pub fn plies_to_win(&self, position: &Position, winner: Side) -> Result<Option<u32>> {
+        if let Some(actual) = position.winner(&self.rules) {
+            return Ok((actual == winner).then_some(0));
+        }
+        if position.to_move() == Side::Children {
+            let level = Some(self.level(position, winner)?).filter(|&level| level != NEVER);
+            return Ok(level.map(|level| distances::plies(level, winner, Side::Children)));
+        }
+        let moves = position.moves(&self.rules).into_iter();
+        let after =
+            moves.map(|legal| self.plies_to_win(&position.after(legal, &self.rules), winner));
+        let after = after.collect::<Result<Vec<_>>>()?.into_iter();
+        let best = match winner {
+            Side::Tigers => after.flatten().min(),
+            Side::Children => {
+                after.collect::<Option<Vec<_>>>().and_then(|all| all.into_iter().max())
+            }
         };
-        Ok(cached.insert((key, block)).1.row(row % BLOCK_ROWS).contains(tigers))
+        Ok(best.map(|plies| plies + 1))
+    }
+
+    fn locate(&self, position: &Position) -> Result<(&Layer, &Layout, Location)> {
+        let (children, capacity) = (position.child_count(), self.rules.home_capacity());
+        let layer = self.layer(children)?;
+        let layout = layer.layout.get_or_init(|| Layout::new(children, capacity));
+        let location =
+            layout.locate(position).ok_or_else(|| bad_input!("{position} is in no table"))?;
+        Ok((layer, layout, location))
+    }
+
+    fn look_up(&self, position: &Position, question: Question) -> Result<bool> {
+        let (layer, layout, location) = self.locate(position)?;
+        let row = layout.groups[location.group].rows.start + location.number;
+        self.results.look(
+            (position.child_count(), question, row / BLOCK_ROWS),
+            || layer.results.block(question, row / BLOCK_ROWS),
+            |block| block.row(row % BLOCK_ROWS).contains(location.tigers),
+        )
+    }
+
+    fn level(&self, position: &Position, winner: Side) -> Result<u8> {
+        let (layer, layout, location) = self.locate(position)?;
+        let (file, question) = (self.distances(position.child_count())?, Question::about(winner));
+        let place = layer.places.get_or_init(|| Places::new(layout)).of_location(layout, location);
+        let place = place.ok_or_else(|| bad_input!("{position} is in no table"))?;
+        self.levels.look(
+            (position.child_count(), question, place / BLOCK_PLACES),
+            || file.bytes(question, place / BLOCK_PLACES),
+            |block| block.get(place % BLOCK_PLACES).copied().unwrap_or(NEVER),
+        )
     }
 }
 
-/// Opens a layer, which must have been solved for rules that play as these do.
-pub fn open_layer(folder: &Path, children: u8, rules: &Rules) -> Result<LayerFile> {
-    let file = LayerFile::open(folder, children)?;
-    require_serving(folder, file.rules(), rules).map(|()| file)
+/// Opens a layer's file, which must have been solved for rules that play as these do.
+pub fn open_file<H: Header>(folder: &Path, children: u8, rules: &Rules) -> Result<BlockFile<H>> {
+    let file = BlockFile::<H>::open(folder, children)?;
+    require_serving(folder, file.header.rules(), rules).map(|()| file)
+}
+
+pub fn open_if_there<H: Header>(
+    folder: &Path,
+    children: u8,
+    rules: &Rules,
+) -> Result<Option<BlockFile<H>>> {
+    let exists = BlockFile::<H>::path(folder, children).exists();
+    exists.then(|| open_file(folder, children, rules)).transpose()
 }
 
 fn require_serving(folder: &Path, solved_for: &Rules, rules: &Rules) -> Result<()> {

@@ -233,7 +233,7 @@ fn tables_resume_and_refuse_other_rules_missing_layers_and_damage() {
     let (folder, first) = solved(rules, 2);
     let (path, stopped) = (folder.path(), Stop::default());
     stopped.request();
-    let solver = Solver::new(rules, Some(3), path).unwrap();
+    let solver = Solver::new(rules, Some(3), false, path).unwrap();
     assert_eq!(solver.layer(2, &stopped), Ok(first[0]));
     assert_eq!(solver.layer(3, &stopped), Err(crate::Error::Interrupted));
 
@@ -261,7 +261,7 @@ fn tables_resume_and_refuse_other_rules_missing_layers_and_damage() {
 fn rules_that_are_too_large_are_refused_with_their_size() {
     let folder = tempfile::tempdir().unwrap();
     let out = folder.path().join("tables");
-    let error = Solver::new("two-tigers,children=20".parse().unwrap(), None, &out)
+    let error = Solver::new("two-tigers,children=20".parse().unwrap(), None, false, &out)
         .err()
         .unwrap()
         .to_string();

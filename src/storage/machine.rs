@@ -19,7 +19,7 @@ pub fn require_memory(needed: u64, advice: &str) -> Result<()> {
     Ok(())
 }
 
-/// The least of the machine's memory and the limits that a container, systemd or Slurm has set.
+/// The least of the machine's memory and the limits that a container, systemd, Slurm or `ulimit` has set.
 pub fn total_memory() -> Option<u64> {
     let (mut system, id) = (System::new().ok()?, sysinfo::get_current_pid().ok()?);
     system.refresh_memory();
@@ -33,8 +33,23 @@ pub fn total_memory() -> Option<u64> {
         .iter()
         .flatten()
         .map(|limit| limit.total_memory)
+        .chain(address_space())
         .fold(system.total_memory(), u64::min);
     (total > 0).then_some(total)
+}
+
+/// What `ulimit -v` and `ulimit -d` leave for work.
+#[cfg(unix)]
+fn address_space() -> Option<u64> {
+    /// The program itself, its stacks and its allocator's spare room count against those limits.
+    const OVERHEAD: u64 = 150_000_000;
+    let limits = [rlimit::Resource::AS, rlimit::Resource::DATA].map(|limit| limit.get_soft().ok());
+    Some(limits.into_iter().flatten().min()?.saturating_sub(OVERHEAD).max(1))
+}
+
+#[cfg(not(unix))]
+const fn address_space() -> Option<u64> {
+    None
 }
 
 /// The processor's make and model.

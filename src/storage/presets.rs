@@ -18,6 +18,7 @@ macro_rules! presets {
 pub const TRAINING: &[(&str, &str)] = presets![
     "smoke",
     "quick",
+    "finetune",
     "bench",
     "two-tigers",
     "two-tigers-home",

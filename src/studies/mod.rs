@@ -2,5 +2,6 @@
 
 pub mod balance;
 pub mod ladder;
+pub mod puzzles;
 pub mod sweep;
 pub mod units;

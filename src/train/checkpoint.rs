@@ -1,5 +1,7 @@
 //! A run at the end of an iteration, as one checksummed record.
 
+use std::collections::BTreeMap;
+
 use super::metrics::{Measurement, Milestone};
 use super::settings::Followed;
 use super::{Config, Metrics, State, checkpoint_v1, checkpoint_v2};
@@ -19,18 +21,54 @@ pub struct Checkpoint {
     pub metrics_lines: String,
     /// Of the network before any training, where the run measures.
     pub untrained: Option<Measurement>,
+    /// The digests of the models that it has been meeting.
+    pub opponents_models: BTreeMap<String, String>,
     pub state: State,
 }
 
 /// The config's TOML, the metrics' lines, the state, and from version 2 the JSON of the untrained
-/// measurement. What is kept as text can gain keys within a version.
+/// measurement. Version 3 ends with the digests. What is kept as text can gain keys within a version.
 type Version1 = (String, String, checkpoint_v1::State);
 type Version2 = (String, String, checkpoint_v2::State, String);
-type Version3 = (String, String, State, String);
+type Version3 = (String, String, State, String, BTreeMap<String, String>);
 
 impl Checkpoint {
     pub const fn new(config: Config, state: State) -> Self {
-        Self { config, history: Vec::new(), metrics_lines: String::new(), untrained: None, state }
+        Self {
+            config,
+            history: Vec::new(),
+            metrics_lines: String::new(),
+            untrained: None,
+            opponents_models: BTreeMap::new(),
+            state,
+        }
+    }
+
+    /// This run under a config that was given again, unless that would mix two experiments.
+    pub fn going_on_with(mut self, mut config: Config) -> Result<Self> {
+        if !config.train.start_from.is_empty() {
+            // The parent may be gone by now, and its shape is here.
+            self.config.network = self.state.learner.weights.shape.clone();
+            config.network = self.config.network.clone();
+        }
+        config.require_resumable(&self.config)?;
+        Ok(Self { config, ..self })
+    }
+
+    /// Returns a warning for each model that is not the one that the run has been meeting.
+    pub fn note_opponents_models(&mut self) -> Result<Vec<String>> {
+        let earlier =
+            std::mem::replace(&mut self.opponents_models, self.config.opponents_models()?);
+        let replaced = earlier.iter().filter(|&(name, digest)| {
+            self.opponents_models.get(name).is_some_and(|now| now != digest)
+        });
+        let warning = |(name, _)| {
+            format!(
+                "the opponent's model `{name}` has changed since the last checkpoint, and the run \
+                 goes on against the new one; put the old one back to keep like with like"
+            )
+        };
+        Ok(replaced.map(warning).collect())
     }
 
     pub fn record(&mut self, metrics: Metrics) {
@@ -40,18 +78,32 @@ impl Checkpoint {
 
     pub fn to_bytes(&self) -> Result<Vec<u8>> {
         let untrained = serde_json::json!(self.untrained).to_string();
-        FORMAT.seal(&(self.config.to_toml()?, &self.metrics_lines, &self.state, untrained))
+        FORMAT.seal(&(
+            self.config.to_toml()?,
+            &self.metrics_lines,
+            &self.state,
+            untrained,
+            &self.opponents_models,
+        ))
     }
 
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
-        let (config, metrics_lines, state, untrained): Version3 = match FORMAT.unseal(bytes)? {
+        let (config, metrics_lines, state, untrained, opponents_models): Version3 = match FORMAT
+            .unseal(bytes)?
+        {
             (1, payload) => {
                 let (config, metrics_lines, state): Version1 = FORMAT.decode(payload)?;
-                (config, metrics_lines, checkpoint_v2::State::from(state).into(), "null".into())
+                (
+                    config,
+                    metrics_lines,
+                    checkpoint_v2::State::from(state).into(),
+                    "null".into(),
+                    BTreeMap::new(),
+                )
             }
             (2, payload) => {
                 let (config, metrics_lines, state, untrained): Version2 = FORMAT.decode(payload)?;
-                (config, metrics_lines, state.into(), untrained)
+                (config, metrics_lines, state.into(), untrained, BTreeMap::new())
             }
             (_, payload) => FORMAT.decode(payload)?,
         };
@@ -63,7 +115,7 @@ impl Checkpoint {
             (history.map_err(damaged)?, serde_json::from_str(&untrained).map_err(damaged)?);
         require!(history.len() == state.training.iterations as usize, "its metrics are incomplete");
         state.check(&config)?;
-        Ok(Self { config, history, metrics_lines, untrained, state })
+        Ok(Self { config, history, metrics_lines, untrained, opponents_models, state })
     }
 
     /// Every measurement so far, from the untrained network on, and the run's end in any case.
@@ -73,16 +125,8 @@ impl Checkpoint {
         for metrics in &self.history {
             seconds += metrics.timing.seconds;
             if metrics.evaluation.is_some() || metrics.iteration == self.config.train.iterations {
-                let Metrics {
-                    iteration,
-                    samples,
-                    evaluation,
-                    balanced,
-                    mistakes,
-                    hard_mistakes,
-                    ..
-                } = metrics.clone();
-                let measured = Measurement { evaluation, balanced, mistakes, hard_mistakes };
+                let (iteration, samples, measured) =
+                    (metrics.iteration, metrics.samples, metrics.measurement());
                 all.push(Milestone { iteration, samples, seconds, measured });
             }
         }

@@ -24,7 +24,7 @@ use crate::storage::{config_file, presets};
 
 /// The keys that the first release did not have.
 const LATER_KEYS: [Schema; 8] = [
-    ("train", &["keep_models", "save_every"]),
+    ("train", &["follows_parent", "keep_models", "save_every"]),
     ("network", &["features", "activation", "value_heads", "policy_layers", "policy_width"]),
     ("search", &["repeated_share", "contempt", "hope", "keeps_tree"]),
     ("learner", &["muon_every", "device"]),
@@ -102,7 +102,7 @@ impl Config {
 
     pub(crate) fn read(table: &Table) -> Result<Self> {
         table.require_known(&Self::SCHEMAS)?;
-        let config = Self {
+        let mut config = Self {
             version: config_file::VERSION,
             rules: Rules::read(&table.section("rules")?, None)?,
             train: TrainSettings::read(table)?,
@@ -117,6 +117,7 @@ impl Config {
             evaluation: EvaluationSettings::read(table)?,
             ugi: UgiSettings::read(table)?,
         };
+        config.follow_parent(&table.section("rules")?)?;
         match config.flaw() {
             Some((section, key, complaint)) => Err(table.section(section)?.refuse(key, complaint)),
             None => Ok(config),
@@ -225,7 +226,7 @@ impl Config {
     }
 
     /// Each key that differs, with the value that it had and the one that it has.
-    pub(crate) fn changes_from(&self, original: &Self) -> Result<Vec<(String, String, String)>> {
+    fn changes_from(&self, original: &Self) -> Result<Vec<(String, String, String)>> {
         let (now, then) = (self.keys_and_values()?, original.keys_and_values()?);
         let value = |all: &[(String, String)], key: &str| {
             let found = all.iter().find(|(known, _)| known == key);

@@ -16,8 +16,15 @@ const MOST_POINTS: usize = 200;
 
 pub fn report(run: &Checkpoint) -> Result<String> {
     let (config, followed) = (&run.config, run.config.evaluation.openings);
-    let follow = |at: Milestone| Milestone { measured: at.measured.following(followed), ..at };
-    let milestones: Vec<Milestone> = run.milestones().into_iter().map(follow).collect();
+    let settings = &config.evaluation;
+    let each = |view: &dyn Fn(Measurement) -> Measurement| -> Vec<Milestone> {
+        let all = run.milestones().into_iter();
+        all.map(|at| Milestone { measured: view(at.measured), ..at }).collect()
+    };
+    let milestones = each(&|measured| measured.on_the_curve(settings));
+    let last = each(&|measured| measured.following(followed)).pop();
+    let closing = last.filter(|_| run.is_finished() && settings.final_games > 0);
+    let closing = closing.and_then(|at| at.measured.evaluation);
     let opponent = match followed {
         Followed::Start => config.evaluation.opponent.clone(),
         Followed::Balanced => format!("{} from balanced openings", config.evaluation.opponent),
@@ -31,6 +38,14 @@ pub fn report(run: &Checkpoint) -> Result<String> {
             @if !run.history.is_empty() { " The best checkpoint is number " (run.best_iteration()) "." }
             @if !run.is_finished() { " This page refreshes itself until the run is finished." }
         }
+        @if let Some(closing) = &closing {
+            p {
+                "In its final match, at " (settings.final_simulations) " simulations, it won, drew and lost "
+                (closing.as_tigers.record()) " as tigers and " (closing.as_children.record()) " as children. "
+                (closing.pairs.sentence("It", &opponent)) " " (closing.pairs.elo())
+            }
+        }
+        p.small { "The headline and every point below are at " (settings.simulations) " simulations." }
         div.grid { (strength_charts(&thinned(&milestones), &opponent)?) }
         h2 { "The games behind each point" }
         (games_table(&thinned(&milestones)))
@@ -76,9 +91,6 @@ fn what_it_learned(milestones: &[Milestone], opponent: &str) -> String {
             percent(then),
             percent(now)
         );
-    }
-    if let Some(evaluation) = &last.measured.evaluation {
-        text += &format!(" {}", evaluation.pairs.sentence("It", opponent));
     }
     text
 }

@@ -1,10 +1,11 @@
 //! Many games in which a learner plays one side against a player, a step at a time.
 
+use serde::{Deserialize, Serialize};
+
 use crate::arena::player::Player;
 use crate::engine::agent::{Session, Turn};
-use crate::engine::error::require;
+use crate::engine::error::{bad_input, require};
 use crate::engine::game::board::POINTS;
-
 use crate::engine::game::{ACTIONS, Game, Outcome, Position, Rules, Side};
 use crate::engine::random::{Purpose, Random, stream};
 use crate::{Result, Stop};
@@ -23,6 +24,7 @@ pub struct Environments {
     slots: Vec<Slot>,
 }
 
+#[derive(Serialize, Deserialize)]
 struct Slot {
     game: Game,
     random: Random,
@@ -91,6 +93,42 @@ impl Environments {
             }
         }
         self.step(&vec![0; self.slots.len()], stop)
+    }
+
+    /// Begins anew each game that has a seed here, and leaves the others as they stand.
+    pub fn reset_some(&mut self, seeds: &[Option<u64>], stop: &Stop) -> Result<Transitions> {
+        self.opponent.forget_earlier_games();
+        let mut all =
+            Transitions { masks: vec![0; self.slots.len() * ACTIONS], ..Transitions::default() };
+        for (slot, seed) in self.slots.iter_mut().zip(seeds) {
+            if let Some(seed) = *seed {
+                slot.game.restart();
+                (slot.outcome, slot.random) = (None, stream(seed, Purpose::Match, 0));
+            }
+        }
+        self.reply(0..self.slots.len(), stop)?;
+        (0..self.slots.len()).for_each(|index| self.report(index, &mut all));
+        Ok(all)
+    }
+
+    /// The games as text. The opponent's trees cannot go with them, so it drops them here too, and
+    /// a copy plays on as the original does.
+    pub fn save(&mut self) -> String {
+        self.opponent.forget_earlier_games();
+        serde_json::json!(self.slots).to_string()
+    }
+
+    /// How many games are played side by side.
+    pub fn restore(&mut self, saved: &str) -> Result<()> {
+        let slots: Vec<Slot> = serde_json::from_str(saved)
+            .map_err(|cause| bad_input!("these are no saved games: {cause}"))?;
+        require!(
+            slots.len() == self.slots.len()
+                && slots.iter().all(|slot| *slot.game.rules() == self.rules),
+            "these games were saved by another environment"
+        );
+        self.slots = slots;
+        Ok(())
     }
 
     /// Plays the learner's action in each game, and then the opponent's moves. A game that ended in

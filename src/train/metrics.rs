@@ -5,7 +5,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use super::selfplay::Endings;
-use super::settings::Followed;
+use super::settings::{EvaluationSettings, Followed};
 use crate::arena::Mistakes;
 use crate::arena::interval::share;
 use crate::arena::{Evaluation, Score};
@@ -36,6 +36,8 @@ pub struct Metrics {
     /// The same, from balanced openings.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) balanced: Option<Evaluation>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) routine: Option<Evaluation>,
     pub(crate) mistakes: Option<Mistakes>,
     #[serde(default)]
     pub(crate) hard_mistakes: Option<Mistakes>,
@@ -48,6 +50,9 @@ pub struct Measurement {
     pub evaluation: Option<Evaluation>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub balanced: Option<Evaluation>,
+    /// Where those are the final matches: the one that the run follows, played as all along.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub routine: Option<Evaluation>,
     pub mistakes: Option<Mistakes>,
     pub hard_mistakes: Option<Mistakes>,
 }
@@ -70,6 +75,26 @@ impl Measurement {
         }
     }
 
+    /// With the match that belongs on the run's curve in the place of `evaluation`. Older runs have
+    /// none for their end, where the agent searched more.
+    pub fn on_the_curve(self, settings: &EvaluationSettings) -> Self {
+        let searched_more = |played: &Evaluation| {
+            settings.final_simulations != settings.simulations
+                && settings.final_games != settings.games
+                && played.as_tigers.games == settings.final_games
+        };
+        let is_final = self.evaluation.as_ref().is_some_and(searched_more);
+        let followed = self.following(settings.openings);
+        let evaluation = followed.routine.clone().or(followed.evaluation.filter(|_| !is_final));
+        Self { evaluation, ..followed }
+    }
+
+    /// The games of its matches in which an outside engine broke down.
+    pub fn forfeits(&self) -> usize {
+        let matches = [&self.evaluation, &self.balanced, &self.routine].into_iter().flatten();
+        matches.map(|played| played.as_tigers.forfeits + played.as_children.forfeits).sum()
+    }
+
     /// The score on one side in percent, unless no game was played out.
     pub fn score(&self, side: Side) -> Option<f64> {
         let score = self.evaluation.as_ref()?.side(side);
@@ -90,6 +115,11 @@ impl Metrics {
     pub(crate) const HEADINGS: &str = "\
 iter  loss           self-play won by   won-drawn-lost as       mistakes, usual / hard, as  sims a
       policy  value  tigers  children   tigers      children    tigers        children      second";
+
+    pub(super) fn measurement(&self) -> Measurement {
+        let Self { evaluation, balanced, routine, mistakes, hard_mistakes, .. } = self.clone();
+        Measurement { evaluation, balanced, routine, mistakes, hard_mistakes }
+    }
 }
 
 impl fmt::Display for Metrics {

@@ -7,7 +7,6 @@
 
 use arrayvec::ArrayVec;
 use rand::RngExt;
-use rand::seq::IteratorRandom;
 use rayon::prelude::*;
 
 use super::Config;
@@ -24,8 +23,6 @@ const PIECE: usize = 2048;
 const RECENT_PLIES: usize = 16;
 /// Values nearer to 0 than about this are not told apart by their ratio.
 const NEGLIGIBLE: f32 = 0.002;
-/// Children whose best move is worth less than this cannot hope to win.
-const HOPELESS: f32 = 0.005;
 
 #[derive(Default)]
 pub struct OnePlyOutput {
@@ -82,7 +79,7 @@ impl OnePlyGames<'_> {
         while output.samples.len() + output.with_policy.len() < wanted {
             let plies = self.play(&mut *network, &mut random);
             for (index, target) in targets(&plies, settings.lambda, search.discount) {
-                let position = plies[index].position; let target = if target < 0.0 { target * (1.0 - settings.xe) } else { target };
+                let position = plies[index].position;
                 let estimate = index.checked_sub(1).map(|before| plies[before].played);
                 if estimate.is_some_and(|estimate| (target - estimate).abs() > settings.surprise) {
                     output.surprises.push(position);
@@ -102,7 +99,7 @@ impl OnePlyGames<'_> {
 
     fn play(&self, network: &mut dyn Evaluator, random: &mut Random) -> Vec<Ply> {
         let Config { rules, starts, selfplay, one_ply: settings, .. } = self.config;
-        let (mut position, mut cut_off) = starts.draw(rules, self.archive, random);
+        let (mut position, cut_off) = starts.draw(rules, self.archive, random);
         let (mut plies, mut values) =
             (Vec::with_capacity(starts.plies.min(256)), [Value::DRAW; MAX_MOVES]);
         while plies.len() < cut_off && position.winner(rules).is_none() {
@@ -115,20 +112,10 @@ impl OnePlyGames<'_> {
             }
             let best = values.iter().map(|value| value.for_side(mover)).fold(-1.0, f32::max);
             let mut chosen = self.choose(mover, &successors, values, &plies, random);
-            let presses = match settings.xa as u32 { 0 => mover == Side::Children, 1 => best > 0.0, 2 => mover == Side::Children && best > 0.0, _ => true };
-let mut is_careless = false;
-            if mover == Side::Children && position.child_count() <= settings.careless_up_to && best < HOPELESS
-                && random.random::<f32>() < settings.carelessness
-            {
-                is_careless = true; let looks_safe = |&place: &usize| successors[place].prey(rules).is_empty();
-                chosen = (0..successors.len()).filter(looks_safe).choose(random).unwrap_or(chosen);
-            }
-            let credited = if presses || is_careless { values[chosen].0 } else { Value::seen_by(mover, best).0 };
-            let seen = plies.iter().rev().take(RECENT_PLIES).any(|ply| ply.position == successors[chosen]);
-let credited = if seen && mover == Side::Children && credited > 0.0 { credited * (1.0 - settings.xb) } else { credited };
-if plies.len() > 2 && values[chosen].0 < 0.01 && random.random::<f32>() < settings.xc { cut_off = 0; }
-if plies.len() + 1 == cut_off && cut_off < 400 && values[chosen].0 > 0.05 && random.random::<f32>() < settings.xd { cut_off += starts.plies; }
-let was_random = random.random::<f32>() < selfplay.random_moves;
+            let credited =
+                if mover == Side::Children { values[chosen] } else { Value::seen_by(mover, best) }
+                    .0;
+            let was_random = random.random::<f32>() < selfplay.random_moves;
             if was_random {
                 chosen = random.random_range(0..successors.len());
             }
@@ -166,7 +153,8 @@ let was_random = random.random::<f32>() < selfplay.random_moves;
             let noise = settings.noise * (2.0 * random.random::<f32>() - 1.0);
             let mut appeal = odds(value.for_side(mover)) * (1.0 + noise);
             if appeal > best.1
-                && match settings.xa as u32 { 0 => mover == Side::Children, 2 => mover == Side::Children && value.0 > 0.0, _ => value.for_side(mover) > 0.0 } && recent.iter().any(|ply| ply.position == *successor)
+                && mover == Side::Children
+                && recent.iter().any(|ply| ply.position == *successor)
             {
                 appeal *= 1.0 - settings.shunning;
             }

@@ -7,7 +7,6 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::checkpoint::{Checkpoint, FORMAT};
-use super::settings::TrainSettings;
 use super::{Config, curves};
 use crate::Result;
 use crate::arena::player::LATEST_MODEL;
@@ -92,9 +91,9 @@ impl RunFolder {
             (run.state.training.iterations, run.state.model(&run.config).to_bytes()?);
         self.0.write(name(iteration, MODEL), &model)?;
         self.0.write(name(iteration, STATE), run.to_bytes()?)?;
-        self.publish(run, &model)?;
+        self.publish(run, &model, warnings)?;
         self.write_reports(run, warnings)?;
-        self.prune(iteration, &run.config.train);
+        self.prune(iteration, run.config.train.keep_models);
         Ok(())
     }
 
@@ -107,6 +106,7 @@ impl RunFolder {
         warnings: &mut Vec<String>,
     ) -> Result<()> {
         self.0.subfolder(CHECKPOINTS)?;
+        warnings.extend(self.0.warnings());
         let path = self.0.path().join(CONFIG);
         let written = config_file::load(&path).and_then(|table| Config::read(&table)).ok();
         let is_edited = stored.is_some()
@@ -119,7 +119,7 @@ impl RunFolder {
                 path.display()
             ));
         } else {
-            self.0.write(CONFIG, run.config.to_toml()?)?;
+            self.0.write_derived(CONFIG, run.config.to_toml()?, warnings)?;
         }
         if run.history.is_empty() {
             return self.write_reports(run, warnings);
@@ -128,39 +128,38 @@ impl RunFolder {
         self.0.write(name(run.state.training.iterations, MODEL), &model)?;
         // If the best checkpoint's own file has been removed, the copy made earlier stays.
         if let Ok(best) = Model::load(&self.0.path().join(name(run.best_iteration(), MODEL))) {
-            self.0.write(BEST_MODEL, best.to_bytes()?)?;
+            self.0.write_derived(BEST_MODEL, best.to_bytes()?, warnings)?;
         }
-        self.publish(run, &model)?;
+        self.publish(run, &model, warnings)?;
         self.write_reports(run, warnings)
     }
 
-    fn publish(&self, run: &Checkpoint, model: &[u8]) -> Result<()> {
-        self.0.write(LATEST_MODEL, model)?;
+    fn publish(&self, run: &Checkpoint, model: &[u8], warnings: &mut Vec<String>) -> Result<()> {
+        self.0.write_derived(LATEST_MODEL, model, warnings)?;
         if run.best_iteration() == run.state.training.iterations {
-            self.0.write(BEST_MODEL, model)?;
+            self.0.write_derived(BEST_MODEL, model, warnings)?;
         }
         Ok(())
     }
 
     fn write_reports(&self, run: &Checkpoint, warnings: &mut Vec<String>) -> Result<()> {
-        self.0.write_for_people("metrics.jsonl", &run.metrics_lines, warnings)?;
-        self.0.write_for_people("report.html", &curves::report(run)?, warnings)
+        self.0.write_derived("metrics.jsonl", &run.metrics_lines, warnings)?;
+        self.0.write_derived("report.html", &curves::report(run)?, warnings)
     }
 
     /// Keeps the last states, the last model, and other models at even steps through the run.
-    fn prune(&self, iteration: u32, settings: &TrainSettings) {
-        let TrainSettings { keep_models, save_every, .. } = *settings;
-        let earlier = |extension| {
+    fn prune(&self, iteration: u32, keep_models: u32) {
+        let earlier = |extension| -> Vec<u32> {
             let numbers = numbered(self.0.path(), extension).into_iter().map(|(number, _)| number);
-            numbers.rev().filter(move |&number| number < iteration)
+            numbers.rev().filter(|&number| number < iteration).collect()
         };
-        // Each step is a multiple of the ones before, so the models that it wants are still there.
-        let saves = iteration.div_ceil(save_every);
-        let step = save_every * saves.div_ceil(keep_models.max(1)).next_power_of_two();
-        let models =
-            earlier(MODEL).filter(|number| keep_models > 0 && !number.is_multiple_of(step));
-        let states = earlier(STATE).skip(STATES_KEPT - 1);
-        for file in models.map(|n| name(n, MODEL)).chain(states.map(|n| name(n, STATE))) {
+        // Each stretch keeps its last model. Stretches only ever merge, whatever the settings were.
+        let length = iteration.div_ceil(keep_models + 1).next_power_of_two();
+        let stretch = |number: u32| number.div_ceil(if keep_models == 0 { 1 } else { length });
+        let models = [vec![iteration], earlier(MODEL)].concat();
+        let passed = models.windows(2).filter(|pair| stretch(pair[0]) == stretch(pair[1]));
+        let states = earlier(STATE).into_iter().skip(STATES_KEPT - 1);
+        for file in passed.map(|pair| name(pair[1], MODEL)).chain(states.map(|n| name(n, STATE))) {
             // A file that stays behind only takes room, and is tried again next time.
             let _ = self.0.remove(file);
         }

@@ -8,7 +8,7 @@ use zip::write::{SimpleFileOptions, ZipWriter};
 use super::replay::{Example, Sample};
 use super::run_folder::newest_checkpoint;
 use crate::Result;
-use crate::engine::error::{bad_input, require};
+use crate::engine::error::bad_input;
 use crate::engine::game::board::POINTS;
 
 use crate::engine::game::{ACTIONS, Rules, Side};
@@ -49,15 +49,10 @@ fn policy(sample: &Sample, rules: &Rules) -> Vec<f32> {
 
 /// Writes a run's replay window, oldest first, and returns the number of samples.
 pub fn write_samples(run: &Path, out: &Path, warnings: &mut Vec<String>) -> Result<usize> {
-    let is_ours = |file| {
+    files::require_replaceable(out, "samples", |file| {
         zip::ZipArchive::new(file)
             .is_ok_and(|all| all.index_for_name("tigers_to_move.npy").is_some())
-    };
-    require!(
-        !out.exists() || out.is_file() && std::fs::File::open(out).is_ok_and(is_ours),
-        "{} holds something other than laohu's samples, and is left as it is; choose another file",
-        out.display()
-    );
+    })?;
     let missing = || {
         bad_input!(
             "{} has no sound .state file; give the folder of a run that has finished an iteration",
@@ -68,8 +63,8 @@ pub fn write_samples(run: &Path, out: &Path, warnings: &mut Vec<String>) -> Resu
     let (replay, rules) = (&checkpoint.state.replay, &checkpoint.config.rules);
     // The exported graph has no practical value.
     let samples: Vec<&Sample> = replay.samples().filter(|sample| !sample.is_practical()).collect();
-    files::replace(out, |file| {
-        let mut archive = ZipWriter::new(BufWriter::new(file));
+    files::write_output(out, |file| {
+        let mut archive = ZipWriter::new_stream(BufWriter::new(file));
         for SampleArrays { name, columns, row } in SampleArrays::ALL {
             archive
                 .start_file(format!("{name}.npy"), SimpleFileOptions::default().large_file(true))?;

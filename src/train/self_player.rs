@@ -4,6 +4,7 @@ use super::Config;
 use super::opponents;
 use super::replay::Sample;
 use super::selfplay::{SelfPlay, Slot};
+use super::settings::SelfPlaySettings;
 use super::starts::Archive;
 use crate::arena::player::Player;
 use crate::engine::error::require;
@@ -20,7 +21,14 @@ pub struct SelfPlayer {
 }
 
 impl SelfPlayer {
-    pub fn new(config: Config) -> Result<Self> {
+    pub fn new(mut config: Config) -> Result<Self> {
+        if config.one_ply.positions > 0 {
+            // One-ply games ask about a dozen positions at a time, which is too slow through a
+            // caller's function. Searched games, in large batches, take their place.
+            let SelfPlaySettings { games, moves, batch, .. } = &mut config.selfplay;
+            (*games, *batch) = ((*games).max(512), (*batch).max(64));
+            *moves = (*moves).max(config.one_ply.positions / 2 / *games);
+        }
         require!(
             config.opponents.earlier == 0.0,
             "opponents.earlier needs laohu's own trainer, which keeps earlier networks; set it to 0"

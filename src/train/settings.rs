@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::arena::Schedule;
+use crate::arena::{Openings, Schedule};
 use crate::engine::game::{MAX_CHILDREN, Side};
 use crate::engine::options::{AnyText, Flag, ListOf, MAX_SEED, OneOf, section};
 use crate::engine::search::MAX_SIMULATIONS;
@@ -15,6 +15,9 @@ section! {
         seed: u64 = 1, 0..=MAX_SEED;
         /// A model whose weights the run begins with; empty for random ones.
         start_from: String = String::new(), AnyText;
+        /// Whether the rules are that model's unless others are named, and there is practice only
+        /// if it has a practical value.
+        follows_parent: bool = false, Flag;
         /// About how many checkpoints' models stay on disk; 0 keeps all.
         keep_models: u32 = 0, 0..=1_000_000;
         /// The iterations from one checkpoint to the next.
@@ -27,6 +30,15 @@ section! {
 pub enum Followed {
     Start,
     Balanced,
+}
+
+impl From<Followed> for Openings {
+    fn from(followed: Followed) -> Self {
+        match followed {
+            Followed::Start => Self::Random,
+            Followed::Balanced => Self::Balanced,
+        }
+    }
 }
 
 section! {
@@ -71,15 +83,6 @@ section! {
         noise: f32 = 0.05, 0.0..=1.0;
         /// The share of its odds that a move loses if the children would bring back a recent position.
         shunning: f32 = 0.26, 0.0..=1.0;
-        /// The share of their moves that children who cannot hope to win make without foresight.
-        carelessness: f32 = 0.0, 0.0..=1.0;
-        /// With more children than this, none is careless.
-        careless_up_to: u8 = MAX_CHILDREN, 0..=MAX_CHILDREN;
-        xa: f32 = 0.0, 0.0..=10.0;
-xb: f32 = 0.0, 0.0..=10.0;
-xc: f32 = 0.0, 0.0..=10.0;
-xd: f32 = 0.0, 0.0..=10.0;
-        xe: f32 = 0.0, 0.0..=10.0;
         /// The share of the positions that teach the policy too, through the replay window.
         policy_share: f32 = 0.0, 0.0..=1.0;
         /// Their policy target is each move's odds to this power.

@@ -15,9 +15,8 @@ use super::selfplay::{SelfPlay, SelfPlayOutput, Slot};
 use super::starts::Archive;
 use crate::arena::backend::Backend;
 use crate::arena::player::Player;
-use crate::engine::agent::ModelSource;
 use crate::engine::error::require;
-use crate::engine::net::{Model, Network, Shape, Training, Weights};
+use crate::engine::net::{Model, Network, Training, Weights};
 use crate::engine::random::{Purpose, stream};
 use crate::{Result, Stop};
 
@@ -36,32 +35,10 @@ pub struct State {
 impl State {
     /// A run's beginning, from `train.start_from` or from random weights.
     pub fn new(config: &Config) -> Result<Self> {
-        let weights = match config.train.start_from.as_str() {
-            "" => Weights::random(
-                &config.network,
-                &mut stream(config.train.seed, Purpose::Weights, 0),
-            ),
-            source => {
-                let model = ModelSource::new(source).load(&config.rules);
-                model
-                    .map_err(|error| error.at("train.start_from"))?
-                    .weights
-                    .with_features(config.network.features)
-            }
+        let random = || {
+            Weights::random(&config.network, &mut stream(config.train.seed, Purpose::Weights, 0))
         };
-        let needed = Config {
-            network: Shape { features: config.network.features, ..weights.shape },
-            ..config.clone()
-        };
-        let changes = needed.changes_from(config)?;
-        let settings: Vec<_> =
-            changes.iter().map(|(key, _, value)| format!("{key} = {value}")).collect();
-        require!(
-            settings.is_empty(),
-            "train.start_from: that model has {}; set the same",
-            settings.join(" and ")
-        );
-        Ok(Self::with_weights(weights, config))
+        Ok(Self::with_weights(config.parents_weights()?.unwrap_or_else(random), config))
     }
 
     pub fn with_weights(weights: Weights, config: &Config) -> Self {
@@ -79,7 +56,11 @@ impl State {
     }
 
     pub fn model(&self, config: &Config) -> Model {
-        Model::new(config.rules, self.training.clone(), self.learner.weights.clone())
+        let parent = Some(config.train.start_from.clone()).filter(|name| !name.is_empty());
+        Model {
+            parent,
+            ..Model::new(config.rules, self.training.clone(), self.learner.weights.clone())
+        }
     }
 
     /// One iteration: self-play, then learning. After an error the state is not to be used again.
@@ -120,6 +101,7 @@ impl State {
             selfplay: output.endings(),
             evaluation: None,
             balanced: None,
+            routine: None,
             mistakes: None,
             hard_mistakes: None,
             timing: Timing {

@@ -167,7 +167,12 @@ fn settings_under_which_nothing_is_learned_are_refused() {
 #[test]
 fn every_thread_plays_and_their_number_changes_nothing() {
     let config = smoke(&[
-"learner.batch=600", "opponents.share=0.2", "opponents.earlier=0.2", "one_ply.positions=5000", "network.value_heads=4"]);
+        "learner.batch=600",
+        "opponents.share=0.2",
+        "opponents.earlier=0.2",
+        "one_ply.positions=5000",
+        "network.value_heads=4",
+    ]);
     let on = |threads| {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
         pool.install(|| trained(&config, 2).state.model(&config))
@@ -188,7 +193,7 @@ fn a_checkpoint_holds_all_that_the_next_iteration_needs() {
         "opponents.share=0.5",
         "opponents.practice=0.2",
         "search.keeps_tree=true",
-"one_ply.positions=3000",
+        "one_ply.positions=3000",
     ] {
         let config = smoke(&[optimiser, "opponents.practice_against=heuristic:depth=2"]);
         let mut resumed = Checkpoint::from_bytes(&trained(&config, 2).to_bytes().unwrap()).unwrap();
@@ -301,7 +306,11 @@ fn a_trainer_whose_folder_was_replaced_stops_and_leaves_the_new_run_alone() {
 fn a_one_ply_target_carries_back_a_share_of_each_surprise() {
     let targets = |was_random| {
         let ply = |credited, played, was_random| one_ply::Ply {
-            position: sample(0.0).position, credited, played, was_random, policy: None,
+            position: sample(0.0).position,
+            credited,
+            played,
+            was_random,
+            policy: None,
         };
         let plies = [ply(0.25, 0.125, was_random), ply(1.0, 1.0, false)];
         one_ply::targets(&plies, 0.5, 0.5).collect::<Vec<_>>()
@@ -315,9 +324,11 @@ fn a_one_ply_target_carries_back_a_share_of_each_surprise() {
 fn one_ply_games_teach_the_value_of_a_near_trap() {
     let config = Config::load("quick", &["train.iterations=6", "network.width=32"]).unwrap();
     let network = trained(&config, 6).state.network();
-    let positions = ["T11../1...T/1..../...../1.1.. t", "TT11./11.../1..../.1.../3.2.. c"].map(position);
+    let positions =
+        ["T11../1...T/1..../...../1.1.. t", "TT11./11.../1..../.1.../3.2.. c"].map(position);
     let mut evaluator = network.evaluator();
-    let values: Vec<f32> = evaluator.evaluate(&positions).iter().map(|said| said.value().0).collect();
+    let values: Vec<f32> =
+        evaluator.evaluate(&positions).iter().map(|said| said.value().0).collect();
     assert!(values[0] < 0.1 && values[1] > 0.4, "{values:?}");
 }
 

@@ -1,15 +1,16 @@
 //! A run in progress: iterate, measure, save.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 use std::time::Instant;
 
 use super::checkpoint::Checkpoint;
+use super::examiner::Examiner;
 use super::metrics::{Measurement, Milestone};
 use super::run_folder::RunFolder;
-use super::settings::Followed;
 use super::{Config, Metrics, State, opponents};
 use crate::arena::player::Player;
-use crate::arena::{BuiltInMistakes, Contest, Openings, Schedule, SolvedPositions};
+use crate::engine::net::Model;
 use crate::storage::machine;
 use crate::{Error, Result, Stop};
 
@@ -28,10 +29,8 @@ use crate::{Error, Result, Stop};
 pub struct Trainer {
     folder: RunFolder,
     run: Checkpoint,
-    opponent: Player,
+    examiner: Examiner,
     training_opponents: Vec<Player>,
-    /// Only under the rules that they were solved for. They measure, and never train.
-    solved: Option<[SolvedPositions; 2]>,
     warnings: Vec<String>,
     /// A step failed part of the way, so the state in memory is between two iterations.
     broken: bool,
@@ -47,42 +46,35 @@ impl Trainer {
     /// # Errors
     /// If the folder holds something else or is in use, the run there had other settings, or
     /// the machine lacks the memory.
-    pub fn open(config: Config, folder: impl AsRef<Path>) -> Result<Self> {
+    pub fn open(mut config: Config, folder: impl AsRef<Path>) -> Result<Self> {
+        // Whatever can be refused is refused before a folder is made.
         let path = folder.as_ref();
+        let is_new = !RunFolder::has_checkpoints(path);
+        let mut warnings = if is_new { config.take_parents_shape()? } else { Vec::new() };
         let advice =
             "lower learner.window, selfplay.games, search.simulations or the network's size";
         machine::require_memory(config.memory_needed(rayon::current_num_threads()), advice)?;
         config.learner.device.open()?;
-        let opponent =
-            Player::from_spec(&config.evaluation.opponent.parse()?, &config.rules, &config.ugi);
-        let opponent = opponent.map_err(|error| error.at("evaluation.opponent"))?;
-        let training_opponents = opponents::load(&config)?;
-        // Whatever can be refused is refused before a folder is made.
-        let fresh = (!RunFolder::has_checkpoints(path)).then(|| State::new(&config)).transpose()?;
+        let (examiner, training_opponents) = (Examiner::new(&config)?, opponents::load(&config)?);
+        warnings.extend(examiner.opponent.caveat().map(str::to_owned));
+
         let folder = RunFolder::claim(path)?;
-        let mut warnings = Vec::from_iter(opponent.caveat().map(str::to_owned));
         let saved = folder.resumable(&mut warnings)?;
         let stored = saved.as_ref().map(|saved| saved.config.clone());
-        let run = match saved {
-            Some(saved) => {
-                config
-                    .require_resumable(&saved.config)
-                    .map_err(|error| error.at(path.display()))?;
-                Checkpoint { config, ..saved }
-            }
+        let mut run = match saved {
+            Some(saved) => saved.going_on_with(config).map_err(|error| error.at(path.display()))?,
             None => {
-                let state = fresh.map_or_else(|| State::new(&config), Ok)?;
-                Checkpoint::new(config, state)
+                config.take_parents_shape()?;
+                Checkpoint::new(config.clone(), State::new(&config)?)
             }
         };
+        warnings.extend(run.note_opponents_models()?);
         folder.restore(&run, stored.as_ref(), &mut warnings)?;
-        let solved = SolvedPositions::shipped(&run.config.rules).ok();
         Ok(Self {
             folder,
             run,
-            opponent,
+            examiner,
             training_opponents,
-            solved,
             warnings,
             broken: false,
             unsaved: false,
@@ -115,6 +107,7 @@ impl Trainer {
         Measurement {
             evaluation: metrics.evaluation,
             balanced: metrics.balanced,
+            routine: metrics.routine,
             mistakes: metrics.mistakes,
             hard_mistakes: metrics.hard_mistakes,
         } = self.measure(stop)?.unwrap_or_default();
@@ -161,51 +154,25 @@ impl Trainer {
         limit > 0.0 && began.elapsed().as_secs_f64() + last.timing.seconds > limit
     }
 
-    /// Measures the network as it is now, if that is due.
     fn measure(&mut self, stop: &Stop) -> Result<Option<Measurement>> {
-        let Config { rules, train, evaluation: settings, .. } = &self.run.config;
-        let (games, simulations) = if self.is_finished() && settings.final_games > 0 {
-            (settings.final_games, settings.final_simulations)
-        } else {
-            (settings.games, settings.simulations)
-        };
-        let is_due =
-            self.is_finished() || self.run.state.training.iterations.is_multiple_of(settings.every);
-        if games == 0 || !is_due {
-            return Ok(None);
-        }
-        let model = self.run.state.model(&self.run.config);
-        let (player, judged) = (
-            Player::from_model(&model, simulations)?,
-            Player::from_model(&model, settings.simulations)?,
-        );
-        let play = |openings, games| {
-            let schedule = Schedule { openings, ..Schedule::new(*rules, games, train.seed) };
-            Contest::new(&player, &self.opponent, schedule).play(stop, |_| Ok(()))
-        };
-        let wants_balanced = self.is_finished() || settings.openings == Followed::Balanced;
-        let balanced = || play(Openings::Balanced, games.min(settings.balanced_games));
-        let count = |sets| BuiltInMistakes::count(sets, &judged, train.seed, stop);
-        let (result, (balanced, found)) = rayon::join(
-            || play(Openings::Random, games),
-            || rayon::join(|| wants_balanced.then(balanced), || self.solved.as_ref().map(count)),
-        );
-        let (result, balanced, found) = (result?, balanced.transpose()?, found.transpose()?);
-        for reason in balanced.iter().chain([&result]).flat_map(|each| &each.forfeit_reasons) {
-            let warning = format!("forfeit: {reason}");
+        let measured = self.examiner.measure(&self.run, stop)?;
+        for warning in
+            self.examiner.forfeit_reasons.iter().map(|reason| format!("forfeit: {reason}"))
+        {
             if !self.warnings.contains(&warning) {
                 self.warnings.push(warning);
             }
         }
-        let (mistakes, hard_mistakes) =
-            found.map(|found| (found.mistakes, found.hard_mistakes)).unzip();
-        let balanced = balanced.map(|result| result.evaluation);
-        Ok(Some(Measurement {
-            evaluation: Some(result.evaluation),
-            balanced,
-            mistakes,
-            hard_mistakes,
-        }))
+        Ok(measured)
+    }
+
+    /// The weights as they are now.
+    pub(crate) fn model(&self) -> Model {
+        self.run.state.model(&self.run.config)
+    }
+
+    pub(crate) fn forfeit_reasons(&self) -> &BTreeSet<String> {
+        &self.examiner.forfeit_reasons
     }
 }
 

@@ -132,3 +132,83 @@ fn a_report_that_cannot_be_replaced_is_only_a_warning() {
     assert!(notes.contains("warning") && notes.contains("report.html"), "{notes}");
     assert_eq!(desk.metrics("run").len(), 5);
 }
+
+#[test]
+fn a_study_and_a_sweep_keep_out_of_each_others_folders() {
+    let desk = Desk::new();
+    desk.write("study.toml", "[study]\nplayers = ['random']\ngames = 2");
+    let commands = ["balance study.toml", "sweep smoke --seeds 1"];
+    for (index, first) in commands.into_iter().enumerate() {
+        desk.ok(&format!("{first} --out {index}"));
+        let results = desk.read(&format!("{index}/results.csv"));
+        desk.fails(2, &format!("{} --out {index}", commands[1 - index]), "left as it is");
+        assert_eq!(desk.read(&format!("{index}/results.csv")), results);
+        desk.ok(&format!("{first} --out {index}"));
+    }
+}
+
+#[test]
+fn an_export_keeps_edited_files_unless_it_is_forced() {
+    let desk = Desk::new();
+    desk.copy_sample("v1/model.safetensors");
+    let export = "export v1/model.safetensors --out out";
+    desk.ok(export);
+    desk.write("out/index.html", "my own page");
+    desk.fails(2, &format!("{export} --web"), "index.html");
+    desk.ok(&format!("{export} --web --force"));
+    desk.ok(&format!("{export} --web"));
+    for (file, flags) in [("style.css", "--web"), ("style.css", ""), ("manifest.json", "--web")] {
+        let path = format!("out/{file}");
+        let edited = desk.text(&path).replacen('{', r#"{"mine": 1,"#, 1);
+        desk.write(&path, &edited);
+        desk.fails(2, &format!("{export} {flags}"), file);
+        assert_eq!(desk.text(&path), edited);
+        desk.ok(&format!("{export} --web --force"));
+    }
+    desk.write("out/notes.txt", "mine");
+    desk.ok(export);
+    assert_eq!(
+        desk.list("out"),
+        ["laohu-export.lock", "manifest.json", "model.onnx", "model.safetensors", "notes.txt"]
+    );
+}
+
+#[cfg(unix)]
+#[test]
+fn samples_go_through_a_link_keep_the_files_mode_and_can_be_piped() {
+    use std::os::unix::fs::{PermissionsExt, symlink};
+    let desk = Desk::new();
+    desk.ok("train smoke --out run");
+    symlink("private.npz", desk.path("link")).unwrap();
+    desk.ok("samples run --out link");
+    fs::set_permissions(desk.path("private.npz"), fs::Permissions::from_mode(0o600)).unwrap();
+    desk.ok("samples run --out link");
+    assert!(desk.path("link").is_symlink());
+    assert_eq!(desk.path("private.npz").metadata().unwrap().permissions().mode() & 0o777, 0o600);
+    assert!(desk.run_with("samples run --out -", "").stdout == desk.read("private.npz"));
+    assert!(!desk.path("-").exists());
+}
+
+#[test]
+fn a_model_that_cannot_be_replaced_is_only_a_warning() {
+    let desk = Desk::new();
+    desk.ok("train smoke --out run");
+    fs::remove_file(desk.path("run/latest.safetensors")).unwrap();
+    desk.write("run/latest.safetensors/in-the-way", "");
+    let (_, notes) = desk.expect(0, "train smoke --out run --set train.iterations=5", "");
+    assert!(notes.contains("warning") && notes.contains("latest.safetensors"), "{notes}");
+}
+
+#[test]
+fn games_are_read_with_any_line_ends_and_only_the_wanted_one_is_replayed() {
+    let desk = Desk::new();
+    desk.ok(&format!("{MATCH} --save games.jsonl"));
+    let (games, listed) = (desk.text("games.jsonl"), desk.ok("replay games.jsonl"));
+    for end in ["\r", "\r\n"] {
+        desk.write("other.jsonl", games.replace('\n', end));
+        assert_eq!(desk.ok("replay other.jsonl"), listed);
+    }
+    desk.write("other.jsonl", games.replacen("T@", "T@z", 1));
+    desk.fails(2, "replay other.jsonl --game 1", "other.jsonl:1");
+    assert_eq!(desk.ok("replay other.jsonl --game 4"), desk.ok("replay games.jsonl --game 4"));
+}

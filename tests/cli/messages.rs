@@ -46,3 +46,41 @@ fn a_build_without_the_gpu_says_how_to_get_it() {
     desk.fails(2, "train smoke --out run --set learner.device=gpu", "--features gpu");
     assert!(desk.list(".").is_empty());
 }
+
+#[test]
+fn a_layout_is_refused_for_its_own_fault() {
+    let desk = Desk::new();
+    for (ranks, words) in [
+        ("11111/11111/1111.", "leaves 1 empty"),
+        (".1111/11111/1111./11111/11111", "ends the game"),
+    ] {
+        let layout = format!("{ranks}/...../.....");
+        desk.fails(
+            2,
+            &format!("perft 1 --set rules.first=tigers --set rules.layout={}", &layout[..29]),
+            words,
+        );
+    }
+}
+
+#[test]
+fn the_list_of_configs_keeps_its_columns_apart() {
+    let desk = Desk::new();
+    let names = desk.json("config")["configs"].take();
+    for (line, name) in desk.ok("config").lines().zip(names.as_array().unwrap()) {
+        assert_eq!(line.split("  ").next(), name.as_str());
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_limit_on_address_space_gets_the_usual_refusal() {
+    let desk = Desk::new();
+    let script =
+        "ulimit -v 1000000; exec \"$0\" train smoke --out run --set learner.window=50000000";
+    let mut shell = std::process::Command::new("sh");
+    shell.args(["-c", script, env!("CARGO_BIN_EXE_laohu")]).current_dir(desk.path("."));
+    let output = shell.output().unwrap();
+    assert_eq!(output.status.code(), Some(2));
+    assert!(String::from_utf8_lossy(&output.stderr).contains("of memory"));
+}

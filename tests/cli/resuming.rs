@@ -97,7 +97,7 @@ fn a_newer_checkpoint_is_refused_and_not_passed_over() {
     let desk = Desk::new();
     desk.ok("train smoke --out run");
     let mut state = desk.read("run/checkpoints/000004.state");
-    state[8] = 3;
+    state[8] = 4;
     desk.write("run/checkpoints/000004.state", state);
     desk.fails(2, "train smoke --out run", "install a newer laohu");
 }
@@ -115,10 +115,64 @@ fn a_run_starts_from_a_model_under_other_rules() {
         desk.json_lines(&line, crate::START)[0]["value"].as_f64().unwrap()
     };
     assert!((value("first") - value("second")).abs() < 1e-4);
-    desk.fails(
-        2,
-        "train smoke --out third --set train.start_from=first --set network.width=64",
-        "network.width = 32",
-    );
-    assert!(!desk.path("third").exists());
+}
+
+#[test]
+fn a_run_has_the_shape_of_its_parent_and_resumes_without_it() {
+    let desk = Desk::new();
+    desk.ok("train smoke --out first --set network.features=pairs");
+    let train = "train smoke --out second --set train.start_from=first --set network.width=64";
+    let (_, notes) = desk.expect(0, train, "");
+    assert!(notes.contains("[network] is left unused") && notes.contains("finetune"), "{notes}");
+    let (config, info) = (desk.text("second/config.toml"), desk.ok("info second"));
+    assert!(config.contains("width = 32") && config.contains("\"pairs\""), "{config}");
+    assert!(info.contains("pairs features") && info.contains("parent    first"), "{info}");
+    std::fs::remove_dir_all(desk.path("first")).unwrap();
+    assert_eq!(desk.json(&format!("{train} --set train.iterations=5"))["iterations"], 5);
+}
+
+#[test]
+fn finetuning_keeps_its_parents_rules_unless_others_are_named() {
+    let desk = Desk::new();
+    desk.ok("train smoke --out parent --rules two-tigers-home,must_capture=true");
+    let resolved = |flags: &str| {
+        let config = desk.json(&format!("config finetune --set train.start_from=parent {flags}"));
+        assert_eq!(config["opponents"]["practice"], 0.0);
+        ["home_win", "must_capture", "children"]
+            .map(|key| config["rules"][key].to_string())
+            .join(" ")
+    };
+    assert_eq!(resolved(""), "true true 15");
+    assert_eq!(resolved("--set rules.children=12"), "true true 12");
+    assert_eq!(resolved("--rules two-tigers"), "false null 15");
+}
+
+#[test]
+fn a_run_says_that_its_opponents_model_was_replaced() {
+    let desk = Desk::new();
+    desk.copy_sample("v1/model.safetensors");
+    for key in ["evaluation.opponent", "opponents.players", "opponents.practice_against"] {
+        desk.write("rival.safetensors", desk.read("v1/model.safetensors"));
+        let notes = |iterations: u32| {
+            let line = format!(
+                "train smoke --out {key} --set {key}=rival.safetensors:sims=0 --set opponents.share=0.1 \
+                 --set opponents.practice=0.01 --set train.iterations={iterations}"
+            );
+            desk.expect(0, &line, "").1
+        };
+        assert!(!(notes(1) + &notes(2)).contains("has changed"));
+        desk.write("rival.safetensors", desk.read(&format!("{key}/latest.safetensors")));
+        assert!(notes(3).contains("`rival.safetensors` has changed"), "{key}");
+    }
+}
+
+#[test]
+fn another_save_every_deletes_no_kept_model() {
+    let desk = Desk::new();
+    let train = "train smoke --out run --set train.keep_models=4 --set evaluation.games=0";
+    desk.ok(&format!("{train} --set train.iterations=16"));
+    desk.ok(&format!("{train} --set train.iterations=17 --set train.save_every=5"));
+    let names = desk.list("run/checkpoints");
+    let models = names.iter().filter_map(|name| name.strip_suffix(".safetensors")?.parse().ok());
+    assert_eq!(models.collect::<Vec<u32>>(), [4, 8, 12, 16, 17]);
 }

@@ -55,3 +55,79 @@ fn a_run_keeps_as_many_models_as_it_is_told_to() {
         "{names:?}"
     );
 }
+
+#[test]
+fn a_setting_that_diverges_is_named_and_the_rest_are_judged() {
+    let desk = Desk::new();
+    let sweep = "sweep smoke --seeds 2 --vary learner.learning_rate=1e9,0.006,0.003 --out sweep";
+    let found = desk.json(sweep);
+    let failed = &found["settings"][2];
+    assert!(
+        failed["name"] == "learner.learning_rate=1e9" && failed["failure"].is_string(),
+        "{found}"
+    );
+    assert!(found["cross_table"][0][1].is_object());
+    assert!(desk.text("sweep/report.html").contains("learner.learning_rate=1e9 failed"));
+    assert_eq!(desk.json(&format!("{sweep} --assemble")), found);
+}
+
+#[test]
+fn a_sweep_that_would_compare_a_setting_with_itself_is_refused() {
+    let desk = Desk::new();
+    for (flags, words) in [
+        ("--vary learner.learning_rate=0.02,2e-2", "the same run"),
+        ("--vary train.save_every=1,2", "the same run"),
+        ("--vary one_ply.lambda=0.5,0.6", "the same run"),
+        ("--vary network.width=16,64 --set train.start_from=trained", "the same run"),
+        ("--vary train.minutes=0.001,1", "train.minutes"),
+    ] {
+        desk.fails(2, &format!("sweep smoke {flags} --out sweep"), words);
+        assert!(!desk.path("sweep").exists());
+    }
+}
+
+#[test]
+fn every_model_that_a_run_meets_is_part_of_its_name() {
+    let desk = Desk::new();
+    ["v1", "v2"]
+        .iter()
+        .for_each(|version| desk.copy_sample(&format!("{version}/model.safetensors")));
+    for key in ["evaluation.opponent", "opponents.practice_against"] {
+        let [first, second] = ["v1", "v2"].map(|version| {
+            desk.write("rival", desk.read(&format!("{version}/model.safetensors")));
+            let flags = format!("--set {key}=rival:sims=0 --set opponents.practice=0.1");
+            desk.json_lines(&format!("sweep smoke {flags} --out sweep --list-units"), "")[0]["id"]
+                .take()
+        });
+        assert_ne!(first, second);
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_sweeps_forfeits_are_shown_and_played_again() {
+    let desk = Desk::new();
+    let sweep = "sweep smoke --seeds 1 --set evaluation.opponent=ugi:false --out sweep";
+    for _ in 0..2 {
+        let (shown, notes) = desk.expect(0, sweep, "");
+        assert!(
+            notes.contains("1 of 1 units of work remain") && notes.contains("forfeit:"),
+            "{notes}"
+        );
+        assert!(shown.contains("nothing is concluded"), "{shown}");
+    }
+}
+
+#[test]
+fn agents_of_an_older_release_are_marked() {
+    let desk = Desk::new();
+    let sweep = "sweep smoke --seeds 1 --out sweep";
+    assert!(!desk.ok(sweep).contains("older release"));
+    let report = desk.text("sweep/report.html");
+    assert!(report.contains("<code>smoke</code>") && !report.contains("<td>0</td>"));
+    let receipt =
+        desk.list("sweep/units").into_iter().find(|name| name.ends_with(".json")).unwrap();
+    let receipt = format!("sweep/units/{receipt}");
+    desk.write(&receipt, desk.text(&receipt).replace(r#""trainer":3,"#, ""));
+    assert!(desk.ok(sweep).contains("older release"));
+}

@@ -127,3 +127,41 @@ fn an_agents_unit_records_the_processor_that_trained_it() {
     let receipt = desk.list("sweep/units").into_iter().find(|name| name.ends_with(".json"));
     assert!(desk.text(&format!("sweep/units/{}", receipt.unwrap())).contains("\"trained_on\""));
 }
+
+#[test]
+fn a_sequential_test_gives_the_only_verdict() {
+    let (desk, line) = (Desk::new(), "eval random --against heuristic:depth=2 --sprt 50");
+    let shown = desk.ok(line);
+    assert!(shown.contains("Sequential test") && !shown.contains("confidence"), "{shown}");
+    assert_eq!(desk.json(line)["verdict"], "undecided");
+}
+
+#[cfg(unix)]
+#[test]
+fn no_fair_game_is_found_from_forfeits() {
+    let desk = Desk::new();
+    desk.write(
+        "fair.toml",
+        "[study]\nplayers = ['ugi:false']\ngames = 4\n[fair]\nlevers = ['children=14']",
+    );
+    assert_eq!(desk.json("balance fair.toml --out fair")["recommended"], serde_json::json!([]));
+    assert!(!desk.ok("balance fair.toml --out fair").contains(", play "));
+}
+
+#[test]
+fn a_manifest_claims_no_strength_that_was_not_measured() {
+    let desk = Desk::new();
+    desk.copy_sample("v1/model.safetensors");
+    let strength = desk.json("export v1/model.safetensors --out out")["strength"].take();
+    assert!(strength["mistake_rate"].is_object() && !strength.to_string().contains("beats"));
+}
+
+#[test]
+fn a_runs_curve_leaves_its_longer_final_match_out() {
+    let desk = Desk::new();
+    desk.ok("train smoke --out run");
+    let report = desk.text("run/report.html");
+    // Iteration 4 has a routine match of 4 games a side, beside the final one of 8.
+    assert!(report.contains("<td>4</td><td>4</td>") && !report.contains("<td>4</td><td>8</td>"));
+    assert!(report.contains("In its final match, at 16 simulations"));
+}

@@ -3,6 +3,7 @@
 import copy
 import os
 import pickle
+import re
 import signal
 import subprocess
 import sys
@@ -117,15 +118,61 @@ def test_tables_answer(root):
     assert tables.result(game) == "tigers" and "a5c5" in tables.best_moves(game)
 
 
+def in_a_fork(work):
+    """Starts the work in a fork, and returns a function that waits for whether it went well."""
+    if (child := os.fork()) == 0:
+        status = 1
+        try:
+            work()
+            status = 0
+        finally:
+            os._exit(status)
+    return lambda: os.waitpid(child, 0)[1] == 0
+
+
+@pytest.mark.filterwarnings("ignore::DeprecationWarning")
+def test_forks_read_the_same_tables_at_once(command, root, tmp_path):
+    command("solve", "--up-to", "7", "--out", tmp_path)
+    solved = rows(root / "src/arena/solved-two-tigers.tsv")
+    games = [(laohu.Game(position=position), result) for position, result, _ in solved]
+    games = [(game, result) for game, result in games if game.board().clip(0).sum() <= 7]
+
+    def probe():
+        assert all(tables.result(game) == result for game, result in games)
+
+    for _ in range(5):
+        tables = laohu.Tables(tmp_path)
+        assert all([finish() for finish in [in_a_fork(probe) for _ in range(4)]])  # noqa: C419
+
+
+@pytest.mark.filterwarnings("ignore::DeprecationWarning")
+def test_a_closed_trainer_lets_go_although_a_fork_lives(tmp_path):
+    trainer, (reader, writer) = laohu.Trainer("smoke", tmp_path), os.pipe()
+    finish = in_a_fork(lambda: os.read(reader, 1))
+    try:
+        trainer.close()
+        assert laohu.Trainer("smoke", tmp_path).step()["iteration"] == 1
+    finally:
+        os.write(writer, b".")
+        finish()
+
+
+def output(root, example):
+    return subprocess.check_output([sys.executable, root / f"examples/{example}.py"], text=True)
+
+
+def test_the_match_example_runs(root):
+    assert "verdict: stronger" in output(root, "match")
+
+
 @pytest.mark.parametrize(
-    ("example", "words"),
+    ("example", "figure", "has_learned"),
     [
-        ("match", "verdict: stronger"),
-        ("outside_learner", "after learning"),
-        ("own_network", "stronger than random"),
+        ("outside_learner", r"lose (\d+)%", lambda before, after: after < before / 2),
+        ("own_network", r"errs in (\d+)", lambda before, after: after < 0.8 * before),
+        ("maskable_ppo", r"win (\d+)", lambda before, after: after > before + 30),
     ],
 )
-def test_the_examples_run(root, example, words):
-    assert words in subprocess.check_output(
-        [sys.executable, root / f"examples/{example}.py"], text=True
-    )
+def test_each_learner_learns(root, example, figure, has_learned):
+    text = output(root, example)
+    assert has_learned(*map(int, re.findall(figure, text))), text

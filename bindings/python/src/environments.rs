@@ -52,6 +52,18 @@ impl Environments {
         self.advance(py, |games, stop| games.reset(seed, stop))
     }
 
+    fn reset_some<'py>(&self, py: Python<'py>, seeds: Vec<Option<u64>>) -> PyResult<Arrays<'py>> {
+        self.advance(py, |games, stop| games.reset_some(&seeds, stop))
+    }
+
+    fn save(&self) -> PyResult<String> {
+        Ok(exclusive(&self.games)?.save())
+    }
+
+    fn restore(&self, saved: &str) -> PyResult<()> {
+        exclusive(&self.games)?.restore(saved).map_err(exception)
+    }
+
     fn step<'py>(
         &self,
         py: Python<'py>,

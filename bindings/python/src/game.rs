@@ -107,4 +107,8 @@ impl Tables {
     fn probe(&self, game: &Game) -> PyResult<String> {
         self.tables.probe(&game.0).map(|found| found.to_string()).map_err(exception)
     }
+
+    fn plies(&self, game: &Game) -> PyResult<Option<u32>> {
+        self.tables.plies(&game.0).map_err(exception)
+    }
 }

@@ -33,13 +33,23 @@ pub struct Player {
     agent: Agent,
     /// The agent is held to the moves that keep the solved result.
     tables: Option<Arc<Tables>>,
+    is_perfect: bool,
     caveat: Option<String>,
 }
 
 impl MoveFilter for Tables {
     fn allowed_moves(&self, game: &Game) -> Result<MoveList> {
         self.require_serving(game.rules())?;
-        self.keeping_moves(&game.position())
+        self.sound_moves(game)
+    }
+}
+
+struct PerfectMoves(Arc<Tables>);
+
+impl MoveFilter for PerfectMoves {
+    fn allowed_moves(&self, game: &Game) -> Result<MoveList> {
+        self.0.require_serving(game.rules())?;
+        self.0.perfect_moves(game)
     }
 }
 
@@ -95,12 +105,33 @@ impl Player {
 
     fn new(spec: &Spec, rules: &Rules, agent: Agent) -> Result<Self> {
         let tables = spec.tables.as_ref().map(|folder| Tables::open(folder, rules)).transpose()?;
-        let tables = tables.map(Arc::new);
-        let agent = match &tables {
-            Some(tables) => agent.held_to(tables.clone()),
-            None => agent,
+        let player = Self {
+            name: spec.to_string(),
+            agent,
+            tables: None,
+            is_perfect: spec.kind == Kind::Perfect,
+            caveat: None,
         };
-        Ok(Self { name: spec.to_string(), agent, tables, caveat: None })
+        let Some(tables) = tables else { return Ok(player) };
+        let player = player.held_to(Arc::new(tables));
+        if player.is_perfect {
+            player.require_tables(rules.resign_below)?;
+        }
+        Ok(player)
+    }
+
+    pub(crate) fn perfect(tables: Arc<Tables>) -> Result<Self> {
+        let agent = Agent::new("random", tables.rules())?;
+        Ok(Self { name: "perfect".into(), agent, tables: None, is_perfect: true, caveat: None }
+            .held_to(tables))
+    }
+
+    pub(crate) fn held_to(self, tables: Arc<Tables>) -> Self {
+        let agent = match self.is_perfect {
+            true => self.agent.held_to(Arc::new(PerfectMoves(tables.clone()))),
+            false => self.agent.held_to(tables.clone()),
+        };
+        Self { agent, tables: Some(tables), ..self }
     }
 
     pub(crate) const fn agent(&self) -> &Agent {
@@ -109,6 +140,15 @@ impl Player {
 
     pub(crate) fn tables(&self) -> Option<&Tables> {
         self.tables.as_deref()
+    }
+
+    /// Refuses tables that lack what the player needs in a game with this many children.
+    pub(crate) fn require_tables(&self, children: u8) -> Result<()> {
+        match &self.tables {
+            Some(tables) if self.is_perfect => tables.require_distances(children),
+            Some(tables) => tables.require_layers(children),
+            None => Ok(()),
+        }
     }
 
     /// What the user should know about this player under these rules.

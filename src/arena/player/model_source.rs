@@ -40,6 +40,9 @@ impl ModelSource {
         match self {
             Self::Trained => Ok(Model::shipped_bytes(rules).into()),
             Self::Path(path) if path.exists() => Ok(read(path)?.into()),
+            Self::Path(path) if plain(&path.to_string_lossy()) == "perfect" => Err(bad_input!(
+                "`perfect` plays from tables; write perfect:tables=DIR, with a folder from `laohu solve --distances`"
+            )),
             Self::Path(path) => {
                 let advice = suggestion(&plain(&path.to_string_lossy()), BUILT_IN);
                 Err(bad_input!("`{self}` is no file, folder or built-in player; {advice}"))

@@ -1,6 +1,7 @@
 //! The server's answers to the page.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use serde_json::{Value, json};
 
@@ -24,18 +25,27 @@ pub struct Api {
     rules: Rules,
     /// What `trained` stands for, if not the shipped models.
     model: Option<Model>,
-    tables: Option<Tables>,
+    tables: Option<Arc<Tables>>,
     sessions: KeptSessions,
 }
 
 impl Api {
     pub fn new(rules: Rules, model: Option<Model>, tables: Option<&Path>) -> Result<Self> {
         let tables = tables.map(|folder| Tables::open(folder, &Tables::stored_rules(folder)?));
-        Ok(Self { rules, model, tables: tables.transpose()?, sessions: KeptSessions::default() })
+        Ok(Self {
+            rules,
+            model,
+            tables: tables.transpose()?.map(Arc::new),
+            sessions: KeptSessions::default(),
+        })
     }
 
     pub fn setup(&self) -> Value {
-        page::setup(&self.rules, false)
+        let mut setup = page::setup(&self.rules, false);
+        let has_distances =
+            |tables: &Arc<Tables>| tables.has_distances(tables.rules().resign_below);
+        setup["perfect"] = json!(self.tables.as_ref().is_some_and(has_distances));
+        setup
     }
 
     /// The state of a game, with the solved result of each move where the tables have it.
@@ -54,10 +64,33 @@ impl Api {
 
     /// A player's move, with its estimate and its reasons.
     pub fn think(&self, query: &Query, stop: &Stop) -> Result<Value> {
-        let game = query.game()?;
-        let spec = query.player()?;
-        let load = || Ok(self.player(&spec, game.rules())?.agent().clone());
-        let choice = self.sessions.choose(&spec.to_string(), load, &game, query.seed, stop)?;
+        let (game, spec) = (query.game()?, query.player()?);
+        let tables = self.tables_for(&game).filter(|_| spec.to_string() == "perfect");
+        let load = || match tables {
+            Some(tables) => Player::perfect(tables.clone()),
+            None => self.player(&spec, game.rules()),
+        };
+        self.choose(&spec.to_string(), load, &game, query.seed, stop)
+    }
+
+    /// The same, but held to the tables where they have the game.
+    pub fn hint(&self, query: &Query, stop: &Stop) -> Result<Value> {
+        let (game, spec) = (query.game()?, query.player()?);
+        let Some(tables) = self.tables_for(&game) else { return self.think(query, stop) };
+        let load = || Ok(self.player(&spec, game.rules())?.held_to(tables.clone()));
+        self.choose(&format!("{spec} with tables"), load, &game, query.seed, stop)
+    }
+
+    fn choose(
+        &self,
+        name: &str,
+        load: impl FnOnce() -> Result<Player>,
+        game: &Game,
+        seed: u64,
+        stop: &Stop,
+    ) -> Result<Value> {
+        let choice =
+            self.sessions.choose(name, || Ok(load()?.agent().clone()), game, seed, stop)?;
         Ok(choice.map_or(json!({"move": null, "value": null}), |choice| json!(choice)))
     }
 
@@ -71,12 +104,12 @@ impl Api {
                 "a review may take {MOST_REVIEW_SIMULATIONS} simulations in all"
             );
         }
-        Ok(json!(judge.review(&game, self.tables_for(&game), query.seed, stop)?))
+        Ok(json!(judge.review(&game, self.tables_for(&game).map(Arc::as_ref), query.seed, stop)?))
     }
 
     /// The tables, if they have every position of this game.
-    fn tables_for(&self, game: &Game) -> Option<&Tables> {
-        let serve = |tables: &&Tables| {
+    fn tables_for(&self, game: &Game) -> Option<&Arc<Tables>> {
+        let serve = |tables: &&Arc<Tables>| {
             tables
                 .require_serving(game.rules())
                 .and(tables.require_layers(game.positions()[0].child_count()))
@@ -88,7 +121,7 @@ impl Api {
     /// Only built-in players, within bounds: never a path, tables or a command.
     fn player(&self, spec: &Spec, rules: &Rules) -> Result<Player> {
         let is_bounded = match &spec.kind {
-            Kind::Random | Kind::Outside { .. } => true,
+            Kind::Random | Kind::Perfect | Kind::Outside { .. } => true,
             Kind::Heuristic { depth } => *depth <= MOST_DEPTH,
             Kind::Rollouts { simulations } => *simulations <= MOST_SIMULATIONS,
             Kind::Network { options, .. } => options.search.simulations <= MOST_SIMULATIONS,

@@ -13,11 +13,15 @@ use hyper::server::conn::http1;
 use hyper::service::service_fn;
 use hyper_util::rt::{TokioIo, TokioTimer};
 use serde_json::json;
+use tokio::net::TcpStream;
+
+use crate::Stop;
 
 const MAX_HEAD: usize = 16_384;
 const MAX_BODY: usize = 32_768;
 /// For a request's head to arrive, and again for its body.
 const PATIENCE: Duration = Duration::from_secs(5);
+const GRACE: Duration = Duration::from_millis(500);
 /// The requests that are worked on at once, which bounds the searches.
 const WORKERS: usize = 16;
 const POLICY: &str = "default-src 'self'; img-src 'self' data:; frame-ancestors 'none'";
@@ -69,10 +73,10 @@ pub fn json(value: &serde_json::Value) -> Response {
     response("application/json; charset=utf-8", value.to_string())
 }
 
-/// Answers requests for ever. `route` may block.
+/// Answers requests for ever. `route` may block, until it is stopped because the client has gone.
 pub fn serve(
     listener: TcpListener,
-    route: impl Fn(&Request) -> Result<Response, Refusal> + Send + Sync + 'static,
+    route: impl Fn(&Request, &Stop) -> Result<Response, Refusal> + Send + Sync + 'static,
 ) -> std::io::Result<Infallible> {
     let route = Arc::new(route);
     listener.set_nonblocking(true)?;
@@ -80,18 +84,24 @@ pub fn serve(
     runtime.enable_all().max_blocking_threads(WORKERS).build()?.block_on(async {
         let listener = tokio::net::TcpListener::from_std(listener)?;
         loop {
-            let Ok((stream, _)) = listener.accept().await else {
+            let Ok((stream, watched)) =
+                listener.accept().await.and_then(|(stream, _)| twice(stream))
+            else {
                 // Most likely there is no file descriptor free, until some connection times out.
                 tokio::time::sleep(Duration::from_millis(100)).await;
                 continue;
             };
-            let route = route.clone();
+            let (route, watched) = (route.clone(), Arc::new(watched));
             let service = service_fn(move |request| {
-                let route = route.clone();
+                let (route, watched) = (route.clone(), watched.clone());
                 async move {
                     let answer = async {
                         let request = receive(request).await?;
-                        let routed = tokio::task::spawn_blocking(move || route(&request)).await;
+                        let stop = Stop::default();
+                        let watcher = tokio::spawn(stop_when_gone(watched, stop.clone()));
+                        let routed =
+                            tokio::task::spawn_blocking(move || route(&request, &stop)).await;
+                        watcher.abort();
                         routed.map_err(|cause| {
                             Refusal::new(StatusCode::INTERNAL_SERVER_ERROR, cause)
                         })?
@@ -105,6 +115,20 @@ pub fn serve(
             tokio::spawn(connection.serve_connection(TokioIo::new(stream), service));
         }
     })
+}
+
+/// Two handles on one connection.
+fn twice(stream: TcpStream) -> std::io::Result<(TcpStream, TcpStream)> {
+    let stream = stream.into_std()?;
+    Ok((TcpStream::from_std(stream.try_clone()?)?, TcpStream::from_std(stream)?))
+}
+
+/// A client that has only finished sending looks the same as one that has gone, so it gets a moment.
+async fn stop_when_gone(connection: Arc<TcpStream>, stop: Stop) {
+    if !matches!(connection.peek(&mut [0]).await, Ok(1)) {
+        tokio::time::sleep(GRACE).await;
+        stop.request();
+    }
 }
 
 async fn receive(request: hyper::Request<Incoming>) -> Result<Request, Refusal> {

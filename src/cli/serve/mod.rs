@@ -31,7 +31,7 @@ pub struct Args {
     /// A model file or a run's folder, to play in place of the shipped models
     #[arg(long, default_value = "trained")]
     model: String,
-    /// Solved tables, to show the result of each move
+    /// Solved tables, to show the result of each move, for exact hints and reviews, and for `perfect`
     #[arg(long, value_name = "DIR")]
     tables: Option<PathBuf>,
 }
@@ -41,7 +41,7 @@ fn address(text: &str) -> Result<IpAddr, std::net::AddrParseError> {
 }
 
 impl Args {
-    pub fn run(self, globals: &Globals, stop: &Stop) -> Result<()> {
+    pub fn run(self, globals: &Globals) -> Result<()> {
         let (rules, model) = globals.model(&self.model)?;
         let is_users = ModelSource::new(&self.model) != ModelSource::Trained;
         let api = Api::new(rules, is_users.then_some(model), self.tables.as_deref())?;
@@ -60,13 +60,19 @@ impl Args {
             &json!({"url": format!("http://{address}/")}),
             format_args!("Play at http://{address}/ (Ctrl-C ends it)"),
         )?;
-        let stop = stop.clone();
-        let Err(cause) = http::serve(listener, move |request| route(request, &api, &stop));
+        let files = page::for_a_server();
+        let Err(cause) =
+            http::serve(listener, move |request, stop| route(request, &files, &api, stop));
         Err(Error::Failure(format!("cannot serve: {cause}")))
     }
 }
 
-fn route(request: &Request, api: &Api, stop: &Stop) -> Result<Response, Refusal> {
+fn route(
+    request: &Request,
+    files: &[(&str, String)],
+    api: &Api,
+    stop: &Stop,
+) -> Result<Response, Refusal> {
     require_own_page(request)?;
     let path = request.uri().path();
     let get = |answer: &dyn Fn() -> Response| match *request.method() {
@@ -78,11 +84,12 @@ fn route(request: &Request, api: &Api, stop: &Stop) -> Result<Response, Refusal>
         _ => Ok(wrong_method("POST")),
     };
     let name = if path == "/" { "index.html" } else { path.strip_prefix('/').unwrap_or_default() };
-    match (path, page::FILES.iter().find(|(known, _)| *known == name)) {
-        (_, Some(&(_, text))) => get(&|| http::response(content_type(name), text)),
+    match (path, files.iter().find(|(known, _)| *known == name)) {
+        (_, Some((_, text))) => get(&|| http::response(content_type(name), text.clone())),
         ("/api/setup", _) => get(&|| http::json(&api.setup())),
         ("/api/game", _) => post(&|query| api.game(query)),
         ("/api/move", _) => post(&|query| api.think(query, stop)),
+        ("/api/hint", _) => post(&|query| api.hint(query, stop)),
         ("/api/review", _) => post(&|query| api.review(query, stop)),
         _ => Err(Refusal::new(StatusCode::NOT_FOUND, "there is nothing here")),
     }

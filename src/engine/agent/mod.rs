@@ -15,6 +15,7 @@ mod tests;
 use std::fmt;
 use std::sync::Arc;
 
+pub(crate) use heuristic::best_moves as heuristic_moves;
 pub use kept_sessions::KeptSessions;
 pub(crate) use outside::{Connection, Decision, MoveFilter, OutsideEngine};
 pub(crate) use session::{Session, Turn};
@@ -132,7 +133,7 @@ impl Agent {
         network: impl FnOnce(&NetworkOptions) -> Result<Arc<dyn Network>>,
     ) -> Result<Self> {
         let strategy = match &spec.kind {
-            Kind::Random => Strategy::Random,
+            Kind::Random | Kind::Perfect => Strategy::Random,
             &Kind::Heuristic { depth } => Strategy::Heuristic { depth },
             &Kind::Rollouts { simulations } => Strategy::Rollouts { simulations },
             Kind::Network { options, .. } => {

@@ -35,10 +35,21 @@ pub struct Spec {
 #[derive(Debug, Clone, PartialEq)]
 pub enum Kind {
     Random,
-    Heuristic { depth: u32 },
-    Rollouts { simulations: u32 },
-    Network { source: ModelSource, options: NetworkOptions },
-    Outside { command: String },
+    /// Any of the best moves by its tables.
+    Perfect,
+    Heuristic {
+        depth: u32,
+    },
+    Rollouts {
+        simulations: u32,
+    },
+    Network {
+        source: ModelSource,
+        options: NetworkOptions,
+    },
+    Outside {
+        command: String,
+    },
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -174,6 +185,8 @@ impl FromStr for Spec {
         };
         let (kind, own_keys) = match plain(name).as_str() {
             "random" => (Kind::Random, vec![]),
+            // Without tables it is the name of a file, which a user may well have.
+            "perfect" if options.get("tables").is_some() => (Kind::Perfect, vec![]),
             "heuristic" => {
                 (Kind::Heuristic { depth: number("depth", 6, MAX_DEPTH)? }, vec!["depth"])
             }

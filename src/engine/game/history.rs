@@ -209,6 +209,18 @@ impl Game {
         recent.filter(|seen| *seen == position).count()
     }
 
+    /// Whether a legal move draws the game by repetition.
+    pub(crate) fn repeats(&self, legal: Move) -> bool {
+        self.times_seen(&self.position().after(legal, &self.rules)) >= 2
+    }
+
+    /// Whether a legal move does that, or allows a reply that does.
+    pub(crate) fn risks_repetition(&self, legal: Move) -> bool {
+        let after = self.position().after(legal, &self.rules);
+        let is_third = |reply: &Move| self.times_seen(&after.after(*reply, &self.rules)) >= 2;
+        self.repeats(legal) || after.moves(&self.rules).iter().any(is_third)
+    }
+
     fn record(&mut self, position: Position) {
         let (word, bit) = filter_slot(&position);
         self.maybe_seen[word] |= bit;

@@ -119,8 +119,18 @@ impl Rules {
         let Placement::Fixed(points) = self.placement else {
             let is_over =
                 |tigers| start.with_tigers(tigers).with_to_move(self.first).winner(self).is_some();
+            let room = (start.vacant() & Bitboard::TIGER_RANKS).count();
+            if room < tigers.into() {
+                let complaint = format!(
+                    "leaves too few points for the tigers: {tigers} must start on ranks 3 to 5, \
+                     and it leaves {room} empty there; take some children off those ranks"
+                );
+                return Some(("layout", complaint));
+            }
             if self.layout.is_some() && self.placements().into_iter().all(is_over) {
-                return Some(("layout", "leaves the tigers no room on ranks 3 to 5".into()));
+                let complaint = "ends the game at the start, wherever the tigers are placed; \
+                                 leave both sides room to move";
+                return Some(("layout", complaint.into()));
             }
             let complaint =
                 format!("must be more than {tigers}: placing the tigers takes that many");

@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::board::{POINTS, Point};
 
 use super::reasons::Ending;
-use super::{Game, Move, Objection, Outcome, Position, Rules, Side};
+use super::{Bitboard, Game, Move, Objection, Outcome, Position, Rules, Side};
 
 #[derive(Serialize)]
 pub struct View {
@@ -33,6 +33,10 @@ pub struct View {
     eaten: Option<String>,
     /// The legal moves that would draw the game by repetition.
     repeating: Vec<Move>,
+    /// The others after which a reply would.
+    allowing_repetition: Vec<Move>,
+    /// The children that a tiger could eat, if the tigers were to move.
+    threatened: Vec<String>,
 }
 
 impl Game {
@@ -48,7 +52,11 @@ impl Game {
             (format!("{origin}{to}"), position.objection(from, to, rules))
         });
         let obvious = [Objection::NotYourPiece, Objection::TooFar];
-        let repeats = |each: &Move| self.times_seen(&position.after(*each, rules)) >= 2;
+        let (repeating, allowing_repetition) = legal
+            .iter()
+            .filter(|&&each| self.risks_repetition(each))
+            .partition(|&&each| self.repeats(each));
+        let jumps = position.with_to_move(Side::Tigers).moves(rules);
         View {
             rules_name: rules.to_string(),
             options: *rules,
@@ -66,7 +74,13 @@ impl Game {
             ending: self.ending(),
             outcome: self.outcome(),
             eaten: self.moves().last().and_then(|last| last.eaten()).map(|point| point.to_string()),
-            repeating: legal.iter().copied().filter(repeats).collect(),
+            repeating,
+            allowing_repetition,
+            threatened: jumps
+                .iter()
+                .map(|jump| Bitboard::from(jump.eaten()))
+                .collect::<Bitboard>()
+                .names(),
             legal,
         }
     }

@@ -18,7 +18,6 @@ impl Activation {
         [("relu", Self::Relu), ("leaky", Self::Leaky), ("squared", Self::Squared)];
     pub const LEAKY_SLOPE: f32 = 0.1;
 
-
     pub const fn can_be_negative(self) -> bool {
         matches!(self, Self::Leaky)
     }

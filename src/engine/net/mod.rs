@@ -22,6 +22,7 @@ pub use evaluator::{Evaluator, Network};
 pub use features::Features;
 pub use heads::{EarlierHeads, Heads, OUTPUTS, PRACTICAL, ValueHead, WIN_LOGITS};
 pub use inference::Inference;
+pub use int8::RoundedModel;
 pub use math::exp;
 pub use matrix::Matrix;
 pub use model::{Model, ModelError, Training};

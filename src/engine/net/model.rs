@@ -23,6 +23,8 @@ pub struct Model {
     /// Not the same as `rules` if the model was exported for others.
     pub(crate) trained_for: Rules,
     pub(crate) training: Training,
+    /// The name of the model that its training began with.
+    pub(crate) parent: Option<String>,
     pub(crate) weights: Weights,
     /// The format that it was read from.
     pub(crate) version: u32,
@@ -77,6 +79,8 @@ struct Header {
     #[serde(default, skip_serializing)]
     value_head: EarlierHeads,
     training: Training,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    parent: Option<String>,
     crc32: u32,
 }
 
@@ -84,7 +88,7 @@ impl Model {
     pub(crate) const VERSION: u32 = 3;
 
     pub(crate) const fn new(rules: Rules, training: Training, weights: Weights) -> Self {
-        Self { rules, trained_for: rules, training, weights, version: Self::VERSION }
+        Self { rules, trained_for: rules, training, parent: None, weights, version: Self::VERSION }
     }
 
     /// Reads a `.safetensors` file that laohu wrote.
@@ -97,7 +101,8 @@ impl Model {
         if !header.network.is_within_limits() {
             return Err(ModelError::TooLarge);
         }
-        let tensors = SafeTensors::deserialize(bytes).map_err(damaged)?;
+        let tensors =
+            SafeTensors::deserialize(bytes).map_err(|_| damaged("its tensors cannot be read"))?;
         let (mut matrices, mut data) = (Vec::new(), Vec::new());
         for (name, rows, columns) in header.network.matrices() {
             let tensor = tensors.tensor(&name).map_err(damaged)?;
@@ -112,14 +117,30 @@ impl Model {
         if checksum(&unsigned, &data) != header.crc32 {
             return Err(damaged("its checksum does not match"));
         }
-        let Header { version, rules, trained_for, network, heads, value_head, training, .. } =
-            header;
+        let Header {
+            version,
+            rules,
+            trained_for,
+            network,
+            heads,
+            value_head,
+            training,
+            parent,
+            ..
+        } = header;
         let weights =
             Weights { shape: network, heads: heads.unwrap_or(value_head.into()), matrices };
         if !weights.is_finite() {
             return Err(damaged("some of its weights are not finite numbers"));
         }
-        Ok(Self { rules, trained_for: trained_for.unwrap_or(rules), training, weights, version })
+        Ok(Self {
+            rules,
+            trained_for: trained_for.unwrap_or(rules),
+            training,
+            parent,
+            weights,
+            version,
+        })
     }
 
     /// The rules that it plays under, unless others are asked for.
@@ -138,6 +159,7 @@ impl Model {
             heads: Some(self.weights.heads),
             value_head: EarlierHeads::default(),
             training: self.training.clone(),
+            parent: self.parent.clone(),
             crc32: 0,
         };
         header.crc32 = checksum(&serde_json::json!(header).to_string(), &data);
@@ -189,7 +211,9 @@ impl Header {
 fn header_text(bytes: &[u8]) -> Result<String, ModelError> {
     let length = bytes.first_chunk().map(|length| u64::from_le_bytes(*length));
     length.filter(|&length| length <= MAX_HEADER_BYTES).ok_or(ModelError::Foreign)?;
-    let (_, metadata) = SafeTensors::read_metadata(bytes).map_err(damaged)?;
+    bytes.get(8).filter(|&&first| first == b'{').ok_or(ModelError::Foreign)?;
+    let (_, metadata) = SafeTensors::read_metadata(bytes)
+        .map_err(|_| damaged("its header does not match its size"))?;
     let text = metadata.metadata().as_ref().and_then(|all| all.get(HEADER_KEY));
     text.cloned().ok_or(ModelError::Foreign)
 }

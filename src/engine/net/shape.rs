@@ -1,6 +1,8 @@
 //! The one description of the network's layers. The burn module, float32, int8, the model file and
 //! the ONNX graph all walk through [`Shape::layers`], and know no layer by name or place.
 
+use std::fmt;
+
 use super::features::COUNTS;
 use super::{Activation, Features, OUTPUTS};
 use crate::engine::options::{OneOf, section};
@@ -156,5 +158,21 @@ impl Shape {
         [self.width, self.policy_width].iter().all(|width| (8..=MAX_WIDTH).contains(width))
             && self.blocks.max(self.policy_layers) <= MAX_BLOCKS
             && self.value_heads <= MAX_VALUE_HEADS
+    }
+}
+
+impl fmt::Display for Shape {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { width, blocks, value_heads, policy_layers, policy_width, .. } = self;
+        let features = Features::NAMES[self.features as usize].0;
+        let activation = Activation::NAMES[self.activation as usize].0;
+        write!(f, "{width} wide, {blocks} blocks, {features} features, {activation} activation")?;
+        if *value_heads > 0 {
+            write!(f, ", {value_heads} value heads")?;
+        }
+        if *policy_layers > 0 {
+            write!(f, ", {policy_layers} policy layers of {policy_width}")?;
+        }
+        Ok(())
     }
 }

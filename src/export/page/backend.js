@@ -1,9 +1,27 @@
-// Asks the engine: the server's if there is one, and otherwise the one in a worker.
+// Asks the engine: the one that came with the page if there is one, and otherwise the server's.
 
-/** @typedef {import("../export/web/laohu.js").State & {solved?: string, solved_moves?: Record<string, string>}} State */
-/** @typedef {import("../export/web/laohu.js").Choice} Choice */
-/** @typedef {import("../export/web/laohu.js").JudgedMove} JudgedMove */
+/** @typedef {import("../web/laohu.js").State & {solved?: string, solved_moves?: Record<string, string>}} View */
+/** @typedef {import("../web/laohu.js").Choice} Choice */
+/** @typedef {import("../web/laohu.js").JudgedMove & {solved?: string[]}} JudgedMove */
+/** @typedef {View["options"]} Options */
 /** @typedef {{rules: string, position: string | null, moves: string[], player?: string, seed?: number}} Query */
+/** @typedef {{rules: string, position: string, solution: string, difficulty: number, goal: string, plies: number | null}} Puzzle */
+
+/**
+ * @typedef {object} Setup
+ * @property {string[]} rules The games on offer, of which the first is where the page begins.
+ * @property {string[]} fair A fair game for each level, or none at all.
+ * @property {string[]} lost_for_tigers The games on offer that the children win with best play.
+ * @property {Record<string, Options>} usual The usual game's options, for each number of tigers on offer.
+ * @property {Puzzle[]} puzzles
+ * @property {boolean} [perfect] Whether the server has the tables for perfect play.
+ */
+
+/**
+ * What engine.js holds. The engine and the models are deflated, in base64.
+ * @type {{setup: Setup, worker: string, wasm: string, models: Record<string, string>} | "server" | undefined}
+ */
+const engine = /** @type {any} */ (globalThis).LAOHU_ENGINE;
 
 /** A server that has not answered by then is taken to be gone. */
 const PATIENCE_MS = 30_000;
@@ -29,36 +47,49 @@ async function askServer(route, query) {
   }
 }
 
-/** @type {Worker | undefined} */
-let worker;
+/** @type {Map<string, Worker>} One for each kind of work, so that a long review holds nothing else up. */
+const workers = new Map();
 /** @type {Map<number, {resolve(result: any): void, reject(fault: Fault): void}>} */
 const waiting = new Map();
 let asked = 0;
 
-function startWorker() {
-  const started = new Worker("worker.js", { type: "module" });
-  started.addEventListener("message", ({ data: { id, result, fault } }) => {
+/**
+ * A page from the disk may start a worker only from a blob.
+ * @param {string} job
+ * @param {string} source
+ * @param {object} files
+ */
+function workerFor(job, source, files) {
+  let worker = workers.get(job);
+  if (worker) return worker;
+  worker = new Worker(URL.createObjectURL(new Blob([source], { type: "text/javascript" })));
+  worker.addEventListener("message", ({ data: { id, result, fault } }) => {
     if (fault) waiting.get(id)?.reject(new Fault(fault));
     else waiting.get(id)?.resolve(result);
     waiting.delete(id);
   });
-  started.addEventListener("error", () => {
-    worker = undefined;
+  worker.addEventListener("error", () => {
+    workers.delete(job);
     waiting.forEach(({ reject }) => reject(new Fault("no_engine")));
     waiting.clear();
   });
-  return started;
+  worker.postMessage({ files });
+  workers.set(job, worker);
+  return worker;
 }
 
 /**
- * @param {"setup" | "game" | "move" | "review"} route
+ * @param {"setup" | "game" | "move" | "hint" | "review"} route
  * @param {Query} [query]
  * @returns {Promise<any>}
  */
-export function ask(route, query) {
-  if (document.body.dataset.engine === "server") return askServer(route, query);
+export async function ask(route, query) {
+  if (engine === "server") return askServer(route, query);
+  if (!engine) throw new Fault("no_engine");
+  if (route === "setup") return engine.setup;
+  const { worker, wasm, models } = engine;
   return new Promise((resolve, reject) => {
     waiting.set(++asked, { resolve, reject });
-    (worker ??= startWorker()).postMessage({ id: asked, route, query });
+    workerFor(route === "hint" ? "move" : route, worker, route === "game" ? { wasm } : { wasm, models }).postMessage({ id: asked, route, query });
   });
 }

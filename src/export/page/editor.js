@@ -1,27 +1,55 @@
-// Setting up a position by hand. Whether the rules allow it is for the engine to say.
+// Setting up a position by hand.
 
-/** @import { State } from "./backend.js" */
+import { isRefusal } from "./backend.js";
+import { POINTS, cellsOf } from "./board/geometry.js";
+import { word } from "./language.js";
+import { begin } from "./play.js";
+import { state, update } from "./state.js";
 
-export class Editor {
-  /** @param {State} state The position to begin from. */
-  constructor({ cells, to_move, home_capacity }) {
-    this.cells = [...cells];
-    this.toMove = /** @type {string} */ (to_move);
-    this.capacity = home_capacity;
-  }
+/** @import { View } from "./backend.js" */
 
-  /**
-   * Changes a point to the next of: empty, a child, more children in a home, a tiger.
-   * @param {number} index
-   */
-  cycle(index) {
-    const most = index < 5 ? this.capacity : 1;
-    this.cells[index] = this.cells[index] < most ? this.cells[index] + 1 : -1;
-  }
+export function startEditing() {
+  // A reply that is on its way belongs to the game that is being left.
+  update({ draft: state.view?.cells, revision: state.revision + 1, isBusy: false, selected: "", arrows: [], message: () => "" });
+}
 
-  position() {
-    const symbols = this.cells.map((cell) => (cell < 0 ? "T" : cell || "."));
-    const ranks = [20, 15, 10, 5, 0].map((first) => symbols.slice(first, first + 5).join(""));
-    return `${ranks.join("/")} ${this.toMove[0]}`;
+/**
+ * Changes a point to the next of: empty, a child, more children in a home, a tiger.
+ * @param {string} point
+ */
+export function cycle(point) {
+  const [index, most] = [POINTS.indexOf(point), point.endsWith("1") ? (state.view?.home_capacity ?? 1) : 1];
+  update({ draft: state.draft?.with(index, state.draft[index] < most ? state.draft[index] + 1 : -1) });
+}
+
+/**
+ * Why the engine refused a position, in words.
+ * @param {string} position
+ * @param {View} view Of any game under the same rules.
+ */
+export function whyRefused(position, { options, home_capacity }) {
+  if (!/^([.1T]{5}\/){4}[.1-9T]{5} [tc]$/.test(position)) return word("unreadable_position");
+  const cells = cellsOf(position);
+  const [tigers, children] = [cells.filter((cell) => cell < 0).length, cells.reduce((sum, cell) => sum + Math.max(cell, 0), 0)];
+  if (tigers > Number(options.tigers)) return word("too_many_tigers", { count: tigers, most: Number(options.tigers) });
+  if (children > Number(options.children)) return word("too_many_children", { count: children, most: Number(options.children) });
+  if (Math.max(...cells) > home_capacity) return word("too_many_at_home", { most: home_capacity });
+  return tigers < Number(options.tigers) ? word("tigers_missing", { most: Number(options.tigers) }) : word("in_fixed_triangle");
+}
+
+/**
+ * The side to move becomes the player's, so that the computer does not play on at once.
+ * @param {"tigers" | "children"} toMove
+ */
+export async function finishEditing(toMove) {
+  const { draft, view, game } = state;
+  if (!draft || !view) return;
+  const symbols = draft.map((cell) => (cell < 0 ? "T" : cell || "."));
+  const position = `${[20, 15, 10, 5, 0].map((first) => symbols.slice(first, first + 5).join("")).join("/")} ${toMove[0]}`;
+  try {
+    await begin({ position, side: game.side === "both" ? "both" : toMove });
+  } catch (error) {
+    if (!isRefusal(error)) throw error;
+    update({ message: () => whyRefused(position, view) });
   }
 }

@@ -12,3 +12,6 @@ export const LESSON = {
 
 /** @param {number} ply */
 export const lessonNote = (ply) => `lesson_${LESSON.stages.findLast((stage) => stage <= ply)}`;
+
+/** @param {import("./link.js").Link} game */
+export const isLesson = ({ rules, moves }) => rules === LESSON.rules && moves.join() === LESSON.moves.join();

@@ -1,44 +1,71 @@
 //! The page that `serve` and a web export share. It only draws: the rules and the search are the
 //! engine's, on the server or in a worker.
 
-use crate::engine::game::Rules;
+mod bundle;
+mod setup;
 
-/// Each file's name and text.
-macro_rules! files {
-    ($($name:literal),*) => { [$(($name, include_str!($name))),*] };
+use base64::prelude::{BASE64_STANDARD, Engine};
+use bundle::bundle;
+use serde_json::{Value, json};
+pub use setup::setup;
+
+use crate::Result;
+use crate::engine::game::Rules;
+use crate::engine::net::{Model, RoundedModel};
+
+const HTML: &str = include_str!("index.html");
+const STYLE: &str = include_str!("style.css");
+
+/// Each file's name and text, for a page that asks the server that it came from.
+pub fn for_a_server() -> [(&'static str, String); 4] {
+    files(&json!("server"))
 }
 
-pub const FILES: [(&str, &str); 11] = files![
-    "index.html",
-    "style.css",
-    "app.js",
-    "backend.js",
-    "board.js",
-    "editor.js",
-    "lesson.js",
-    "link.js",
-    "review.js",
-    "rules.js",
-    "words.js"
-];
+/// The same for a page that brings its engine along, and last `play.html`, which holds them all.
+/// A shipped model comes with the other two.
+pub fn standing_alone(
+    model: &Model,
+    is_shipped: bool,
+    wasm: &[u8],
+) -> Result<Vec<(&'static str, String)>> {
+    let mut models = Value::Null;
+    if is_shipped {
+        for (_, rules) in
+            Rules::PRESETS.into_iter().filter(|(name, rules)| *name == Model::shipped_name(rules))
+        {
+            models[Model::shipped_name(&rules)] =
+                deflated(&RoundedModel::encode(&Model::shipped(&rules)?));
+        }
+    } else {
+        models["own"] = deflated(&RoundedModel::encode(model));
+    }
+    let (setup, worker) = (setup(&model.rules, !is_shipped), bundle("page/engine-worker.js"));
+    let mut files =
+        files(&json!({"setup": setup, "worker": worker, "wasm": deflated(wasm), "models": models}))
+            .to_vec();
+    let mut whole = HTML.replace(
+        r#"<link rel="stylesheet" href="style.css">"#,
+        &format!("<style>\n{STYLE}</style>"),
+    );
+    for (name, text) in files.iter().filter(|(name, _)| name.ends_with(".js")) {
+        whole = whole.replace(&format!(r#"<script src="{name}">"#), &format!("<script>\n{text}"));
+    }
+    files.push(("play.html", whole));
+    Ok(files)
+}
 
-/// What `laohu balance fair` recommends for a beginner, a club player and an expert.
-const FAIR_GAMES: [&str; 3] = [
-    "two-tigers,children=18,resign_below=11",
-    "two-tigers,children=14,retreat=never",
-    "two-tigers,children=13,retreat=never",
-];
+fn files(engine: &Value) -> [(&'static str, String); 4] {
+    // Nothing in the data may end the script that it stands in.
+    let engine = engine.to_string().replace('<', "\\u003c");
+    [
+        ("index.html", HTML.into()),
+        ("style.css", STYLE.into()),
+        ("engine.js", format!("globalThis.LAOHU_ENGINE = {engine};\n")),
+        ("app.js", bundle("page/app.js")),
+    ]
+}
 
-/// What the page's menu of rules offers: `first`, then the presets, and the fair games. With
-/// `one_model`, only games with as many tigers as `first` has.
-pub fn setup(first: &Rules, one_model: bool) -> serde_json::Value {
-    let suits = |rules: &Rules| !one_model || rules.tigers == first.tigers;
-    let presets = Rules::PRESETS
-        .into_iter()
-        .map(|(_, preset)| preset)
-        .filter(|preset| preset != first && suits(preset));
-    let names: Vec<String> =
-        [*first].into_iter().chain(presets).map(|rules| rules.to_string()).collect();
-    let fair = if suits(&Rules::TWO_TIGERS) { &FAIR_GAMES[..] } else { &[] };
-    serde_json::json!({"rules": names, "fair": fair})
+fn deflated(bytes: &[u8]) -> Value {
+    const LEVEL: u8 = 6;
+    BASE64_STANDARD.encode(miniz_oxide::deflate::compress_to_vec_zlib(bytes, LEVEL)).into()
 }

@@ -23,6 +23,10 @@ export interface State {
   legal: string[];
   /** The legal moves that would draw by repetition. */
   repeating: string[];
+  /** The others after which a reply would. */
+  allowing_repetition: string[];
+  /** The points of the children that a tiger could eat, if the tigers were to move. */
+  threatened: string[];
   /** Why other moves are not allowed, such as "home_full". */
   objections: Record<string, string>;
   /** Why the game ended, such as "tigers_trapped". */
@@ -54,7 +58,7 @@ export interface Options {
   /** From 1, a small child, to 8, full strength. */
   level?: number;
   temperature?: number;
-  /** Of its random choices; 1 unless told. */
+  /** Of its random choices; 1 unless told. The same seed gives the same game, so vary it between games. */
   seed?: number;
   /** A whole spelling such as "heuristic:depth=2", in place of the model and its options. */
   player?: string;
@@ -78,7 +82,14 @@ export interface JudgedMove {
   value: number;
   best: string;
   loss: number;
+  /** The move changed the result. */
   turning_point: boolean;
+  /** It only made the game harder. */
+  inaccuracy: boolean;
+  /** It is the one turning point that decided the game. */
+  decisive: boolean;
+  /** Why `best` is better, where the reason is a simple one. Later releases may add kinds. */
+  reason: { kind: string; point?: string; moves?: number } | null;
 }
 
 export interface Agent {
@@ -86,7 +97,7 @@ export interface Agent {
   readonly rules: string;
   /** Gives null once the game is over. */
   choose(game: Game, options?: Options): Choice | null;
-  /** Judges each move so far. */
+  /** Judges each move so far. A player without values, such as "heuristic", is refused. */
   review(game: Game, options?: Options): JudgedMove[];
 }
 

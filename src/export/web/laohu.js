@@ -66,7 +66,7 @@ function query({ state }, { seed = 1, player, ...options }) {
 
 /** @type {typeof Types.load} */
 export async function load(wasm) {
-  const module = await WebAssembly.compile(/** @type {BufferSource} */ (wasm ?? (await wasmBesideThisModule())));
+  const module = await WebAssembly.compile(/** @type {BufferSource} */ (bytesOf(wasm ?? (await wasmBesideThisModule()))));
   const referee = engineOf(module);
 
   class Game {

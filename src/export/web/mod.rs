@@ -2,27 +2,31 @@
 
 use serde_json::json;
 
-use crate::engine::game::Rules;
+use crate::Result;
+use crate::engine::net::Model;
 use crate::export::page;
 
+const WASM: &[u8] = include_bytes!("laohu.wasm");
+
 /// Each file's name and contents.
-pub fn files(rules: &Rules) -> Vec<(&'static str, Vec<u8>)> {
+pub fn files(model: &Model, is_shipped: bool) -> Result<Vec<(&'static str, Vec<u8>)>> {
     let package = json!({
         "name": "laohu", "version": env!("CARGO_PKG_VERSION"), "license": env!("CARGO_PKG_LICENSE"),
         "description": "Tigers Eat Children: its rules, a search and a trained agent, in WebAssembly",
         "type": "module", "main": "./laohu.js", "types": "./laohu.d.ts",
+        "files": ["laohu.js", "laohu.d.ts", "laohu.wasm", "model.safetensors"],
     });
+    let mut setup = page::setup(&model.rules, true);
+    setup["puzzles"] = json!([]);
     let mut files = vec![
-        ("laohu.wasm", include_bytes!("laohu.wasm").to_vec()),
+        ("laohu.wasm", WASM.to_vec()),
         ("laohu.js", include_bytes!("laohu.js").to_vec()),
         ("laohu.d.ts", include_bytes!("laohu.d.ts").to_vec()),
-        ("worker.js", include_bytes!("worker.js").to_vec()),
         ("package.json", format!("{package:#}\n").into()),
-        ("setup.json", page::setup(rules, true).to_string().into()),
+        ("worker.js", include_bytes!("worker.js").to_vec()),
+        ("setup.json", setup.to_string().into()),
     ];
-    let with_worker = |text: &str| {
-        text.replace(r#"<body data-engine="server">"#, r#"<body data-engine="worker">"#)
-    };
-    files.extend(page::FILES.map(|(name, text)| (name, with_worker(text).into())));
-    files
+    let page = page::standing_alone(model, is_shipped, WASM)?;
+    files.extend(page.into_iter().map(|(name, text)| (name, text.into())));
+    Ok(files)
 }

@@ -1,4 +1,5 @@
-// Answers the page's queries as `laohu serve` would, off the page's own thread.
+// The agent in a module worker, for a page of one's own. It answers {id, route, query} as
+// `laohu serve` answers its routes, with {id, result} or {id, fault}.
 
 import { load } from "./laohu.js";
 

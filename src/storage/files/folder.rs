@@ -4,6 +4,7 @@
 use std::fs::{self, File, TryLockError};
 use std::io::{self, Read, Write};
 use std::path::{Component, Path, PathBuf};
+use std::process;
 use std::sync::Arc;
 
 use same_file::Handle;
@@ -22,18 +23,23 @@ pub struct Kind {
     evidence_in: &'static str,
     /// ...that has this text near its start.
     evidence: &'static str,
+    /// Another kind has the same lock file, and is known by results with one of these texts.
+    rival: &'static [&'static str],
 }
 
 impl Kind {
     pub const RUN: Self = Self::new("run", "checkpoints", "LAOHUCKP");
     pub const TABLES: Self = Self::new("tables", "", "LAOHUTBL");
     pub const PROOF: Self = Self::new("proof", "", "Against an endless supply of children");
-    pub const STUDY: Self = Self::new("study", "units", r#""unit":{"version":"#);
+    const UNITS: Self = Self::new("study", "units", r#""unit":{"version":"#);
+    pub const STUDY: Self = Self { rival: &[r#""settings": ["#, "setting,seed,"], ..Self::UNITS };
+    pub const SWEEP: Self =
+        Self { rival: &[r#""headline": "#, "rules,tigers_player,"], ..Self::UNITS };
     pub const LADDER: Self = Self::new("ladder", "", "<title>Ladder under ");
     pub const EXPORT: Self = Self::new("export", "", r#""game": "Tigers Eat Children"#);
 
     const fn new(name: &'static str, evidence_in: &'static str, evidence: &'static str) -> Self {
-        Self { name, evidence_in, evidence }
+        Self { name, evidence_in, evidence, rival: &[] }
     }
 
     fn marker(self, folder: &Path) -> PathBuf {
@@ -41,16 +47,20 @@ impl Kind {
     }
 
     pub fn is_in(self, folder: &Path) -> bool {
-        let is_evidence = |path: PathBuf| {
-            let mut start = Vec::new();
-            path.is_file()
-                && File::open(path).and_then(|file| file.take(512).read_to_end(&mut start)).is_ok()
-                && String::from_utf8_lossy(&start).contains(self.evidence)
-        };
-        let mut entries =
-            fs::read_dir(folder.join(self.evidence_in)).into_iter().flatten().flatten();
-        self.marker(folder).exists() || entries.any(|entry| is_evidence(entry.path()))
+        self.marker(folder).exists()
+            || has_a_file_with(&folder.join(self.evidence_in), self.evidence)
     }
+}
+
+/// Whether some file of a folder has this text near its start.
+fn has_a_file_with(folder: &Path, text: &str) -> bool {
+    let has_it = |path: PathBuf| {
+        let mut start = Vec::new();
+        path.is_file()
+            && File::open(path).and_then(|file| file.take(512).read_to_end(&mut start)).is_ok()
+            && String::from_utf8_lossy(&start).contains(text)
+    };
+    fs::read_dir(folder).into_iter().flatten().flatten().any(|entry| has_it(entry.path()))
 }
 
 /// A folder to write to. One that was claimed is this process's alone while the value lives.
@@ -64,6 +74,18 @@ pub struct Folder {
 struct Claim {
     marker: PathBuf,
     locked: Handle,
+    /// A fork shares the lock, and owns nothing.
+    process: u32,
+    warning: Option<String>,
+}
+
+impl Drop for Claim {
+    /// Closing the file would not be enough while a fork has it open.
+    fn drop(&mut self) {
+        if self.process == process::id() {
+            let _ = self.locked.as_file().unlock();
+        }
+    }
 }
 
 impl Folder {
@@ -77,6 +99,11 @@ impl Folder {
              give a new or empty folder",
             kind.name
         );
+        require!(
+            !kind.rival.iter().any(|text| has_a_file_with(&path, text)),
+            "{shown} holds the results of another kind of study or sweep, and is left as it is; \
+             give a new or empty folder"
+        );
         fs::create_dir_all(&path).map_err(|cause| Error::writing(&path, &cause))?;
         let marker = kind.marker(&path);
         let unwritable = |cause| Error::writing(&marker, &cause);
@@ -84,20 +111,26 @@ impl Folder {
         let lock =
             File::options().create(true).truncate(false).read(true).write(true).open(&marker);
         let lock = lock.map_err(unwritable)?;
-        match lock.try_lock() {
+        let warning = match lock.try_lock() {
             Err(TryLockError::WouldBlock) => {
                 let complaint = format!(
                     "another laohu is working in {shown}; wait for it, or use another folder"
                 );
                 return Err(Error::Failure(complaint));
             }
-            Err(TryLockError::Error(cause)) => {
-                super::if_supported(Err(cause)).map_err(unwritable)?
-            }
-            Ok(()) => {}
-        }
+            Err(TryLockError::Error(cause)) => Some(format!(
+                "{shown} cannot be locked ({cause}), so see that no other laohu works there"
+            )),
+            Ok(()) => None,
+        };
         let locked = Handle::from_file(lock).map_err(unwritable)?;
-        Ok(Self { path, claim: Some(Arc::new(Claim { marker, locked })) })
+        let claim = Claim { marker, locked, process: process::id(), warning };
+        Ok(Self { path, claim: Some(Arc::new(claim)) })
+    }
+
+    /// What the user should hear about this folder.
+    pub fn warnings(&self) -> Vec<String> {
+        self.claim.iter().filter_map(|claim| claim.warning.clone()).collect()
     }
 
     /// A folder that several workers write to, each under names of its own.
@@ -120,15 +153,21 @@ impl Folder {
 
     /// Replaces a file in one step.
     pub fn write(&self, name: impl AsRef<Path>, contents: impl AsRef<[u8]>) -> Result<()> {
+        self.write_parts(name, &[contents])
+    }
+
+    /// The same, for contents that are too large to join first.
+    pub fn write_parts(&self, name: impl AsRef<Path>, parts: &[impl AsRef<[u8]>]) -> Result<()> {
         self.require_owner()?;
-        let path = self.path.join(name);
-        let written = super::replace(&path, |file| file.write_all(contents.as_ref()));
+        let fill =
+            |file: &mut File| parts.iter().try_for_each(|part| file.write_all(part.as_ref()));
+        let written = super::replace(&self.path.join(name), fill);
         self.require_owner().and(written)
     }
 
-    /// Writes a file that only people read, and that is made again the next time. Windows cannot
-    /// replace one that a spreadsheet has open, which is a warning and no reason to stop.
-    pub fn write_for_people(
+    /// Writes a file that follows from others, and is made again the next time. Windows cannot
+    /// replace one that another program has open, which is a warning and no reason to stop.
+    pub fn write_derived(
         &self,
         name: &str,
         contents: impl AsRef<[u8]>,
@@ -148,17 +187,27 @@ impl Folder {
     pub fn remove(&self, name: impl AsRef<Path>) -> Result<()> {
         self.require_owner()?;
         let path = self.path.join(name);
-        match fs::remove_file(&path) {
-            Err(cause) if cause.kind() != io::ErrorKind::NotFound => {
-                Err(Error::writing(&path, &cause))
-            }
-            _ => Ok(()),
-        }
+        unless_missing(fs::remove_file(&path)).map_err(|cause| Error::writing(&path, &cause))
+    }
+
+    /// Removes a subfolder with all that it holds, if it is there.
+    pub fn remove_subfolder(&self, name: &str) -> Result<()> {
+        self.require_owner()?;
+        let path = self.path.join(name);
+        unless_missing(fs::remove_dir_all(&path)).map_err(|cause| Error::writing(&path, &cause))
     }
 
     /// The folder may have been deleted since it was claimed, and be somebody else's by now.
     fn require_owner(&self) -> Result<()> {
-        let Some(Claim { marker, locked }) = self.claim.as_deref() else { return Ok(()) };
+        let Some(Claim { marker, locked, process, .. }) = self.claim.as_deref() else {
+            return Ok(());
+        };
+        if *process != process::id() {
+            let shown = self.path.display();
+            return Err(Error::Failure(format!(
+                "{shown} belongs to the process that this one was forked from"
+            )));
+        }
         if Handle::from_path(marker).is_ok_and(|now| now == *locked) {
             return Ok(());
         }
@@ -167,6 +216,11 @@ impl Folder {
             marker.display()
         )))
     }
+}
+
+fn unless_missing(removal: io::Result<()>) -> io::Result<()> {
+    removal
+        .or_else(|cause| if cause.kind() == io::ErrorKind::NotFound { Ok(()) } else { Err(cause) })
 }
 
 /// Where a path leads once its missing folders are made: `new/..` is the folder that `new` is in.

@@ -3,9 +3,10 @@
 mod folder;
 pub mod sealed;
 mod text;
+mod writing;
 
 use std::fs::File;
-use std::io::{self, Read};
+use std::io::Read;
 use std::path::Path;
 
 pub use folder::{Folder, Kind as FolderKind};
@@ -13,6 +14,7 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use sha2::{Digest, Sha256};
 pub use text::read_text;
+pub use writing::{open_stream, replace, require_replaceable, write_output};
 
 use crate::engine::error::{bad_input, require};
 use crate::storage::machine::size_text;
@@ -40,37 +42,6 @@ fn require_size(path: &Path, size: u64, limit: u64) -> Result<()> {
         size_text(limit)
     );
     Ok(())
-}
-
-/// Replaces a file in one step with what `fill` writes: a crash leaves the old contents or the new.
-pub fn replace(path: &Path, fill: impl FnOnce(&mut File) -> io::Result<()>) -> Result<()> {
-    let folder =
-        path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(".".as_ref());
-    let attempt = || -> io::Result<()> {
-        // A draft that a crash leaves behind has the name of the next one, so none pile up.
-        let mut draft = tempfile::Builder::new();
-        draft.prefix(path.file_name().unwrap_or_default()).rand_bytes(0).suffix(".partial");
-        let mut draft = draft.make_in(folder, |draft| File::create(draft))?;
-        fill(draft.as_file_mut())?;
-        if_supported(draft.as_file().sync_all())?;
-        draft.persist(path)?;
-        // Windows cannot open a folder, and has nothing there to sync.
-        File::open(folder).map_or(Ok(()), |folder| if_supported(folder.sync_all()))
-    };
-    attempt().map_err(|cause| Error::writing(path, &cause))
-}
-
-/// Some network file systems cannot sync or lock, and are still worth using.
-pub fn if_supported(result: io::Result<()>) -> io::Result<()> {
-    // std has no kind for these: ENOTTY, and macOS's ENOTSUP and ENOLCK or Linux's ENOLCK.
-    const REFUSALS: &[i32] = if cfg!(target_os = "macos") { &[25, 45, 77] } else { &[25, 37] };
-    result.or_else(|cause| match cause.kind() {
-        io::ErrorKind::Unsupported | io::ErrorKind::InvalidInput => Ok(()),
-        _ if cfg!(unix) && cause.raw_os_error().is_some_and(|code| REFUSALS.contains(&code)) => {
-            Ok(())
-        }
-        _ => Err(cause),
-    })
 }
 
 /// Reads a text file that laohu wrote.

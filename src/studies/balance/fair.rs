@@ -18,6 +18,7 @@ use crate::arena::Tally;
 use crate::arena::interval::share;
 use crate::engine::game::Rules;
 use crate::engine::random::{Purpose, stream};
+use crate::storage::files::FolderKind;
 use crate::studies::units::{Inputs, Unit, Work};
 use crate::{Result, Stop};
 
@@ -33,6 +34,7 @@ const LEAST_DECIDED: f64 = 0.58;
 pub fn search_for_fair_rules(
     study: &Study,
     out: &Path,
+    replays_engines: bool,
     stop: &Stop,
     progress: impl Fn(String),
 ) -> Result<(Plan, Results)> {
@@ -42,32 +44,34 @@ pub fn search_for_fair_rules(
     study.players.iter().try_for_each(|spec| draft.entrant(spec, &base).map(drop))?;
     let mut search = Search {
         study,
-        work: Work::claim(out, &Inputs::default())?,
+        work: Work::claim(out, FolderKind::STUDY, &Inputs::default())?,
         draft,
+        replays_engines,
         stop,
         progress: &progress,
     };
     let picks = (0..study.players.len()).map(|level| search.pick(level, &groups));
-    let picks: Vec<(Rules, bool)> = picks.collect::<Result<_>>()?;
+    let picks: Vec<Option<(Rules, bool)>> = picks.collect::<Result<_>>()?;
     drop(search);
 
     // The study's own seeds played no part in the search, so its figures do not flatter the picks.
     let mut shown = study.clone();
     shown.settings.equal_skill_only = true;
-    for (rules, _) in &picks {
+    for (rules, _) in picks.iter().flatten() {
         if !shown.rules().contains(rules) {
             shown.families.push(Family::of_one(*rules));
         }
     }
     let plan = Plan::new(shown, out)?;
     progress("Playing the picks on fresh seeds.".into());
-    run(&plan.work, plan.units(), stop)?;
+    plan.work.run(&plan.work.status(plan.units(), replays_engines), stop, || {})?;
     let mut results = Results::gather(&plan, vec![None; plan.study.rules().len()])?;
-    let recommend = |(level, (rules, is_confirmed)): (usize, (Rules, bool))| {
+    let recommend = |(level, pick): (usize, Option<(Rules, bool)>)| {
+        let (rules, is_confirmed) = pick?;
         let tally =
             results.measured().find(|each| each.set.rules == rules)?.cell(level, level)?.tally;
         let is_confirmed = is_confirmed && evenness(&tally).is_some_and(|share| share >= 0.35);
-        Some(Recommendation { level, rules, tally, is_confirmed })
+        (tally.forfeits() == 0).then_some(Recommendation { level, rules, tally, is_confirmed })
     };
     results.recommended = picks.into_iter().enumerate().filter_map(recommend).collect();
     Ok((plan, results))
@@ -77,13 +81,15 @@ struct Search<'a> {
     study: &'a Study,
     work: Work,
     draft: Draft,
+    replays_engines: bool,
     stop: &'a Stop,
     progress: &'a dyn Fn(String),
 }
 
 impl Search<'_> {
-    /// The nearest rules that are confirmed, or else the fairest that were seen.
-    fn pick(&mut self, level: usize, groups: &[Vec<Rules>]) -> Result<(Rules, bool)> {
+    /// The nearest rules that are confirmed, or else the fairest that were seen. A forfeit ends
+    /// the search with none.
+    fn pick(&mut self, level: usize, groups: &[Vec<Rules>]) -> Result<Option<(Rules, bool)>> {
         let mut fairest = (groups[0][0], 0.0);
         for (changes, group) in groups.iter().enumerate() {
             let (name, count) = (self.study.name(level), group.len());
@@ -92,7 +98,9 @@ impl Search<'_> {
             ));
             let mut running = group.clone();
             for (round, (games, least, most)) in ROUNDS.into_iter().enumerate() {
-                let tallies = self.play(level, &running, games, round)?;
+                let Some(tallies) = self.play(level, &running, games, round)? else {
+                    return Ok(None);
+                };
                 let mut scores: Vec<f64> = tallies.iter().map(fairness).collect();
                 let scored: Vec<(Rules, f64)> =
                     running.into_iter().zip(scores.iter().copied()).collect();
@@ -105,25 +113,30 @@ impl Search<'_> {
                     .collect();
             }
             for rules in running {
-                let tally = self.play(level, &[rules], self.study.settings.games, ROUNDS.len())?[0];
+                let games = self.study.settings.games;
+                let Some(&[tally]) = self.play(level, &[rules], games, ROUNDS.len())?.as_deref()
+                else {
+                    return Ok(None);
+                };
                 if is_fair(&tally) {
-                    return Ok((rules, true));
+                    return Ok(Some((rules, true)));
                 } else if fairness(&tally) > fairest.1 {
                     fairest = (rules, fairness(&tally));
                 }
             }
         }
-        Ok((fairest.0, false))
+        Ok(Some((fairest.0, false)))
     }
 
-    /// The player against itself under each rule set, from a seed of this round's own.
+    /// The player against itself under each rule set, from a seed of this round's own, unless
+    /// any game is forfeited.
     fn play(
         &mut self,
         level: usize,
         rule_sets: &[Rules],
         games: usize,
         round: usize,
-    ) -> Result<Vec<Tally>> {
+    ) -> Result<Option<Vec<Tally>>> {
         let Study { settings, players, training, .. } = self.study;
         let seed = stream(settings.seeds[0], Purpose::Match, round as u64).random::<u32>().into();
         let cell = |rules: &Rules| {
@@ -139,14 +152,11 @@ impl Search<'_> {
         };
         let units: Vec<Unit> = rule_sets.iter().map(cell).collect::<Result<_>>()?;
         self.work.add_inputs(&self.draft.inputs)?;
-        run(&self.work, &units, self.stop)?;
-        units.iter().map(|unit| Ok(Tally::of(&self.work.receipt(unit)?.games))).collect()
+        self.work.run(&self.work.status(&units, self.replays_engines), self.stop, || {})?;
+        let tallies = units.iter().map(|unit| Ok(Tally::of(&self.work.receipt(unit)?.games)));
+        let tallies: Vec<Tally> = tallies.collect::<Result<_>>()?;
+        Ok(tallies.iter().all(|tally| tally.forfeits() == 0).then_some(tallies))
     }
-}
-
-fn run<'a>(work: &Work, units: impl IntoIterator<Item = &'a Unit>, stop: &Stop) -> Result<()> {
-    let due = work.status(units).into_iter().filter(|(_, finished)| !finished);
-    work.run(&due.map(|(unit, _)| unit).collect::<Vec<_>>(), stop, || {})
 }
 
 /// The share of all games won by the side that wins fewer. It is high only if both win often.

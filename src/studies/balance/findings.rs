@@ -2,7 +2,7 @@
 
 use super::Results;
 use super::lean::{Lean, evenness};
-use super::results::{Measured, Recommendation};
+use super::results::Measured;
 use super::rule_sets::Family;
 use crate::arena::Tally;
 use crate::engine::agent::Spec;
@@ -60,9 +60,12 @@ pub fn recommendations(results: &Results) -> Vec<String> {
         format!("For {}, play {rules}: {}.", study.name(level), score(tally))
     };
     if study.is_search() {
-        let each = results.recommended.iter().map(|Recommendation { level, rules, tally, is_confirmed }| {
+        let each = (0..study.players.len()).map(|level| {
+            let Some(pick) = results.recommended.iter().find(|pick| pick.level == level) else {
+                return format!("For {} nothing is concluded, since games were forfeited.", study.name(level));
+            };
             let warning = " These are only the nearest to fair that were found, and fell short on fresh games.";
-            sentence(*level, rules, tally) + if *is_confirmed { "" } else { warning }
+            sentence(level, &pick.rules, &pick.tally) + if pick.is_confirmed { "" } else { warning }
         });
         return each.collect();
     }

@@ -23,6 +23,7 @@ pub fn page(results: &Results) -> Result<String> {
     let (study, settings) = (&results.study, &results.study.settings);
     let body = html! {
         p.headline { (headline(results)) }
+        @if let Some(caveat) = results.provenance.caveat() { p { (caveat) } }
         h3 { "For an even game" }
         ul { @for sentence in recommendations(results) { li { (sentence) } } }
         details { summary { "Every finding" } @for finding in findings(results) { p { (finding) } } }
@@ -43,6 +44,7 @@ pub fn page(results: &Results) -> Result<String> {
                 }
             }
         }
+        @for game in &results.in_plies { (game.section()?) }
         h2 { "Every cell" }
         details { summary { "The numbers, as in results.csv" } pre { (results) } }
         (report::game_script())

@@ -8,13 +8,15 @@ use crate::Result;
 use crate::engine::agent::{Kind, ModelSource, Spec};
 use crate::engine::game::Rules;
 use crate::solve::Tables;
+use crate::storage::files::FolderKind;
 use crate::studies::units::{Entrant, Inputs, Unit, Work};
 
 /// A study's units of work, in its folder.
 pub struct Plan {
     pub(super) study: Study,
     pub work: Work,
-    pub(super) agents: Vec<Unit>,
+    /// Each with its rules and its seed.
+    pub(super) agents: Vec<(Unit, Rules, u64)>,
     /// By rule set, then matchup, then seed.
     pub(super) cells: Vec<Unit>,
     /// What the user should know about the players.
@@ -27,18 +29,24 @@ impl Plan {
         let mut draft = Draft::default();
         study.rules().into_iter().try_for_each(|rules| draft.add_rule_set(&study, rules))?;
         let Draft { agents, cells, inputs, caveats } = draft;
-        Ok(Self { study, work: Work::claim(out, &inputs)?, agents, cells, caveats })
+        Ok(Self {
+            study,
+            work: Work::claim(out, FolderKind::STUDY, &inputs)?,
+            agents,
+            cells,
+            caveats,
+        })
     }
 
     /// Every unit, after those that it needs.
     pub fn units(&self) -> impl Iterator<Item = &Unit> {
-        self.agents.iter().chain(&self.cells)
+        self.agents.iter().map(|(unit, ..)| unit).chain(&self.cells)
     }
 }
 
 #[derive(Default)]
 pub(super) struct Draft {
-    agents: Vec<Unit>,
+    agents: Vec<(Unit, Rules, u64)>,
     cells: Vec<Unit>,
     pub inputs: Inputs,
     caveats: BTreeSet<String>,
@@ -46,8 +54,13 @@ pub(super) struct Draft {
 
 impl Draft {
     fn add_rule_set(&mut self, study: &Study, rules: Rules) -> Result<()> {
-        for folder in study.players.iter().filter_map(|spec| spec.tables.as_ref()) {
-            Tables::open(folder, &rules)?.require_layers(rules.children)?;
+        for spec in &study.players {
+            let Some(folder) = &spec.tables else { continue };
+            let tables = Tables::open(folder, &rules)?;
+            match spec.kind {
+                Kind::Perfect => tables.require_distances(rules.children)?,
+                _ => tables.require_layers(rules.children)?,
+            }
         }
         let (games, openings) = (study.settings.games, study.settings.openings);
         let ladders = study.settings.seeds.iter().map(|&seed| self.ladder(study, rules, seed));
@@ -98,7 +111,7 @@ impl Draft {
         (config.rules, config.train.seed) = (rules, seed);
         let unit = Unit::agent(config, study.settings.train_threads, &mut self.inputs)?;
         let model = unit.outputs[0].clone();
-        self.agents.push(unit);
+        self.agents.push((unit, rules, seed));
         Ok(model)
     }
 }

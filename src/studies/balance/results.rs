@@ -1,17 +1,19 @@
 //! A study's finished units, gathered into cells.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::path::PathBuf;
+use std::sync::{Mutex, PoisonError};
 
 use rayon::prelude::*;
 
 use super::rule_sets::{Family, RuleSet};
-use super::{Plan, Study};
-use crate::Result;
+use super::{InPlies, Plan, Study};
 use crate::arena::{Played, Tally};
 use crate::engine::error::require;
 use crate::engine::game::{Bitboard, Outcome, Position, Rules};
 use crate::solve::{SolvedResult, Tables, known_result};
+use crate::studies::units::Provenance;
+use crate::{Error, Result};
 
 /// One player as tigers against one as children under one rule set, over all seeds.
 #[derive(Debug, Clone, Default)]
@@ -31,11 +33,9 @@ pub struct Results {
     pub(super) cells: Vec<Vec<Cell>>,
     /// For each rule set, the start's result if tables gave it.
     pub(super) solved: Vec<Option<SolvedResult>>,
-    pub(super) inference_paths: BTreeSet<String>,
-    /// The processors that fresh agents were trained on.
-    pub(super) trained_on: BTreeSet<String>,
-    pub forfeit_reasons: BTreeSet<String>,
-    /// From a search for fair rules: one for each player.
+    pub in_plies: Vec<InPlies>,
+    pub(super) provenance: Provenance,
+    /// From a search for fair rules: one for each player whose games were all played out.
     pub(super) recommended: Vec<Recommendation>,
 }
 
@@ -100,30 +100,34 @@ impl Results {
     /// Every unit must have its result. `solved` has an entry for each rule set.
     pub fn gather(plan: &Plan, solved: Vec<Option<SolvedResult>>) -> Result<Self> {
         let study = plan.study.clone();
-        let matchups: Vec<_> = study.matchups().collect();
+        let (matchups, mut provenance) = (Vec::from_iter(study.matchups()), Provenance::default());
+        for (agent, rules, seed) in &plan.agents {
+            if let Some(cause) = plan.work.failure(agent) {
+                return Err(Error::Failure(format!(
+                    "training under {rules} with seed {seed} failed: {cause}"
+                )));
+            }
+            plan.work.receipt(agent).iter().for_each(|receipt| provenance.add(receipt));
+        }
+        let provenance = Mutex::new(provenance);
         let cells =
             plan.cells.par_chunks(study.settings.seeds.len()).enumerate().map(|(index, units)| {
-                let (mut games, mut paths) = (Vec::new(), Vec::new());
+                let mut games = Vec::new();
                 for unit in units {
                     let receipt = plan.work.receipt(unit)?;
+                    provenance.lock().unwrap_or_else(PoisonError::into_inner).add(&receipt);
                     games.extend(receipt.games);
-                    paths.push(receipt.inference_path);
                 }
-                let reason = games.iter().find_map(|played| played.forfeit.clone());
-                Ok((Cell::new(matchups[index % matchups.len()], games), (paths, reason)))
+                Ok(Cell::new(matchups[index % matchups.len()], games))
             });
-        let (cells, (paths, reasons)): (Vec<Cell>, (Vec<_>, Vec<_>)) =
-            cells.collect::<Result<_>>()?;
-        let trained_on =
-            plan.agents.iter().filter_map(|agent| plan.work.receipt(agent).ok()?.trained_on);
+        let cells: Vec<Cell> = cells.collect::<Result<_>>()?;
         Ok(Self {
             study,
             cells: cells.chunks(matchups.len()).map(<[_]>::to_vec).collect(),
             solved,
-            inference_paths: paths.into_iter().flatten().collect(),
-            trained_on: trained_on.collect(),
-            forfeit_reasons: reasons.into_iter().flatten().collect(),
+            provenance: provenance.into_inner().unwrap_or_else(PoisonError::into_inner),
             recommended: Vec::new(),
+            in_plies: Vec::new(),
         })
     }
 

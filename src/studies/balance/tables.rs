@@ -5,24 +5,28 @@ use std::fmt;
 use serde_json::{Map, Value, json};
 
 use super::Results;
-use super::findings::{findings, headline};
+use super::findings::{findings, headline, summary};
 use super::results::{Cell, Measured};
+use crate::Result;
 use crate::arena::interval::counted;
 use crate::engine::agent::Spec;
 use crate::engine::game::Outcome;
-use crate::{Result, report};
+use crate::studies::units::{Provenance, Report, Row};
 
-const VERSION: u32 = 1;
 /// In the order of [`Outcome::ALL`].
 const ENDINGS: [&str; 4] = ["tigers", "children", "repetitions", "move_limits"];
 
-impl Results {
-    pub fn json(&self) -> Value {
+impl Report for Results {
+    fn provenance(&self) -> &Provenance {
+        &self.provenance
+    }
+
+    fn fields(&self) -> Value {
         let cells: Vec<_> =
             self.each_cell().map(|(measured, cell)| self.row(&measured, cell)).collect();
         let mut json = json!({
-            "version": VERSION, "headline": headline(self), "findings": findings(self),
-            "inference_paths": self.inference_paths, "trained_on": self.trained_on, "cells": cells,
+            "headline": headline(self), "findings": findings(self), "cells": cells,
+            "distances": self.in_plies,
         });
         if self.study.is_search() {
             let each = self.recommended.iter().map(|pick| {
@@ -37,16 +41,25 @@ impl Results {
     }
 
     /// Only an outside engine can forfeit, so only a study with one has columns for that.
-    pub(super) fn csv(&self) -> Result<Vec<u8>> {
+    fn rows(&self) -> Vec<Row> {
         let row = |(measured, cell): (Measured<'_>, &Cell)| {
             let mut row = self.row(&measured, cell);
             row.retain(|key, _| self.can_forfeit() || !key.ends_with("forfeits"));
-            row.insert("version".into(), json!(VERSION));
             row
         };
-        report::csv(&self.each_cell().map(row).collect::<Vec<_>>())
+        self.each_cell().map(row).collect()
     }
 
+    fn text(&self) -> String {
+        format!("{self}{}", summary(self))
+    }
+
+    fn page(&self) -> Result<String> {
+        super::page::page(self)
+    }
+}
+
+impl Results {
     fn can_forfeit(&self) -> bool {
         self.study.players.iter().any(Spec::is_outside)
     }
@@ -55,11 +68,7 @@ impl Results {
         self.measured().flat_map(|measured| measured.cells.iter().map(move |cell| (measured, cell)))
     }
 
-    fn row(
-        &self,
-        measured: &Measured<'_>,
-        Cell { matchup, tally, .. }: &Cell,
-    ) -> Map<String, Value> {
+    fn row(&self, measured: &Measured<'_>, Cell { matchup, tally, .. }: &Cell) -> Row {
         let rounded = |number: f64| json!((number * 1e4).round() / 1e4);
         let mut row = Map::new();
         row.insert("rules".into(), json!(measured.set.name));

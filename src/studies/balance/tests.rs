@@ -36,6 +36,7 @@ fn constructed(text: &str, counts: &[[usize; 3]]) -> Results {
     let (inference_paths, trained_on, forfeit_reasons, recommended) = Default::default();
     Results {
         solved: vec![None; cells.len()],
+        in_plies: Vec::new(),
         study,
         cells,
         inference_paths,

@@ -3,6 +3,7 @@
 use super::SweepResults;
 use super::comparison::Difference;
 use super::results::{Run, mistakes};
+use crate::Config;
 
 /// The chance of naming any winner among settings that are all alike.
 const ERROR_RATE: f64 = 0.05;
@@ -56,17 +57,18 @@ impl SweepResults {
     fn compare(&self, first: usize, second: usize) -> Comparison {
         let [a, b] = [first, second].map(|index| &self.settings[index]);
         let (one, other) = (&a.setting.config, &b.setting.config);
-        let both = |figure: fn(&Run) -> Option<f64>,
+        let both = |figure: &dyn Fn(&Run) -> Option<f64>,
                     is_comparable: bool|
          -> Option<(Vec<f64>, Vec<f64>)> {
             let pairs = a.runs.iter().zip(&b.runs).map(|(a, b)| figure(a).zip(figure(b)));
             pairs.collect::<Option<_>>().filter(|_| is_comparable)
         };
-        let scores = both(
-            Run::score,
-            one.rules == other.rules && one.evaluation.opponent == other.evaluation.opponent,
-        );
-        let errors = both(|run| mistakes(run.last()), true);
+        let measured_by = |config: &Config| {
+            let settings = &config.evaluation;
+            (config.rules, settings.opponent.clone(), settings.openings)
+        };
+        let scores = both(&|run| run.score(one), measured_by(one) == measured_by(other));
+        let errors = both(&|run| mistakes(run.last()), true);
         Comparison {
             score: scores.and_then(|(a, b)| Difference::paired(&a, &b, LEAST_SCORE_DEVIATION)),
             mistakes: errors
@@ -144,6 +146,16 @@ impl SweepResults {
                 self.compare(worse, better).in_words()
             )
         });
-        Conclusion { best, findings: [answer].into_iter().chain(details).collect() }
+        let forfeited = self.settings.iter().filter_map(|each| {
+            let (name, count) =
+                (each.setting.name(), each.runs.iter().map(Run::forfeits).sum::<usize>());
+            (count > 0).then(|| {
+                format!(
+                    "{name} had {count} forfeited games, so nothing is concluded from its scores."
+                )
+            })
+        });
+        let caveats = self.failures().chain(forfeited).chain(self.provenance.caveat());
+        Conclusion { best, findings: [answer].into_iter().chain(caveats).chain(details).collect() }
     }
 }

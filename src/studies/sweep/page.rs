@@ -4,10 +4,10 @@ use maud::{Markup, html};
 
 use super::SweepResults;
 use super::results::{SettingResults, mean, mistakes};
-use crate::Result;
 use crate::engine::game::Side;
 use crate::report::{self, Colour, Grid, LineChart, Series, figure, table};
 use crate::train::Milestone;
+use crate::{Config, Result};
 
 pub fn page(results: &SweepResults) -> Result<String> {
     let findings = results.conclude().findings;
@@ -19,16 +19,19 @@ pub fn page(results: &SweepResults) -> Result<String> {
         columns: names,
         cells: results.cross_table.clone(),
     };
-    let score =
-        |at: &Milestone| mean(Side::BOTH.into_iter().filter_map(|side| at.measured.score(side)));
+    let score = |at: &Milestone, config: &Config| {
+        let measured = at.measured.clone().on_the_curve(&config.evaluation);
+        mean(Side::BOTH.into_iter().filter_map(|side| measured.score(side)))
+    };
     let body = html! {
         p.headline { (findings[0]) }
         ul { @for finding in &findings[1..] { li { (finding) } } }
+        p { "Each setting is a change to the config " code { (results.config_name) } "." }
         h2 { "While they learn" }
         p.small { "A line is the mean over the seeds, and its band runs from the lowest seed to the highest." }
         div.grid {
             (curves(results, "Score against the baseline", "score over both sides, %", &score)?)
-            (curves(results, "Mistakes in solved positions", "mistakes, %", &mistakes)?)
+            (curves(results, "Mistakes in solved positions", "mistakes, %", &|at, _| mistakes(at))?)
         }
         h2 { "The final agents, and their cost" }
         p.small { "Means over " (results.settings[0].runs.len()) " seeds, as tigers / as children. A win scores 100% and a draw 50%." }
@@ -45,9 +48,12 @@ fn curves(
     results: &SweepResults,
     title: &str,
     y_label: &str,
-    measure: &dyn Fn(&Milestone) -> Option<f64>,
+    measure: &dyn Fn(&Milestone, &Config) -> Option<f64>,
 ) -> Result<Markup> {
-    if results.settings.iter().all(|each| measure(each.runs[0].last()).is_none()) {
+    let is_measured = |each: &SettingResults| {
+        each.runs[0].milestones.iter().any(|at| measure(at, &each.setting.config).is_some())
+    };
+    if !results.settings.iter().any(is_measured) {
         return Ok(html! {});
     }
     let chart = |x_label: &str, cost: fn(&Milestone) -> f64| {
@@ -55,7 +61,7 @@ fn curves(
             // Runs of one setting are measured at the same iterations.
             let points = (0..runs[0].milestones.len()).filter_map(|step| {
                 let seeds = || runs.iter().filter_map(move |run| run.milestones.get(step));
-                let values = || seeds().filter_map(measure);
+                let values = || seeds().filter_map(|at| measure(at, &setting.config));
                 let band = [values().reduce(f64::min)?, values().reduce(f64::max)?];
                 Some(((mean(seeds().map(cost))?, mean(values())?), band))
             });

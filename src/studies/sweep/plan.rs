@@ -1,11 +1,12 @@
 //! Turns a sweep into units of work.
 
+use std::collections::HashMap;
 use std::path::Path;
 
 use super::Sweep;
 use crate::Result;
-use crate::arena::Openings;
-use crate::arena::player::Player;
+use crate::engine::error::bad_input;
+use crate::storage::files::FolderKind;
 use crate::studies::units::{Entrant, Inputs, Unit, Work};
 
 pub struct SweepPlan {
@@ -30,14 +31,14 @@ impl SweepPlan {
         let (options, mut inputs, mut agents) = (&sweep.options, Inputs::default(), Vec::new());
         for setting in &sweep.settings {
             let mut config = setting.config.clone();
-            Player::load(&config.evaluation.opponent, &config.rules)
-                .map_err(|error| error.at("evaluation.opponent"))?;
             let runs = sweep.seeds().map(|seed| {
                 config.train.seed = seed;
                 Unit::agent(config.clone(), options.train_threads, &mut inputs)
             });
-            agents.push(runs.collect::<Result<Vec<_>>>()?);
+            agents
+                .push(runs.collect::<Result<Vec<_>>>().map_err(|error| error.at(setting.name()))?);
         }
+        require_distinct(&sweep, &mut inputs)?;
         let mut meetings = Vec::new();
         let all = 0..sweep.settings.len();
         for settings in
@@ -56,18 +57,37 @@ impl SweepPlan {
                     first.rules,
                     entrants,
                     options.games,
-                    Openings::Random,
+                    first.evaluation.openings.into(),
                     seed,
                     &first.ugi,
                 );
                 meetings.push(Meeting { settings, run, unit });
             }
         }
-        Ok(Self { work: Work::claim(out, &inputs)?, sweep, agents, meetings })
+        Ok(Self { work: Work::claim(out, FolderKind::SWEEP, &inputs)?, sweep, agents, meetings })
     }
 
     /// Every unit, after those that it needs.
     pub fn units(&self) -> impl Iterator<Item = &Unit> {
         self.agents.iter().flatten().chain(self.meetings.iter().map(|meeting| &meeting.unit))
     }
+}
+
+/// Refuses two settings that would train the same agents, however they are spelt.
+fn require_distinct(sweep: &Sweep, inputs: &mut Inputs) -> Result<()> {
+    let mut seen = HashMap::new();
+    for setting in &sweep.settings {
+        let mut config = setting.config.clone();
+        config.take_parents_shape()?;
+        let name = Unit::agent(config.in_effect()?, sweep.options.train_threads, inputs)?.id;
+        if let Some(earlier) = seen.insert(name, setting) {
+            return Err(bad_input!(
+                "`{}` and `{}` come to the same run: a value is given twice, or the key has no effect \
+                 under this config. Leave one out; sweep.changes can list settings one by one",
+                earlier.name(),
+                setting.name()
+            ));
+        }
+    }
+    Ok(())
 }

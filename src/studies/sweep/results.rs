@@ -2,15 +2,22 @@
 
 use super::SweepPlan;
 use super::settings::Setting;
-use crate::Result;
 use crate::arena::interval::share;
 use crate::arena::{Counter, Mistakes, Tally};
-use crate::engine::error::bad_input;
+use crate::engine::error::require;
 use crate::engine::game::Side;
+use crate::studies::units::Provenance;
 use crate::train::Milestone;
+use crate::{Config, Error, Result};
 
 pub struct SweepResults {
+    /// What the sweep was made from, as it was named.
+    pub(super) config_name: String,
+    /// Those whose runs all finished. There is at least one.
     pub(super) settings: Vec<SettingResults>,
+    /// The others, each with the cause.
+    pub(super) failed: Vec<(Setting, String)>,
+    pub(super) provenance: Provenance,
     /// By the tigers' setting, then the children's, over all seeds.
     pub(super) cross_table: Vec<Vec<Option<Tally>>>,
 }
@@ -29,24 +36,29 @@ pub struct Run {
 }
 
 impl SweepResults {
-    /// Every unit must be finished.
-    pub fn gather(plan: &SweepPlan) -> Result<Self> {
-        let mut settings = Vec::new();
+    /// Every unit must be finished, but for those of settings that failed.
+    pub fn gather(plan: &SweepPlan, config_name: String) -> Result<Self> {
+        let (mut settings, mut failed, mut provenance) =
+            (Vec::new(), Vec::new(), Provenance::default());
+        // For each of the plan's settings, its place among those that are judged.
+        let mut places = Vec::new();
         for (setting, units) in plan.sweep.settings.iter().zip(&plan.agents) {
-            let runs = units.iter().zip(plan.sweep.seeds()).map(|(unit, seed)| {
-                let milestones =
-                    Some(plan.work.receipt(unit)?.milestones).filter(|all| !all.is_empty());
-                let old = || {
-                    bad_input!(
-                        "the unit {} has no measurements; delete its .json file and run again",
-                        unit.id
-                    )
-                };
-                Ok(Run {
-                    seed,
-                    milestones: milestones.ok_or_else(old)?,
-                    meetings: Default::default(),
-                })
+            let seeded = || units.iter().zip(plan.sweep.seeds());
+            let failure = seeded().find_map(|(unit, seed)| Some((seed, plan.work.failure(unit)?)));
+            places.push(failure.is_none().then_some(settings.len()));
+            if let Some((seed, cause)) = failure {
+                failed.push((setting.clone(), format!("with seed {seed}, {cause}")));
+                continue;
+            }
+            let runs = seeded().map(|(unit, seed)| {
+                let receipt = plan.work.receipt(unit)?;
+                provenance.add(&receipt);
+                require!(
+                    !receipt.milestones.is_empty(),
+                    "the unit {} has no measurements; delete its .json file and run again",
+                    unit.id
+                );
+                Ok(Run { seed, milestones: receipt.milestones, meetings: Default::default() })
             });
             settings.push(SettingResults {
                 setting: setting.clone(),
@@ -55,7 +67,11 @@ impl SweepResults {
         }
         let mut cross_table = vec![vec![None; settings.len()]; settings.len()];
         for over_seeds in plan.meetings.chunk_by(|a, b| a.settings == b.settings) {
-            let ([tigers, children], mut counter) = (over_seeds[0].settings, Counter::default());
+            let [Some(tigers), Some(children)] = over_seeds[0].settings.map(|index| places[index])
+            else {
+                continue;
+            };
+            let mut counter = Counter::default();
             for meeting in over_seeds {
                 let games = plan.work.receipt(&meeting.unit)?.games;
                 games.iter().for_each(|played| counter.add(played));
@@ -64,7 +80,16 @@ impl SweepResults {
             }
             cross_table[tigers][children] = Some(counter.tally());
         }
-        Ok(Self { settings, cross_table })
+        let results = Self { config_name, settings, failed, provenance, cross_table };
+        if results.settings.is_empty() {
+            return Err(Error::Failure(Vec::from_iter(results.failures()).join("\n")));
+        }
+        Ok(results)
+    }
+
+    /// A sentence for each setting that failed.
+    pub(super) fn failures(&self) -> impl Iterator<Item = String> {
+        self.failed.iter().map(|(setting, cause)| format!("{} failed: {cause}.", setting.name()))
     }
 }
 
@@ -81,11 +106,16 @@ impl Run {
         (games > 0).then(|| 50.0 * share(half_points, games))
     }
 
-    /// The mean of its scores on each side, against the baseline and against the other settings.
-    pub fn score(&self) -> Option<f64> {
-        let both = Side::BOTH
-            .map(|side| [self.last().measured.score(side), self.score_among_settings(side)]);
-        mean(both.into_iter().flatten().flatten())
+    pub fn forfeits(&self) -> usize {
+        self.milestones.iter().map(|at| at.measured.forfeits()).sum()
+    }
+
+    /// The mean of its scores on each side: against the baseline in the match that the config
+    /// follows, and against the other settings. Nothing is concluded from a run with forfeits.
+    pub fn score(&self, config: &Config) -> Option<f64> {
+        let followed = self.last().measured.clone().following(config.evaluation.openings);
+        let both = Side::BOTH.map(|side| [followed.score(side), self.score_among_settings(side)]);
+        mean(both.into_iter().flatten().flatten()).filter(|_| self.forfeits() == 0)
     }
 }
 

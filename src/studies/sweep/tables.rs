@@ -6,15 +6,16 @@ use serde_json::{Map, Value, json};
 
 use super::SweepResults;
 use super::results::{Run, SettingResults, mean};
+use super::settings::Setting;
+use crate::Result;
 use crate::arena::Mistakes;
 use crate::engine::game::Side;
-
-const VERSION: u32 = 1;
+use crate::studies::units::{Provenance, Report, Row};
 
 /// A figure that each run has for each side, in percent: its key, its heading, and how to get it.
 type Figure = (&'static str, &'static str, fn(&Run, Side) -> Option<f64>);
 
-const FIGURES: [Figure; 4] = [
+const FIGURES: [Figure; 5] = [
     ("baseline_score", "score against the baseline", |run, side| run.last().measured.score(side)),
     ("settings_score", "score against the others", Run::score_among_settings),
     ("mistakes", "usual mistakes", |run, side| {
@@ -22,6 +23,10 @@ const FIGURES: [Figure; 4] = [
     }),
     ("hard_mistakes", "hard mistakes", |run, side| {
         percent(run.last().measured.hard_mistakes.as_ref(), side)
+    }),
+    ("balanced_score", "score from balanced openings", |run, side| {
+        let score = run.last().measured.balanced.as_ref()?.side(side);
+        (score.played_out() > 0).then(|| 100.0 * score.points())
     }),
 ];
 
@@ -31,7 +36,7 @@ fn percent(mistakes: Option<&Mistakes>, side: Side) -> Option<f64> {
 
 impl Run {
     /// All but its time, which alone differs between equal sweeps.
-    fn figures(&self) -> Map<String, Value> {
+    fn figures(&self) -> Row {
         let mut row = Map::from_iter([("seed".into(), json!(self.seed))]);
         for ((key, _, figure), side) in
             FIGURES.into_iter().flat_map(|each| Side::BOTH.map(|side| (each, side)))
@@ -41,49 +46,64 @@ impl Run {
                 json!(figure(self, side).map(|value| (value * 100.0).round() / 100.0)),
             );
         }
-        let forfeits = self
-            .last()
-            .measured
-            .evaluation
-            .iter()
-            .map(|all| all.as_tigers.forfeits + all.as_children.forfeits);
-        row.insert("forfeits".into(), json!(forfeits.sum::<usize>()));
+        row.insert("forfeits".into(), json!(self.forfeits()));
         row.insert("positions".into(), json!(self.last().samples));
         row
     }
 }
 
-impl SweepResults {
-    pub fn json(&self) -> Value {
-        let setting = |SettingResults { setting, runs }: &SettingResults| {
-            // A number or a flag is one in the JSON too.
-            let typed = |text: &String| serde_json::from_str(text).unwrap_or_else(|_| json!(text));
-            let values: Map<_, _> =
-                setting.values.iter().map(|(key, text)| (key.clone(), typed(text))).collect();
-            json!({"name": setting.name(), "values": values, "runs": runs.iter().map(Run::figures).collect::<Vec<_>>()})
-        };
+impl Setting {
+    fn json(&self, runs: &[Run]) -> Value {
+        // A number or a flag is one in the JSON too.
+        let typed = |text: &String| serde_json::from_str(text).unwrap_or_else(|_| json!(text));
+        let values: Map<_, _> =
+            self.values.iter().map(|(key, text)| (key.clone(), typed(text))).collect();
+        json!({"name": self.name(), "values": values, "runs": runs.iter().map(Run::figures).collect::<Vec<_>>()})
+    }
+}
+
+impl Report for SweepResults {
+    fn provenance(&self) -> &Provenance {
+        &self.provenance
+    }
+
+    /// The settings that failed come last, so that `best` and the cross table number the others.
+    fn fields(&self) -> Value {
+        let judged = self.settings.iter().map(|each| each.setting.json(&each.runs));
+        let failed = self.failed.iter().map(|(setting, cause)| {
+            let mut json = setting.json(&[]);
+            json["failure"] = json!(cause);
+            json
+        });
         let conclusion = self.conclude();
         json!({
-            "version": VERSION, "settings": self.settings.iter().map(setting).collect::<Vec<_>>(),
-            "best": conclusion.best, "findings": conclusion.findings, "cross_table": self.cross_table,
-            "timing": self.timing_rows(),
+            "settings": judged.chain(failed).collect::<Value>(), "best": conclusion.best,
+            "findings": conclusion.findings, "cross_table": self.cross_table, "timing": self.timing_rows(),
         })
     }
 
     /// A row for each run.
-    pub(super) fn rows(&self) -> Vec<Map<String, Value>> {
-        self.each_run(|run| {
-            run.figures().into_iter().chain([("version".into(), json!(VERSION))]).collect()
-        })
+    fn rows(&self) -> Vec<Row> {
+        self.each_run(|run| run.figures().into_iter().collect())
     }
 
-    pub(super) fn timing_rows(&self) -> Vec<Map<String, Value>> {
+    fn timing_rows(&self) -> Vec<Row> {
         self.each_run(|run| {
             vec![("seed".into(), json!(run.seed)), ("seconds".into(), json!(run.last().seconds))]
         })
     }
 
-    fn each_run(&self, fields: impl Fn(&Run) -> Vec<(String, Value)>) -> Vec<Map<String, Value>> {
+    fn text(&self) -> String {
+        self.to_string()
+    }
+
+    fn page(&self) -> Result<String> {
+        super::page::page(self)
+    }
+}
+
+impl SweepResults {
+    fn each_run(&self, fields: impl Fn(&Run) -> Vec<(String, Value)>) -> Vec<Row> {
         let runs = self
             .settings
             .iter()
@@ -107,12 +127,16 @@ impl SweepResults {
                     Side::BOTH.map(|side| mean(runs.iter().filter_map(|run| figure(run, side))));
                 means.map(|mean| mean.map_or("-".into(), |mean| format!("{mean:.1}%"))).join(" / ")
             });
-            let cost =
-                |of: fn(&Run) -> f64| format!("{:.0}", mean(runs.iter().map(of)).unwrap_or(0.0));
+            let cost = |of: fn(&Run) -> f64| mean(runs.iter().map(of)).unwrap_or(0.0);
+            let (positions, seconds) =
+                (cost(|run| run.last().samples as f64), cost(|run| run.last().seconds));
             [
                 &[setting.name()][..],
                 &by_side,
-                &[cost(|run| run.last().samples as f64), cost(|run| run.last().seconds)],
+                &[
+                    format!("{positions:.0}"),
+                    format!("{seconds:.0$}", if seconds < 10.0 { 2 } else { 0 }),
+                ],
             ]
             .concat()
         };

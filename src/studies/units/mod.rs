@@ -1,9 +1,13 @@
 //! Units of work, of which studies and sweeps are made: train one agent, or play one cell.
 
 mod inputs;
+mod receipt;
+mod report;
 mod unit;
 mod work;
 
 pub use inputs::Inputs;
-pub use unit::{Entrant, Receipt, Unit};
+pub use receipt::{Provenance, Receipt};
+pub use report::{Report, Row};
+pub use unit::{Entrant, Unit};
 pub use work::{MAX_UNITS, Work};

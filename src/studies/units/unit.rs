@@ -4,22 +4,23 @@
 //! it can run on any machine. It is named after its description, so a result is never mistaken
 //! for another's.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 use std::time::Instant;
 
 use serde::{Deserialize, Serialize};
 
-use super::Inputs;
+use super::receipt::TRAINER;
+use super::{Inputs, Receipt};
 use crate::arena::backend::Backend;
 use crate::arena::player::{Player, UgiSettings};
-use crate::arena::{self, Openings, Played, Schedule};
+use crate::arena::{self, Openings, Schedule};
 use crate::engine::agent::{Kind, ModelSource, Spec};
 use crate::engine::error::{bad_input, require};
 use crate::engine::game::Rules;
 use crate::engine::net::Model;
 use crate::storage::files::Folder;
 use crate::storage::{config_file, files, machine};
-use crate::train::{Milestone, State};
 use crate::{Config, Error, Result, Stop, Trainer};
 
 const VERSION: u32 = 1;
@@ -65,32 +66,18 @@ pub struct Entrant {
     pub model: Option<String>,
 }
 
-/// A finished unit's last output.
-#[derive(Debug, Serialize, Deserialize)]
-pub struct Receipt {
-    version: u32,
-    unit: Unit,
-    laohu: String,
-    /// Results agree between machines that take the same one.
-    pub inference_path: String,
-    /// burn adds in another order on other processors, so agents agree only where this does too.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub trained_on: Option<String>,
-    seconds: f64,
-    pub games: Vec<Played>,
-    /// An agent's measurements, and last where its run ended.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub milestones: Vec<Milestone>,
-}
-
 impl Unit {
     /// Trains an agent. The models that its config names are added to `inputs`.
     pub fn agent(mut config: Config, threads: usize, inputs: &mut Inputs) -> Result<Self> {
-        // A time limit would make the agent depend on the machine.
-        config.train.minutes = 0.0;
+        require!(
+            config.train.minutes == 0.0,
+            "train.minutes would make an agent depend on the machine, so studies and sweeps cannot \
+             obey it; leave it out, and set train.iterations"
+        );
+        config.take_parents_shape()?;
         machine::require_memory(config.memory_needed(threads), "lower the training settings")?;
-        if !config.train.start_from.is_empty() {
-            State::new(&config)?;
+        for spec in config.players()? {
+            Player::from_spec(&spec, &config.rules, &config.ugi)?;
         }
         let (rules, mut names) = (config.rules, Vec::new());
         relocate_models(&mut config, |path| {
@@ -147,7 +134,13 @@ impl Unit {
     }
 
     pub fn has_outside_engine(&self) -> bool {
-        matches!(&self.task, Task::Cell { tigers, children, .. } if tigers.is_outside() || children.is_outside())
+        match &self.task {
+            Task::Agent { config } => {
+                let players = self.read_config(config).and_then(|config| config.players());
+                players.is_ok_and(|all| all.iter().any(Spec::is_outside))
+            }
+            Task::Cell { tigers, children, .. } => tigers.is_outside() || children.is_outside(),
+        }
     }
 
     /// A generous estimate, in bytes.
@@ -173,8 +166,16 @@ impl Unit {
 
     /// A result with a forfeit is shown once, and is played again the next time.
     pub fn is_finished(&self, folder: &Path) -> bool {
-        self.receipt(folder)
-            .is_some_and(|receipt| receipt.games.iter().all(|played| played.forfeit.is_none()))
+        self.receipt(folder).is_some_and(|receipt| !receipt.has_forfeits())
+    }
+
+    /// Why its agent's training failed, if it did so the last time that it was tried.
+    pub fn failure(&self, folder: &Path) -> Option<String> {
+        files::read_utf8(&folder.join(self.failure_file()), MAX_BYTES).ok()
+    }
+
+    fn failure_file(&self) -> String {
+        format!("{}.failed", self.id)
     }
 
     /// Does the work, with its inputs and outputs in `folder`.
@@ -188,29 +189,50 @@ impl Unit {
                 path.display()
             );
         }
-        let work = || match &self.task {
-            Task::Agent { config } => Ok((Vec::new(), self.train(config, folder, stop)?)),
-            Task::Cell { rules, tigers, children, games, openings, seed, ugi } => {
-                let schedule =
-                    Schedule { openings: *openings, ..Schedule::new(*rules, *games, *seed) };
-                let ugi = ugi.clone().unwrap_or_default();
-                let (tigers, children) =
-                    (tigers.load(rules, path, &ugi)?, children.load(rules, path, &ugi)?);
-                Ok((arena::play(&tigers, &children, &schedule, stop)?, Vec::new()))
-            }
-        };
-        let (games, milestones) = work().map_err(|error: Error| error.at(&self.id))?;
-        let receipt = Receipt {
+        let mut receipt = Receipt {
             version: VERSION,
             unit: self.clone(),
             laohu: env!("CARGO_PKG_VERSION").into(),
             inference_path: Backend::chosen().path().into(),
             trained_on: self.trains().then(machine::processor),
-            seconds: began.elapsed().as_secs_f64(),
-            games,
-            milestones,
+            trainer: TRAINER,
+            seconds: 0.0,
+            games: Vec::new(),
+            milestones: Vec::new(),
+            forfeit_reasons: BTreeSet::new(),
         };
+        self.work(folder, &mut receipt, stop).map_err(|error| error.at(&self.id))?;
+        receipt.seconds = began.elapsed().as_secs_f64();
         folder.write(format!("{}.json", self.id), serde_json::json!(receipt).to_string())
+    }
+
+    fn work(&self, folder: &Folder, receipt: &mut Receipt, stop: &Stop) -> Result<()> {
+        match &self.task {
+            Task::Agent { config } => {
+                folder.remove(self.failure_file())?;
+                if self.receipt(folder.path()).is_some() {
+                    // A finished run would only resume to the same end, with the same old games.
+                    folder.remove_subfolder(&self.id)?;
+                    folder.remove(format!("{}.json", self.id))?;
+                }
+                let trainer = self.train(config, folder, stop)?;
+                let mut model = trainer.model();
+                // Its path would differ from machine to machine.
+                model.parent = model.parent.and_then(|_| self.inputs.first().cloned());
+                folder.write(&self.outputs[0], model.to_bytes()?)?;
+                receipt.milestones = trainer.milestones();
+                receipt.forfeit_reasons = trainer.forfeit_reasons().clone();
+            }
+            Task::Cell { rules, tigers, children, games, openings, seed, ugi } => {
+                let schedule =
+                    Schedule { openings: *openings, ..Schedule::new(*rules, *games, *seed) };
+                let (path, ugi) = (folder.path(), ugi.clone().unwrap_or_default());
+                let (tigers, children) =
+                    (tigers.load(rules, path, &ugi)?, children.load(rules, path, &ugi)?);
+                receipt.games = arena::play(&tigers, &children, &schedule, stop)?;
+            }
+        }
+        Ok(())
     }
 
     fn read_config(&self, text: &str) -> Result<Config> {
@@ -218,7 +240,7 @@ impl Unit {
     }
 
     /// The run's folder stays beside the outputs, so a unit that was cut short resumes.
-    fn train(&self, config: &str, folder: &Folder, stop: &Stop) -> Result<Vec<Milestone>> {
+    fn train(&self, config: &str, folder: &Folder, stop: &Stop) -> Result<Trainer> {
         let mut config = self.read_config(config)?;
         relocate_models(&mut config, |name| {
             let is_input = self.inputs.iter().any(|input| input == name);
@@ -232,14 +254,23 @@ impl Unit {
         let run = folder.path().join(&self.id);
         pool.map_err(Error::starting_threads)?.install(|| {
             let mut trainer = Trainer::open(config, &run)?;
-            while trainer.step(stop)?.is_some() {}
-            folder.write(&self.outputs[0], Model::load(&run)?.to_bytes()?)?;
-            Ok(trainer.milestones())
+            loop {
+                match trainer.step(stop) {
+                    Ok(Some(_)) => {}
+                    Ok(None) => return Ok(trainer),
+                    Err(Error::Interrupted) => return Err(Error::Interrupted),
+                    Err(error) => {
+                        return folder
+                            .write(self.failure_file(), error.to_string())
+                            .and(Err(error));
+                    }
+                }
+            }
         })
     }
 }
 
-/// Gives another name to each model that a config learns from.
+/// Gives another name to each model that a config reads, its parent first.
 fn relocate_models(
     config: &mut Config,
     mut rename: impl FnMut(&str) -> Result<String>,
@@ -247,7 +278,7 @@ fn relocate_models(
     if !config.train.start_from.is_empty() {
         config.train.start_from = rename(&config.train.start_from)?;
     }
-    for player in &mut config.opponents.players {
+    for player in config.players_mut() {
         let spec: Spec = player.parse()?;
         if let Kind::Network { source, .. } = &spec.kind {
             *player = spec.with_model(rename(&source.to_string())?.as_ref()).to_string();

@@ -25,8 +25,8 @@ pub struct Work {
 }
 
 impl Work {
-    pub fn claim(out: &Path, inputs: &Inputs) -> Result<Self> {
-        let folder = Folder::claim(out, FolderKind::STUDY)?;
+    pub fn claim(out: &Path, kind: FolderKind, inputs: &Inputs) -> Result<Self> {
+        let folder = Folder::claim(out, kind)?;
         let unit_folder = folder.subfolder("units")?;
         let work = Self { folder, unit_folder };
         work.add_inputs(inputs).map(|()| work)
@@ -36,13 +36,21 @@ impl Work {
         inputs.write(&self.unit_folder)
     }
 
-    /// Each unit once, in the order given, with whether it is finished.
-    pub fn status<'a>(&self, units: impl IntoIterator<Item = &'a Unit>) -> Vec<(&'a Unit, bool)> {
+    /// Each unit once, in the order given, with whether it is finished. Those of outside engines are
+    /// not, if those are to be replayed.
+    pub fn status<'a>(
+        &self,
+        units: impl IntoIterator<Item = &'a Unit>,
+        replays_engines: bool,
+    ) -> Vec<(&'a Unit, bool)> {
         let mut seen = HashSet::new();
         let distinct: Vec<&Unit> = units.into_iter().filter(|unit| seen.insert(&unit.id)).collect();
         distinct
             .into_par_iter()
-            .map(|unit| (unit, unit.is_finished(self.unit_folder.path())))
+            .map(|unit| {
+                let is_stale = replays_engines && unit.has_outside_engine();
+                (unit, !is_stale && unit.is_finished(self.unit_folder.path()))
+            })
             .collect()
     }
 
@@ -67,17 +75,35 @@ impl Work {
         unit.receipt(self.unit_folder.path()).ok_or_else(missing)
     }
 
-    /// Runs agents and then cells, as many at once as there are threads and memory for.
-    /// `finished` hears of each that ends.
-    pub fn run(&self, units: &[&Unit], stop: &Stop, finished: impl Fn() + Sync) -> Result<()> {
-        let (agents, cells): (Vec<&Unit>, Vec<&Unit>) =
-            units.iter().partition(|unit| unit.trains());
-        for units in [agents, cells] {
+    pub fn failure(&self, unit: &Unit) -> Option<String> {
+        unit.failure(self.unit_folder.path())
+    }
+
+    /// Runs the unfinished agents and then the cells, as many at once as there are threads and memory
+    /// for. An agent whose training fails holds up only its own cells. `finished` hears of each that ends.
+    pub fn run(
+        &self,
+        status: &[(&Unit, bool)],
+        stop: &Stop,
+        finished: impl Fn() + Sync,
+    ) -> Result<()> {
+        let due = status.iter().filter(|(_, finished)| !finished).map(|&(unit, _)| unit);
+        let (agents, cells): (Vec<&Unit>, Vec<&Unit>) = due.partition(|unit| unit.trains());
+        for mut units in [agents.clone(), cells] {
+            let failed = agents.iter().filter(|agent| self.failure(agent).is_some());
+            let missing: HashSet<&String> = failed.map(|agent| &agent.outputs[0]).collect();
+            units.retain(|unit| unit.inputs.iter().all(|input| !missing.contains(input)));
             let workers = workers(&units, rayon::current_num_threads(), machine::total_memory())?;
             let queue = Mutex::new(units.iter());
             let next = || queue.lock().unwrap_or_else(PoisonError::into_inner).next();
             let work = || {
-                let run = |unit: &&Unit| unit.run(&self.unit_folder, stop).map(|()| finished());
+                let run = |unit: &&Unit| match unit.run(&self.unit_folder, stop) {
+                    Err(error) if self.failure(unit).is_none() => Err(error),
+                    _ => {
+                        finished();
+                        Ok(())
+                    }
+                };
                 // After a failure, the other workers find nothing more to start.
                 std::iter::from_fn(next)
                     .try_for_each(run)

@@ -141,6 +141,10 @@ class Tables:
         """The moves that keep the result."""
         return sorted(self._probe(game)["best_moves"])
 
+    def plies(self, game: Game) -> int | None:
+        """The plies to the end with best play, or None in a draw. It needs distances."""
+        return self._native.plies(game._native)
+
     def _probe(self, game: Game) -> Any:
         return json.loads(self._native.probe(game._native))
 

@@ -13,6 +13,8 @@ mod forward;
 mod packing;
 mod panels;
 mod portable;
+mod rounded_model;
+mod scales;
 mod value_heads;
 
 use std::sync::Arc;
@@ -22,6 +24,8 @@ use extension::Extension;
 use forward::{Pass, Scratch, Wanted};
 use packing::{Layers, Order};
 use panels::CHUNK;
+pub use rounded_model::RoundedModel;
+use scales::Scales;
 
 use super::evaluator::copy_values;
 use super::{Evaluator, Network, Prediction, Weights};
@@ -61,8 +65,12 @@ pub struct Int8Network {
 
 impl Int8Network {
     pub fn new(weights: &Weights, instructions: Instructions) -> Self {
+        Self::with_scales(weights, &Scales::of(weights), instructions)
+    }
+
+    fn with_scales(weights: &Weights, scales: &Scales, instructions: Instructions) -> Self {
         let order = if instructions.0.is_some() { Order::ByOutput } else { Order::ByInput };
-        Self { layers: Arc::new(Layers::pack(weights, order)), instructions }
+        Self { layers: Arc::new(Layers::pack(weights, scales, order)), instructions }
     }
 }
 

@@ -5,8 +5,8 @@ use std::array::from_fn;
 use bytemuck::pod_collect_to_vec;
 
 use super::panels::{Floats, PANEL, Quads, Words};
+use super::scales::{Scales, entry, nearest};
 use super::value_heads::ValueHeads;
-use crate::engine::net::features::MOST_ACTIVE;
 use crate::engine::net::{Activation, Features, Heads, Layer, Matrix, Weights};
 
 /// How the 4 × 64 weights of one [`Quads`] lie in memory.
@@ -50,16 +50,16 @@ pub struct Dense {
 }
 
 impl Layers {
-    pub fn pack(weights: &Weights, order: Order) -> Self {
+    pub fn pack(weights: &Weights, scales: &Scales, order: Order) -> Self {
         let layers = weights.layers();
         let widest = layers.iter().map(|layer| layer.shape.outputs).max().unwrap_or_default();
-        let dense = layers.windows(2).map(|pair| {
+        let dense = layers.windows(2).zip(&scales.dense).map(|(pair, scales)| {
             let is_signed = pair[0].shape.activation.is_none_or(Activation::can_be_negative);
-            Dense::pack(&pair[1], is_signed, order)
+            Dense::pack(&pair[1], scales, is_signed, order)
         });
         Self {
             panels: widest.div_ceil(PANEL),
-            input: InputLayer::pack(&layers[0], weights.shape.features),
+            input: InputLayer::pack(&layers[0], scales.input, weights.shape.features),
             dense: dense.collect(),
             in_trunk: weights.shape.trunk_depth() - 1,
             heads: weights.heads,
@@ -73,18 +73,11 @@ impl InputLayer {
         self.rows.len() / (self.features.count() + 1)
     }
 
-    fn pack(&Layer { ref shape, weight, bias }: &Layer<'_>, features: Features) -> Self {
-        // No sum of active rows can overflow if the sum of the largest magnitudes does not.
-        let by_unit = weight.transposed();
-        let reach = |unit: usize| {
-            let mut sizes: Vec<f32> = by_unit.row(unit).iter().map(|value| value.abs()).collect();
-            let (largest, ..) = sizes.select_nth_unstable_by(MOST_ACTIVE, |a, b| b.total_cmp(a));
-            // Whole numbers add up the same in any order.
-            let thousandths: u64 =
-                largest.iter().map(|size| u64::from((1e3 * size).ceil() as u32)).sum();
-            thousandths as f32 / 1e3 + bias.values[unit].abs()
-        };
-        let scale = (0..weight.columns).map(reach).fold(1e-20, f32::max) / 32_600.0;
+    fn pack(
+        &Layer { ref shape, weight, bias }: &Layer<'_>,
+        scale: f32,
+        features: Features,
+    ) -> Self {
         let words = |matrix: &Matrix, row: usize, first: usize| {
             Words(from_fn(|unit| nearest(entry(matrix, row, first + unit) / scale) as i16))
         };
@@ -102,18 +95,13 @@ impl Dense {
         self.weights.len() / self.scales.len() / (PANEL / 4)
     }
 
-    fn pack(&Layer { ref shape, weight, bias }: &Layer<'_>, is_signed: bool, order: Order) -> Self {
+    fn pack(
+        &Layer { ref shape, weight, bias }: &Layer<'_>,
+        scales: &[f32],
+        is_signed: bool,
+        order: Order,
+    ) -> Self {
         let [inputs, outputs] = [weight.rows, weight.columns].map(|n| n.next_multiple_of(PANEL));
-        // Without VNNI each two products are added in 16 bits, which holds 255 × 128. So two
-        // weights of one sign may add up to 127, and one more by rounding.
-        let pair_reach = |row, column| {
-            let [a, b] = [row, row + 1].map(|row| entry(weight, row, column));
-            (a + b).abs().max(a.abs()).max(b.abs())
-        };
-        let scale = |column| {
-            (0..inputs).step_by(2).map(|row| pair_reach(row, column)).fold(1e-20, f32::max) / 127.0
-        };
-        let scales: Vec<f32> = (0..outputs).map(scale).collect();
         let biases: Vec<f32> = (0..outputs).map(|column| entry(bias, 0, column)).collect();
         let rounded =
             |row, column: usize| nearest(entry(weight, row, column) / scales[column]) as i8;
@@ -135,19 +123,8 @@ impl Dense {
             activation: shape.activation,
             weight_sums: is_signed.then(weight_sums),
             weights: (0..outputs).step_by(PANEL).flat_map(panel).collect(),
-            scales: pod_collect_to_vec(&scales),
+            scales: pod_collect_to_vec(scales),
             biases: pod_collect_to_vec(&biases),
         }
     }
-}
-
-/// An entry, or the zero that pads a matrix to whole panels.
-fn entry(matrix: &Matrix, row: usize, column: usize) -> f32 {
-    let inside = row < matrix.rows && column < matrix.columns;
-    if inside { matrix.values[row * matrix.columns + column] } else { 0.0 }
-}
-
-/// Unlike `f32::round`, this needs no call into the maths library.
-fn nearest(value: f32) -> i32 {
-    (value + 0.5_f32.copysign(value)) as i32
 }

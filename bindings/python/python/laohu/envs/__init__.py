@@ -6,6 +6,7 @@ tigers are to move, and its "action_mask" has a 1 for each legal action. A win i
 """
 
 from importlib import import_module
+from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
@@ -16,7 +17,7 @@ __all__ = ["Env", "VectorEnv", "aec"]
 
 
 def __getattr__(name: str) -> Any:
-    """Each library is imported only when it is wanted, since both are optional."""
+    """Both libraries are optional, so their environments are imported when they are wanted."""
     if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     try:
@@ -24,3 +25,13 @@ def __getattr__(name: str) -> Any:
     except ModuleNotFoundError as error:
         raise ModuleNotFoundError(f"{name} needs {error.name}; install laohu[all]") from error
     return getattr(module, name)
+
+
+if find_spec("gymnasium"):
+    import gymnasium
+
+    gymnasium.register(
+        "laohu/TigersEatChildren-v0",
+        entry_point="laohu.envs:Env",
+        vector_entry_point="laohu.envs:VectorEnv",
+    )

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import copy
+from collections.abc import Sequence
 from typing import Any
 
 import gymnasium
@@ -13,7 +15,8 @@ from numpy.typing import ArrayLike, NDArray
 from laohu import _native
 from laohu._game import ACTIONS, SIDES, Game
 from laohu._players import AnyPlayer, under
-from laohu.envs._spaces import checked_render_mode, observation_space
+from laohu.envs._rendering import RENDER_MODES, checked_render_mode, rendered
+from laohu.envs._spaces import observation_space
 
 Arrays = dict[str, Any]
 
@@ -22,11 +25,15 @@ class VectorEnv(gymnasium.vector.VectorEnv[Arrays, Any, Any]):
     """Many games in which you play `side` against `opponent`, all stepped in Rust.
 
     A game that has ended begins anew at the next step, which ignores its action. An illegal action
-    loses its game, and is marked in the info's "illegal_action". A copy or a pickle has the same
-    settings, and must be reset.
+    loses its game, and is marked in the info's "illegal_action". A game is also truncated after
+    `max_episode_steps` of your moves. A copy or a pickle goes on from the same games.
     """
 
-    metadata = {"autoreset_mode": AutoresetMode.NEXT_STEP, "render_modes": []}
+    metadata = {
+        "autoreset_mode": AutoresetMode.NEXT_STEP,
+        "render_modes": RENDER_MODES,
+        "render_fps": 2,
+    }
 
     def __init__(
         self,
@@ -34,26 +41,60 @@ class VectorEnv(gymnasium.vector.VectorEnv[Arrays, Any, Any]):
         rules: str = "two-tigers",
         side: str = "children",
         opponent: AnyPlayer = "random",
+        render_mode: str | None = None,
+        max_episode_steps: int | None = None,
     ) -> None:
         if side not in SIDES:
             raise ValueError(f'side must be "tigers" or "children", and not {side!r}')
-        self._arguments = (num_envs, rules, side, opponent)
-        self._native = _native.Environments(
-            num_envs, side == "tigers", under(rules, opponent)._native
-        )
+        if max_episode_steps is not None and max_episode_steps < 1:
+            raise ValueError(f"max_episode_steps must be 1 or more, and not {max_episode_steps}")
+        self.num_envs, self._side, self._opponent = num_envs, side, under(rules, opponent)
+        self._native = self._new_games()
+        self.render_mode = checked_render_mode(render_mode)
+        self.max_episode_steps = max_episode_steps
         self._masks: NDArray[np.int8] | None = None
-        self.num_envs = num_envs
+        # Counted only under max_episode_steps. A game that has just ended has -1.
+        self._steps = np.zeros(num_envs, np.int64)
         self.single_observation_space = observation_space()
         self.single_action_space = gymnasium.spaces.Discrete(ACTIONS)
         self.observation_space = batch_space(self.single_observation_space, num_envs)
         self.action_space = batch_space(self.single_action_space, num_envs)
 
+    def _new_games(self) -> _native.Environments:
+        return _native.Environments(self.num_envs, self._side == "tigers", self._opponent._native)
+
     def reset(
-        self, *, seed: int | None = None, options: Arrays | None = None
+        self, *, seed: int | Sequence[int | None] | None = None, options: Arrays | None = None
     ) -> tuple[Arrays, Arrays]:
-        super().reset(seed=seed)
-        observations, masks, *_ = self._native.reset(int(self.np_random.integers(2**63)))
-        return self._observed(observations, masks), {"action_mask": self._masks}
+        """`seed` may have one for each game. The option "reset_mask" picks the games to reset."""
+        seeds = list(seed) if isinstance(seed, Sequence) else None
+        if seeds is not None and len(seeds) != self.num_envs:
+            raise ValueError(f"give one seed, or {self.num_envs}: one for each game")
+        super().reset(seed=None if isinstance(seed, Sequence) else seed)
+        mask = (options or {}).get("reset_mask")
+        chosen = np.ones(self.num_envs, bool) if mask is None else np.asarray(mask)
+        if chosen.shape != (self.num_envs,) or chosen.dtype != bool:
+            raise ValueError(f"reset_mask must be {self.num_envs} booleans, one for each game")
+        if self._masks is None and not chosen.all():
+            raise gymnasium.error.ResetNeeded("reset every game before you reset some")
+        if mask is None and seeds is None:
+            observations, masks, *_ = self._native.reset(self._new_seed())
+        else:
+            observations, masks = self._restart(chosen, seeds)
+        self._steps[chosen] = 0
+        return self._observed(observations, masks), self._info(action_mask=self._masks)
+
+    def _new_seed(self) -> int:
+        return int(self.np_random.integers(2**63))
+
+    def _restart(
+        self, chosen: NDArray[np.bool_], seeds: list[int | None] | None = None
+    ) -> tuple[NDArray[np.float32], NDArray[np.int8]]:
+        each = [
+            None if not is_chosen else self._new_seed() if seed is None else seed
+            for is_chosen, seed in zip(chosen, seeds or [None] * self.num_envs, strict=True)
+        ]
+        return self._native.reset_some(each)[:2]
 
     def step(self, actions: ArrayLike) -> tuple[Arrays, Any, Any, Any, Arrays]:
         if self._masks is None:
@@ -64,14 +105,27 @@ class VectorEnv(gymnasium.vector.VectorEnv[Arrays, Any, Any]):
         observations, masks, rewards, terminated, truncated, illegal = self._native.step(
             np.ascontiguousarray(given, np.int64)
         )
+        if self.max_episode_steps is not None:
+            ended = self._steps < 0
+            if ended.any():
+                observations, masks = self._restart(ended)
+                rewards[ended] = terminated[ended] = truncated[ended] = illegal[ended] = False
+            self._steps += 1
+            truncated |= self._steps >= self.max_episode_steps
+            self._steps[terminated | truncated] = -1
         observed = self._observed(observations, masks)
-        return (
-            observed,
-            rewards,
-            terminated,
-            truncated,
-            {"action_mask": self._masks, "illegal_action": illegal},
-        )
+        info = self._info(action_mask=self._masks, illegal_action=illegal)
+        return observed, rewards, terminated, truncated, info
+
+    def _info(self, **arrays: Any) -> Arrays:
+        """Gymnasium's wrappers look under `_key` for the games that have each key."""
+        return arrays | {f"_{key}": np.ones(self.num_envs, bool) for key in arrays}
+
+    def render(self) -> Any:
+        """A frame for each game."""
+        if self.render_mode is None:
+            return None
+        return tuple(rendered(self.game(index), self.render_mode) for index in range(self.num_envs))
 
     def action_masks(self) -> NDArray[np.bool_]:
         """For each game and action, whether it is legal."""
@@ -90,8 +144,13 @@ class VectorEnv(gymnasium.vector.VectorEnv[Arrays, Any, Any]):
         self._masks = masks.reshape(self.num_envs, ACTIONS)
         return {"observation": observations.reshape(self.num_envs, -1), "action_mask": self._masks}
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        return VectorEnv, self._arguments
+    def __getstate__(self) -> dict[str, Any]:
+        return {**self.__dict__, "_native": self._native.save(), "_steps": self._steps.copy()}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        self.__dict__.update(state)
+        self._native = self._new_games()
+        self._native.restore(state["_native"])
 
 
 class Env(gymnasium.Env[Arrays, Any]):
@@ -100,7 +159,7 @@ class Env(gymnasium.Env[Arrays, Any]):
     It is also registered as "laohu/TigersEatChildren-v0".
     """
 
-    metadata = {"render_modes": ["ansi"], "render_fps": 1}
+    metadata = {"render_modes": RENDER_MODES, "render_fps": 2}
 
     def __init__(
         self,
@@ -141,15 +200,11 @@ class Env(gymnasium.Env[Arrays, Any]):
         return np.asarray(self._games.action_masks()[0])
 
     def render(self) -> Any:
-        return str(self.game) if self.render_mode else None
+        return rendered(self.game, self.render_mode)
+
+    def __copy__(self) -> Env:
+        return copy.deepcopy(self)
 
 
 def first_rows(arrays: Arrays) -> Arrays:
-    return {name: rows[0].copy() for name, rows in arrays.items()}
-
-
-gymnasium.register(
-    "laohu/TigersEatChildren-v0",
-    entry_point="laohu.envs:Env",
-    vector_entry_point="laohu.envs:VectorEnv",
-)
+    return {name: rows[0].copy() for name, rows in arrays.items() if not name.startswith("_")}

@@ -8,7 +8,8 @@ from pettingzoo import AECEnv
 from pettingzoo.utils.wrappers import OrderEnforcingWrapper
 
 from laohu._game import ACTIONS, SIDES, Game
-from laohu.envs._spaces import checked_render_mode, observation_space
+from laohu.envs._rendering import RENDER_MODES, Frame, checked_render_mode, rendered
+from laohu.envs._spaces import observation_space
 
 
 def aec(rules: str = "two-tigers", render_mode: str | None = None) -> AECEnv:
@@ -20,7 +21,7 @@ def aec(rules: str = "two-tigers", render_mode: str | None = None) -> AECEnv:
 
 
 class BothSides(AECEnv):  # type: ignore[misc]
-    metadata = {"name": "laohu_v0", "render_modes": ["ansi"], "is_parallelizable": False}
+    metadata = {"name": "laohu_v0", "render_modes": RENDER_MODES, "render_fps": 2, "is_parallelizable": False}
 
     def __init__(self, rules: str, render_mode: str | None) -> None:
         super().__init__()
@@ -72,8 +73,8 @@ class BothSides(AECEnv):  # type: ignore[misc]
                 )
             self._accumulate_rewards()
 
-    def render(self) -> str | None:
-        return str(self.game) if self.render_mode else None
+    def render(self) -> Frame | None:
+        return rendered(self.game, self.render_mode)
 
     def close(self) -> None:
         """There is nothing to release."""

@@ -1,13 +1,13 @@
 // How to play, in words and pictures, for the rules that are chosen.
 
-import { diagram } from "./board.js";
-import { word } from "./words.js";
+import { diagram } from "../board/pictures.js";
+import { word } from "../language.js";
 
-/** @import { State } from "./backend.js" */
+/** @import { View } from "../backend.js" */
 
 /**
  * Each rule that applies: its word, and a picture's position and moves if it has one.
- * @param {State["options"]} options
+ * @param {View["options"]} options
  * @returns {[string, string?, string[]?][]}
  */
 function paragraphs(options) {
@@ -33,7 +33,7 @@ function paragraphs(options) {
 
 /**
  * @param {HTMLElement} element
- * @param {State} state
+ * @param {View} state
  */
 export function drawRules(element, { options, home_capacity }) {
   const values = {

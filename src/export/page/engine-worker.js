@@ -1,0 +1,56 @@
+// Answers the page's queries as `laohu serve` would, off the page's own thread.
+
+import { load } from "../web/laohu.js";
+
+/** @import { Agent, Laohu, State } from "../web/laohu.js" */
+
+/** @type {{wasm: string, models: Record<string, string>}} The first message brings them. */
+let files;
+/** @type {Promise<Laohu> | undefined} */
+let loaded;
+/** @type {Record<string, Promise<Agent>>} */
+const agents = {};
+
+/** @param {string} base64 */
+function inflate(base64) {
+  const text = atob(base64);
+  const bytes = new Uint8Array(text.length).map((_, index) => text.charCodeAt(index));
+  return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"))).arrayBuffer();
+}
+
+/**
+ * A user's own model plays every game. The shipped ones each have theirs.
+ * @param {Laohu} laohu
+ * @param {State["options"]} options
+ */
+function agentFor({ Agent }, { tigers, home_win }) {
+  const name = files.models.own ? "own" : tigers === 3 ? "three-tigers" : home_win ? "two-tigers-home" : "two-tigers";
+  return (agents[name] ??= inflate(files.models[name]).then((bytes) => new Agent(bytes)));
+}
+
+/**
+ * @param {string} route
+ * @param {import("./backend.js").Query} query
+ */
+async function answer(route, { rules, position, moves, player, seed }) {
+  const laohu = await (loaded ??= inflate(files.wasm).then(load));
+  const game = new laohu.Game(rules, position, moves);
+  if (route === "game") return game.state;
+  const agent = await agentFor(laohu, game.state.options).catch(() => Promise.reject(new Error("the model is damaged")));
+  return route === "review" ? agent.review(game, { player, seed }) : agent.choose(game, { player, seed });
+}
+
+/** @param {unknown} error */
+function faultOf(error) {
+  if (error instanceof RangeError) return "refused";
+  // The engine's SIMD instructions do not compile in an older browser, or a whole API is missing.
+  return error instanceof ReferenceError || error instanceof WebAssembly.CompileError ? "old_browser" : "no_engine";
+}
+
+addEventListener("message", ({ data }) => {
+  if (data.files) return void (files = data.files);
+  answer(data.route, data.query).then(
+    (result) => postMessage({ id: data.id, result }),
+    (error) => postMessage({ id: data.id, fault: faultOf(error) }),
+  );
+});

@@ -1,0 +1,41 @@
+//! What the page offers: its games and its puzzles.
+
+use serde_json::{Value, json};
+
+use crate::engine::game::Rules;
+use crate::solve::{SolvedResult, known_result};
+
+/// For each level. The first six are what `laohu balance fair` finds. The last two never slip, and
+/// get the most children with which best play is a draw.
+const FAIR_GAMES: [&str; 8] = [
+    "two-tigers,children=18,resign_below=11",
+    "two-tigers,children=18,resign_below=11",
+    "two-tigers,children=18,resign_below=11",
+    "two-tigers,children=18,resign_below=11",
+    "two-tigers,children=18,resign_below=11",
+    "two-tigers,children=13,retreat=never",
+    "two-tigers,children=11",
+    "two-tigers,children=11",
+];
+
+/// The games are `first` and then the presets. With `one_model`, only those with as many tigers as
+/// `first` has.
+pub fn setup(first: &Rules, one_model: bool) -> Value {
+    let suits = |rules: &Rules| !one_model || rules.tigers == first.tigers;
+    let presets = Rules::PRESETS.into_iter().map(|(_, preset)| preset);
+    let games: Vec<Rules> = [*first]
+        .into_iter()
+        .chain(presets.filter(|preset| preset != first && suits(preset)))
+        .collect();
+    let lost_for_tigers =
+        games.iter().filter(|rules| known_result(rules) == Some(SolvedResult::Children));
+    let usual = [Rules::TWO_TIGERS, Rules::THREE_TIGERS].into_iter().filter(suits);
+    let puzzles = include_str!("puzzles.jsonl").lines().flat_map(serde_json::from_str::<Value>);
+    json!({
+        "rules": games.iter().map(Rules::to_string).collect::<Value>(),
+        "fair": if suits(&Rules::TWO_TIGERS) { &FAIR_GAMES[..] } else { &[] },
+        "lost_for_tigers": lost_for_tigers.map(Rules::to_string).collect::<Value>(),
+        "usual": usual.map(|rules| (rules.tigers.to_string(), json!(rules))).collect::<Value>(),
+        "puzzles": puzzles.collect::<Value>(),
+    })
+}

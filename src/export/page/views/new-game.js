@@ -1,0 +1,100 @@
+// The dialog that begins a game.
+
+import { ask, isRefusal } from "../backend.js";
+import { describe } from "../describe.js";
+import { attempt } from "../faults.js";
+import { sentences, word } from "../language.js";
+import { begin } from "../play.js";
+import { state } from "../state.js";
+import { byId, dialog, field } from "./elements.js";
+
+/** @import { Options, View } from "../backend.js" */
+
+const LEVELS = [1, 2, 3, 4, 5, 6, 7, 8].map((level) => `trained:level=${level}`);
+/** Each box, with the option that it stands for and the value that it has when ticked. */
+const HOUSE_RULES = /** @type {const} */ ({
+  must_capture: ["must_capture", true],
+  not_home: ["retreat", "not-home"],
+  never: ["retreat", "never"],
+  safe_stacks: ["jump_stacks", false],
+  home_win: ["home_win", true],
+});
+
+const side = () => /** @type {RadioNodeList} */ (/** @type {HTMLFormElement} */ (byId("new_form")).elements.namedItem("side"));
+
+/** Two people are taken to be casual players. */
+const fairGame = () => state.setup?.fair[side().value === "both" ? 2 : LEVELS.indexOf(field("player").value)] ?? state.setup?.fair.at(-1);
+
+function chosenRules() {
+  const choice = field("rules").value;
+  if (choice !== "own") return choice === "fair" ? (fairGame() ?? "") : choice;
+  const ticked = Object.entries(HOUSE_RULES).filter(([id]) => field(id).checked);
+  const numbers = [`children=${field("own_children").value}`, `resign_below=${field("own_least").value}`];
+  return [field("own_tigers").value === "3" ? "three-tigers" : "two-tigers", ...numbers, ...ticked.map(([, rule]) => rule.join("="))].join();
+}
+
+/**
+ * @param {string} id
+ * @param {string[]} values
+ * @param {string} chosen
+ * @param {(value: string) => string} name
+ */
+function fillMenu(id, values, chosen, name = word) {
+  byId(id).replaceChildren(...[...new Set(values)].map((value) => new Option(name(value), value)));
+  field(id).value = chosen;
+}
+
+/** @param {Options} options */
+function fillOwn(options) {
+  fillMenu("own_tigers", Object.keys(state.setup?.usual ?? {}), String(options.tigers));
+  [field("own_children").value, field("own_least").value] = [String(options.children), String(options.resign_below)];
+  Object.entries(HOUSE_RULES).forEach(([id, [option, value]]) => (field(id).checked = options[option] === value));
+}
+
+/** Shows the parts that the choices call for, and says in words what the game will be. */
+async function refresh() {
+  const [rules, isOwn] = [chosenRules(), field("rules").value === "own"];
+  byId("level_row").hidden = side().value === "both";
+  byId("own").hidden = field("own").disabled = !isOwn;
+  field("own_least").max = field("own_children").value;
+  /** @type {View | undefined} */
+  const view = await ask("game", { rules, position: null, moves: [] }).catch((error) => (isRefusal(error) ? undefined : Promise.reject(error)));
+  if (rules !== chosenRules()) return;
+  field("start").disabled = !view;
+  if (!view) return byId("described").replaceChildren(word("impossible_rules"));
+  // One's own game begins as the one that was chosen before it.
+  if (!isOwn) fillOwn(view.options);
+  const isLost = side().value === "tigers" && state.setup?.lost_for_tigers.includes(view.rules_name);
+  const described = describe(view.options, state.setup?.usual[Number(view.options.tigers)]);
+  byId("described").replaceChildren(sentences(described, isLost && word("lost_for_tigers")));
+}
+
+export function openNewGame() {
+  const { game, setup, view, puzzle } = state;
+  if (!setup || !view) return;
+  side().value = game.side;
+  fillMenu("player", [...LEVELS, ...(setup.perfect ? ["perfect"] : []), game.player], game.player);
+  const now = puzzle ? setup.rules[0] : view.rules_name;
+  const isFair = now === fairGame() && !setup.rules.includes(now);
+  const games = [...setup.rules, ...(setup.fair.length > 0 ? ["fair"] : []), ...(isFair ? [] : [now]), "own"];
+  const name = (/** @type {string} */ rules) => (word(rules) !== rules ? word(rules) : word(rules === setup.rules[0] ? "given_game" : "this_game"));
+  fillMenu("rules", games, isFair ? "fair" : now, name);
+  fillOwn(view.options);
+  dialog("new_dialog").showModal();
+  return refresh();
+}
+
+export function listenToNewGame() {
+  byId("new_form").addEventListener("input", ({ target }) => {
+    if (target === byId("never")) field("not_home").checked = false;
+    if (target === byId("not_home")) field("never").checked = false;
+    const usual = state.setup?.usual[field("own_tigers").value];
+    if (target === byId("own_tigers") && usual) fillOwn(usual);
+    attempt(refresh);
+  });
+  byId("new_form").addEventListener("submit", (event) => {
+    event.preventDefault();
+    dialog("new_dialog").close();
+    attempt(() => begin({ rules: chosenRules(), position: null, side: side().value, player: field("player").value }));
+  });
+}

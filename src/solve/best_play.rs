@@ -1,0 +1,65 @@
+//! Choosing moves by the tables, in a game whose history and move limit they know nothing of.
+
+use super::Tables;
+use crate::Result;
+use crate::engine::game::{Game, Move, MoveList, Position, Side};
+
+impl Tables {
+    /// The shortest wins, the longest losses, or all the moves that keep a draw.
+    pub fn best_moves(&self, position: &Position) -> Result<MoveList> {
+        self.best_among(self.keeping_moves(position)?, position)
+    }
+
+    fn best_among(&self, keeping: MoveList, position: &Position) -> Result<MoveList> {
+        let Some(winner) = self.result(position)?.winner() else { return Ok(keeping) };
+        let sign = if winner == position.to_move() { 1 } else { -1 };
+        least_by(keeping, |legal| {
+            let plies = self.plies_to_win(&position.after(legal, self.rules()), winner)?;
+            Ok(plies.map(|plies| sign * i64::from(plies)))
+        })
+    }
+
+    /// The moves that keep a game's result. A win must also be brought home, so of the winning
+    /// moves these are the shortest, or without distances those that lead somewhere new.
+    pub fn sound_moves(&self, game: &Game) -> Result<MoveList> {
+        let position = game.position();
+        let keeping = self.keeping_moves(&position)?;
+        if self.result(&position)?.winner() != Some(position.to_move()) {
+            return Ok(keeping);
+        }
+        let unrepeated = least_by(keeping, |legal| Ok(game.risks_repetition(legal)))?;
+        if self.has_distances(position.child_count()) {
+            return self.best_among(unrepeated, &position);
+        }
+        least_by(unrepeated, |legal| Ok(game.times_seen(&position.after(legal, self.rules()))))
+    }
+
+    /// Sound moves that also put a loss off for as long as can be.
+    pub fn perfect_moves(&self, game: &Game) -> Result<MoveList> {
+        self.require_distances(game.position().child_count())?;
+        self.best_among(self.sound_moves(game)?, &game.position())
+    }
+
+    /// Whether distances show that a side can win before the move limit.
+    pub fn wins_in_time(&self, game: &Game, side: Side) -> Result<bool> {
+        let position = game.position();
+        if !self.has_distances(position.child_count()) {
+            return Ok(false);
+        }
+        Ok(self
+            .plies_to_win(&position, side)?
+            .is_some_and(|plies| plies as usize <= game.plies_left()))
+    }
+}
+
+/// The moves that share the least key, in their order.
+fn least_by<Key: Ord>(moves: MoveList, key: impl Fn(Move) -> Result<Key>) -> Result<MoveList> {
+    let keys = moves.iter().map(|&legal| key(legal)).collect::<Result<Vec<_>>>()?;
+    let least = keys.iter().min();
+    Ok(moves
+        .into_iter()
+        .zip(&keys)
+        .filter(|&(_, key)| Some(key) == least)
+        .map(|(legal, _)| legal)
+        .collect())
+}

@@ -1,0 +1,243 @@
+//! Finds one winner's levels in one layer, by going backwards from the end a move at a time.
+//!
+//! As in the plain solve, the sets hold the positions that are good for the children: those that
+//! they win within the present level, or those that they do not lose within it. A position's level
+//! is the one at which it enters the first kind of set, or leaves the second. Unlike there, every
+//! row must finish one level before any begins the next.
+
+use rayon::prelude::*;
+
+use super::file::{DistanceFile, LongestWin, PackedLevels};
+use super::jump_levels::{Below, jump_levels};
+use super::places::{Places, RowPlaces};
+use super::{NEVER, plies};
+use crate::engine::error::require;
+use crate::engine::game::{Rules, Side};
+use crate::solve::Question;
+use crate::solve::arrangements::{Layout, Location};
+use crate::solve::child_moves::{ChildMoves, Scratch};
+use crate::solve::jumps::without_a_good_jump;
+use crate::solve::layer_file::LayerFile;
+use crate::solve::pairs::TigerPairs;
+use crate::solve::stale::{Numbers, StaleRows};
+use crate::{Result, Stop};
+
+/// `below` has the distances with one child fewer, unless the children have lost there. `progress`
+/// hears how many more positions with the children to move have their level.
+pub fn measure(
+    winner: Side,
+    results: &LayerFile,
+    below: Option<&DistanceFile>,
+    stop: &Stop,
+    progress: &dyn Fn(u64),
+) -> Result<PackedLevels> {
+    let (rules, counts) = (&results.header.rules, results.header.counts);
+    let layout = &Layout::new(counts.children, rules.home_capacity());
+    let places = &Places::new(layout);
+    if counts.won_by(winner) == [0, 0] {
+        return Ok(PackedLevels::none(places.count()));
+    }
+    let read_below = |file: &DistanceFile| {
+        let layout = Layout::new(counts.children - 1, rules.home_capacity());
+        let places = Places::new(&layout);
+        Result::<_>::Ok(Below { levels: file.levels(winner, places.count())?, layout, places })
+    };
+    let below = below.map(read_below).transpose()?;
+    let jumps = jump_levels(winner, layout, places, below.as_ref(), rules, stop)?;
+    drop(below);
+    let (child_moves, stale) = (ChildMoves::new(layout, rules), StaleRows::all(layout));
+    let retrograde = Retrograde { winner, rules, layout, places, jumps, child_moves, stale, stop };
+    let mut state = retrograde.first_state(results.rows(Question::about(winner), layout)?);
+
+    let mut longest = None;
+    for level in 0..NEVER {
+        let by_children = retrograde.children_move(&mut state, level)?;
+        let by_tigers = retrograde.tigers_move(&mut state, level)?;
+        progress(by_children.positions);
+        for (found, to_move) in [(by_children, Side::Children), (by_tigers, Side::Tigers)] {
+            if let Some(location) = found.example {
+                let position = layout.position(location, to_move);
+                longest = Some(LongestWin { plies: plies(level, winner, to_move), position });
+            }
+        }
+        if by_tigers.example.is_none() && state.rows.par_iter().all(|row| row.due == NEVER) {
+            break;
+        }
+    }
+    require!(
+        state.rows.par_iter().all(|row| row.missing == 0),
+        "with {} children some wins take more than {} moves, which is more than distances can hold",
+        counts.children,
+        NEVER - 1
+    );
+    // The sets make room for the compressed levels.
+    drop((retrograde, state.children_to_move, state.tigers_to_move));
+    PackedLevels::new(&state.levels, longest)
+}
+
+struct Retrograde<'a> {
+    winner: Side,
+    rules: &'a Rules,
+    layout: &'a Layout,
+    places: &'a Places,
+    jumps: Vec<u8>,
+    child_moves: ChildMoves<'a>,
+    stale: StaleRows<'a>,
+    stop: &'a Stop,
+}
+
+struct State {
+    children_to_move: Vec<TigerPairs>,
+    tigers_to_move: Vec<TigerPairs>,
+    rows: Vec<RowState>,
+    levels: Vec<u8>,
+}
+
+#[derive(Clone, Copy, Default)]
+struct RowState {
+    /// The won positions, with the children to move, that have no level yet.
+    missing: u16,
+    /// The next level at which a position with the tigers to move may change.
+    due: u8,
+}
+
+/// The positions that got their level in one step.
+#[derive(Clone, Copy, Default)]
+struct Found {
+    positions: u64,
+    example: Option<Location>,
+}
+
+impl Found {
+    fn and(self, other: Self) -> Self {
+        Self {
+            positions: self.positions + other.positions,
+            example: self.example.or(other.example),
+        }
+    }
+
+    fn note_example(&mut self, group: usize, number: usize, pairs: TigerPairs) {
+        if self.example.is_none() {
+            self.example = pairs.any().map(|tigers| Location { group, number, tigers });
+        }
+    }
+}
+
+impl Retrograde<'_> {
+    /// `solved` is where the children reach their goal in the end. Its memory is used again.
+    fn first_state(&self, mut solved: Vec<TigerPairs>) -> State {
+        let mut rows = vec![RowState::default(); self.layout.rows()];
+        let groups =
+            (self.layout.split(&mut solved), self.layout.split(&mut rows), &self.layout.groups);
+        groups.into_par_iter().for_each(|(solved, rows, group)| {
+            for (number, (solved, row)) in solved.iter_mut().zip(rows).enumerate() {
+                let all = TigerPairs::within(self.layout.vacant(group, number));
+                let first = if self.winner == Side::Children { TigerPairs::NONE } else { all };
+                row.missing = (*solved & all ^ first).count() as u16;
+                *solved = first;
+            }
+        });
+        State {
+            tigers_to_move: solved
+                .par_iter()
+                .map(|&row| row & self.child_moves.undecided)
+                .collect(),
+            children_to_move: solved,
+            rows,
+            levels: vec![NEVER; self.places.count()],
+        }
+    }
+
+    fn children_move(&self, state: &mut State, level: u8) -> Result<Found> {
+        let Self { layout, places, .. } = *self;
+        let goal = |index: usize| &state.tigers_to_move[layout.groups[index].rows.clone()];
+        let groups = (
+            layout.split(&mut state.children_to_move),
+            layout.split(&mut state.rows),
+            places.split(&mut state.levels),
+        );
+        let found = groups.into_par_iter().enumerate().map_init(
+            Scratch::default,
+            |scratch, (index, (good, rows, levels))| {
+                let (group, mut found) = (&layout.groups[index], Found::default());
+                if !self.stale.has_any(index) {
+                    return Ok(found);
+                }
+                let numbers = self.stale.take(index, |number| rows[number].missing > 0);
+                let updated = self.child_moves.reaching(goal, group, &numbers, scratch);
+                for (&now, number) in updated.iter().zip(numbers.into_iter().map(usize::from)) {
+                    let changed = now ^ std::mem::replace(&mut good[number], now);
+                    if changed == TigerPairs::NONE {
+                        continue;
+                    }
+                    let (row, levels) =
+                        (&mut rows[number], &mut levels[places.of_row(group, number)]);
+                    let (in_row, missing) =
+                        (RowPlaces::new(layout.vacant(group, number)), row.missing);
+                    changed.filter(|one, other| {
+                        levels[in_row.of(one, other)] = level;
+                        row.missing = row.missing.saturating_sub(1);
+                        true
+                    });
+                    row.due = level;
+                    found.positions += u64::from(missing - row.missing);
+                    found.note_example(index, number, changed);
+                }
+                found.positions *= if group.is_symmetric() { 1 } else { 2 };
+                self.stop.check().map(|()| found)
+            },
+        );
+        found.try_reduce(Found::default, |one, other| Ok(one.and(other)))
+    }
+
+    fn tigers_move(&self, state: &mut State, level: u8) -> Result<Found> {
+        let Self { layout, places, .. } = *self;
+        let groups = (layout.split(&mut state.tigers_to_move), layout.split(&mut state.rows));
+        let found = groups.into_par_iter().enumerate().map(|(index, (good, rows))| {
+            let (group, mut found, mut changed) =
+                (&layout.groups[index], Found::default(), Numbers::new());
+            if rows.iter().all(|row| row.due > level) {
+                return Ok(found);
+            }
+            // Tigers who must capture may step only where they have no jump.
+            let mut may_step =
+                vec![!TigerPairs::NONE; if self.rules.must_capture { rows.len() } else { 0 }];
+            if self.rules.must_capture {
+                without_a_good_jump(layout, group, None, self.rules, &mut may_step);
+            }
+            let after_a_step = &state.children_to_move[group.rows.clone()];
+            let jumps = &self.jumps[places.of_group(index)];
+            for (number, row) in rows.iter_mut().enumerate().filter(|(_, row)| row.due <= level) {
+                let vacant = layout.vacant(group, number);
+                let all = TigerPairs::within(vacant);
+                let escapes = (all & !after_a_step[number]).before_a_step();
+                let escapes = may_step.get(number).map_or(escapes, |&may_step| escapes & may_step);
+                let (held, before) = (all & self.child_moves.undecided & !escapes, good[number]);
+                // No step helps the tigers from these, so all depends on their jumps.
+                let waiting = held & if self.winner == Side::Children { !before } else { before };
+                let (jumps, in_row) =
+                    (&jumps[places.of_row(group, number)], RowPlaces::new(vacant));
+                row.due = NEVER;
+                let settled = waiting.filter(|one, other| {
+                    let jump = jumps[in_row.of(one, other)];
+                    row.due = row.due.min(if jump > level { jump } else { NEVER });
+                    jump <= level
+                });
+                good[number] = if self.winner == Side::Children {
+                    before | settled
+                } else {
+                    waiting & !settled
+                };
+                if good[number] != before {
+                    changed.push(number as u16);
+                    found.note_example(index, number, good[number] ^ before);
+                }
+            }
+            if !changed.is_empty() {
+                self.stale.mark_neighbours(group, &changed);
+            }
+            self.stop.check().map(|()| found)
+        });
+        found.try_reduce(Found::default, |one, other| Ok(one.and(other)))
+    }
+}
