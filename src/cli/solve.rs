@@ -131,7 +131,12 @@ fn length_table(all: &[Lengths], rules: &Rules) -> String {
         text += &format!("  {}", start.value);
         if let Some(plies) = start.plies {
             let fit = if start.fits_move_limit == Some(true) { "within" } else { "beyond" };
-            let placements = start.stubborn_placements.join(" ");
+            let placements = match start.stubborn_placements.as_slice() {
+                many @ [first, _, _, _, _, _, _, ..] => {
+                    format!("{} placements, such as {first}", many.len())
+                }
+                few => few.join(" "),
+            };
             text += &format!(" in {plies}, {fit} the limit; the tigers do best from {placements}");
         }
     }

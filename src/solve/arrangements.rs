@@ -133,6 +133,16 @@ impl Layout {
         })
     }
 
+    /// For each row that a link within this layer leads to, the row that it comes from.
+    #[inline]
+    pub fn backwards(
+        &self,
+        &Link { group, mirrored, change: (left, entered), .. }: &Link<'_>,
+    ) -> &Renumbering {
+        let seen = |file: Option<usize>| file.map(|file| if mirrored { 4 - file } else { file });
+        self.fillings(&self.groups[group]).renumbering((seen(entered), seen(left)), mirrored)
+    }
+
     /// Every child's move from a group, the tigers aside, where only children on `may_retreat`
     /// step towards rank 1. If all may, each move can be taken back by another.
     pub fn links(&self, source: &Group, may_retreat: Bitboard) -> impl Iterator<Item = Link<'_>> {

@@ -6,6 +6,7 @@ use arrayvec::ArrayVec;
 
 use super::arrangements::{Group, Layout};
 use super::pairs::TigerPairs;
+use super::stale::Numbers;
 use crate::engine::game::{Bitboard, MAX_MOVES, Rules};
 
 /// A thread's working rows: for links to plain groups, and for links to mirrored ones.
@@ -49,12 +50,57 @@ impl<'a> ChildMoves<'a> {
                 *sum = *sum | *rows.get(after).unwrap_or(&TigerPairs::NONE);
             }
         }
+        self.join(group, numbers, found)
+    }
+
+    /// The rows of a group with a child's move into one of the `changed` rows of the `goal`, and
+    /// where such a move reaches it. This reads far less where few rows have changed.
+    pub fn reaching_changed<'s>(
+        &self,
+        goal: &[TigerPairs],
+        changed: &[Vec<u16>],
+        group: &Group,
+        found: &'s mut Scratch,
+    ) -> (Numbers, &'s mut [TigerPairs]) {
+        // One row more takes the moves that would begin in no filling.
+        let count = group.rows.len();
+        for rows in found.iter_mut() {
+            rows.clear();
+            rows.resize(count + 1, TigerPairs::NONE);
+        }
+        let links: ArrayVec<_, MAX_MOVES> = self.layout.links(group, self.may_retreat).collect();
+        for link in links.iter().filter(|link| !changed[link.group].is_empty()) {
+            let rows = &goal[self.layout.groups[link.group].rows.clone()];
+            let (backwards, sums) =
+                (self.layout.backwards(link), &mut found[usize::from(link.mirrored)]);
+            for after in changed[link.group].iter().copied().map(usize::from) {
+                let sum = &mut sums[usize::from(backwards[after]).min(count)];
+                *sum = *sum | rows[after];
+            }
+        }
+        let ([plain, mirrored], mut numbers) = (&mut *found, Numbers::new());
+        for number in 0..count {
+            if plain[number] | mirrored[number] != TigerPairs::NONE {
+                (plain[numbers.len()], mirrored[numbers.len()]) = (plain[number], mirrored[number]);
+                numbers.push(number as u16);
+            }
+        }
+        let rows = self.join(group, &numbers, found);
+        (numbers, rows)
+    }
+
+    /// Joins what the plain links and the mirrored ones found, without the pairs that cannot stand.
+    fn join<'s>(
+        &self,
+        group: &Group,
+        numbers: &[u16],
+        [plain, mirrored]: &'s mut Scratch,
+    ) -> &'s mut [TigerPairs] {
         let allowed = TigerPairs::within(!group.field) & self.undecided;
         let fillings = &self.layout.fillings(group).all;
-        let [plain, mirrored] = found;
         for ((row, mirrored), &number) in plain.iter_mut().zip(mirrored).zip(numbers) {
             *row = (*row | mirrored.mirrored()) & allowed & fillings[usize::from(number)].pairs;
         }
-        plain
+        &mut plain[..numbers.len()]
     }
 }

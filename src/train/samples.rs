@@ -10,7 +10,6 @@ use super::run_folder::newest_checkpoint;
 use crate::Result;
 use crate::engine::error::bad_input;
 use crate::engine::game::board::POINTS;
-
 use crate::engine::game::{ACTIONS, Rules, Side};
 use crate::storage::files;
 

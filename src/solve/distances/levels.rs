@@ -19,7 +19,7 @@ use crate::solve::child_moves::{ChildMoves, Scratch};
 use crate::solve::jumps::without_a_good_jump;
 use crate::solve::layer_file::LayerFile;
 use crate::solve::pairs::TigerPairs;
-use crate::solve::stale::{Numbers, StaleRows};
+use crate::solve::stale::Numbers;
 use crate::{Result, Stop};
 
 /// `below` has the distances with one child fewer, unless the children have lost there. `progress`
@@ -45,8 +45,8 @@ pub fn measure(
     let below = below.map(read_below).transpose()?;
     let jumps = jump_levels(winner, layout, places, below.as_ref(), rules, stop)?;
     drop(below);
-    let (child_moves, stale) = (ChildMoves::new(layout, rules), StaleRows::all(layout));
-    let retrograde = Retrograde { winner, rules, layout, places, jumps, child_moves, stale, stop };
+    let child_moves = ChildMoves::new(layout, rules);
+    let retrograde = Retrograde { winner, rules, layout, places, jumps, child_moves, stop };
     let mut state = retrograde.first_state(results.rows(Question::about(winner), layout)?);
 
     let mut longest = None;
@@ -82,13 +82,14 @@ struct Retrograde<'a> {
     places: &'a Places,
     jumps: Vec<u8>,
     child_moves: ChildMoves<'a>,
-    stale: StaleRows<'a>,
     stop: &'a Stop,
 }
 
 struct State {
     children_to_move: Vec<TigerPairs>,
     tigers_to_move: Vec<TigerPairs>,
+    /// For each group, the rows of `tigers_to_move` that the last level changed.
+    changed: Vec<Vec<u16>>,
     rows: Vec<RowState>,
     levels: Vec<u8>,
 }
@@ -143,6 +144,7 @@ impl Retrograde<'_> {
                 .map(|&row| row & self.child_moves.undecided)
                 .collect(),
             children_to_move: solved,
+            changed: vec![Vec::new(); self.layout.groups.len()],
             rows,
             levels: vec![NEVER; self.places.count()],
         }
@@ -160,12 +162,35 @@ impl Retrograde<'_> {
             Scratch::default,
             |scratch, (index, (good, rows, levels))| {
                 let (group, mut found) = (&layout.groups[index], Found::default());
-                if !self.stale.has_any(index) {
+                if rows.iter().all(|row| row.missing == 0) {
                     return Ok(found);
                 }
-                let numbers = self.stale.take(index, |number| rows[number].missing > 0);
-                let updated = self.child_moves.reaching(goal, group, &numbers, scratch);
-                for (&now, number) in updated.iter().zip(numbers.into_iter().map(usize::from)) {
+                // One move is enough to win, but a loss takes every move.
+                let (numbers, updated) = if self.winner == Side::Children {
+                    self.child_moves.reaching_changed(
+                        &state.tigers_to_move,
+                        &state.changed,
+                        group,
+                        scratch,
+                    )
+                } else {
+                    let numbers: Numbers = (0..rows.len() as u16)
+                        .filter(|&number| rows[usize::from(number)].missing > 0)
+                        .collect();
+                    let updated = self.child_moves.reaching(goal, group, &numbers, scratch);
+                    (numbers, updated)
+                };
+                for (&reached, number) in
+                    updated.iter().zip(numbers.iter().copied().map(usize::from))
+                {
+                    if rows[number].missing == 0 {
+                        continue;
+                    }
+                    let now = if self.winner == Side::Children {
+                        good[number] | reached
+                    } else {
+                        reached
+                    };
                     let changed = now ^ std::mem::replace(&mut good[number], now);
                     if changed == TigerPairs::NONE {
                         continue;
@@ -192,10 +217,14 @@ impl Retrograde<'_> {
 
     fn tigers_move(&self, state: &mut State, level: u8) -> Result<Found> {
         let Self { layout, places, .. } = *self;
-        let groups = (layout.split(&mut state.tigers_to_move), layout.split(&mut state.rows));
-        let found = groups.into_par_iter().enumerate().map(|(index, (good, rows))| {
-            let (group, mut found, mut changed) =
-                (&layout.groups[index], Found::default(), Numbers::new());
+        let groups = (
+            layout.split(&mut state.tigers_to_move),
+            layout.split(&mut state.rows),
+            &mut state.changed,
+        );
+        let found = groups.into_par_iter().enumerate().map(|(index, (good, rows, changed))| {
+            let (group, mut found) = (&layout.groups[index], Found::default());
+            changed.clear();
             if rows.iter().all(|row| row.due > level) {
                 return Ok(found);
             }
@@ -232,9 +261,6 @@ impl Retrograde<'_> {
                     changed.push(number as u16);
                     found.note_example(index, number, good[number] ^ before);
                 }
-            }
-            if !changed.is_empty() {
-                self.stale.mark_neighbours(group, &changed);
             }
             self.stop.check().map(|()| found)
         });
