@@ -1,9 +1,11 @@
-// Measures the whole search in Chromium beside onnxruntime-web's single passes of the same network.
+// Measures the whole search in Chromium beside onnxruntime-web's single passes of the same network,
+// and how soon and how smoothly play.html can be played.
 // After .ci/run has installed the packages: node benches/browser.mjs
 
 import { join } from "node:path";
 import { test } from "node:test";
-import { ROOT, laohu, open, scratch, serveFiles } from "../tests/web/harness.js";
+import { pathToFileURL } from "node:url";
+import { PHONE, ROOT, clickAMove, laohu, open, scratch, serveFiles, settled } from "../tests/web/harness.js";
 
 /** Runs in the page. Each search is a fresh one of 200 simulations, in a game that it plays. */
 async function measure() {
@@ -44,4 +46,21 @@ test("the search in Chromium", async (t) => {
   await page.locator("td").first().waitFor();
   const [simulations, passes] = await page.evaluate(measure);
   console.log(`${simulations} simulations a second, ${(simulations / passes).toFixed(1)} x onnxruntime-web's ${passes} passes`);
+});
+
+test("play.html, on a processor four times as slow", async (t) => {
+  laohu("export", "trained", "--out", "page", "--web");
+  const url = pathToFileURL(join(scratch, "page/play.html")).href;
+  const page = await open(t, "file:///dev/null", { ...PHONE, reducedMotion: "no-preference" });
+  await (await page.context().newCDPSession(page)).send("Emulation.setCPUThrottlingRate", { rate: 4 });
+  await page.goto(`${url}#player=trained:level=8&seed=1`, { waitUntil: "commit" });
+  const ready = await page.waitForFunction(() => document.querySelector(".movable") && performance.now());
+  await page.evaluate(() => {
+    globalThis.longestTask = 0;
+    const note = ({ duration }) => (globalThis.longestTask = Math.max(globalThis.longestTask, duration));
+    new PerformanceObserver((list) => list.getEntries().forEach(note)).observe({ type: "longtask" });
+  });
+  for (let turn = 0; turn < 20 && (await settled(page)) === "your_move"; turn++) await clickAMove(page, page.locator(".movable"), turn);
+  const longest = await page.evaluate(() => globalThis.longestTask);
+  console.log(`playable after ${Math.round(await ready.jsonValue())} ms; the longest task took ${longest ? Math.round(longest) : "under 50"} ms`);
 });

@@ -35,8 +35,8 @@ impl WebEngine {
             (self.networks, self.sessions) = (Some(networks), KeptSessions::default());
             return Ok(json!(rules.to_string()));
         }
-        let query: Query =
-            serde_json::from_slice(request).map_err(|cause| bad_input!("{cause}"))?;
+        let query: Query = serde_json::from_str(&String::from_utf8_lossy(request))
+            .map_err(|cause| bad_input!("{cause}"))?;
         let game = query.game()?;
         let (seed, stop) = (query.seed, &Stop::default());
         match route {

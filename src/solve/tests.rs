@@ -11,9 +11,20 @@ use crate::engine::game::tests::{random_games, table_rows};
 use crate::engine::game::{Game, Position, Rules, Side};
 use crate::{Player, Stop};
 
+fn with_distances(rules: Rules, up_to: u8) -> (TempDir, Tables) {
+    let (folder, _) = solved(rules, up_to);
+    let solver = Solver::new(rules, Some(up_to), true, folder.path()).unwrap();
+    solver
+        .layers
+        .clone()
+        .for_each(|children| solver.distances(children, &Stop::default(), &drop).unwrap());
+    let tables = Tables::open(folder.path(), &rules).unwrap();
+    (folder, tables)
+}
+
 fn solved(rules: Rules, up_to: u8) -> (TempDir, Vec<Counts>) {
     let folder = tempfile::tempdir().unwrap();
-    let solver = Solver::new(rules, Some(up_to), folder.path()).unwrap();
+    let solver = Solver::new(rules, Some(up_to), false, folder.path()).unwrap();
     let counts =
         solver.layers.clone().map(|children| solver.layer(children, &Stop::default()).unwrap());
     (folder, counts.collect())
@@ -78,8 +89,9 @@ fn agrees_with_the_rules_one_move_deep(tables: &Tables, rules: Rules) {
     }
 }
 
-/// Every position with up to `most` children, solved by the rules alone.
-fn plain_solution(rules: &Rules, most: u8) -> Vec<(Position, SolvedResult)> {
+/// Every position with up to `most` children, with the result and the plies that the rules alone
+/// give it.
+fn plain_solution(rules: &Rules, most: u8) -> Vec<(Position, (SolvedResult, Option<u32>))> {
     let mut arrangements = vec![Position::empty(Side::Tigers)];
     let mut all = Vec::new();
     for _ in 0..most {
@@ -106,23 +118,34 @@ fn plain_solution(rules: &Rules, most: u8) -> Vec<(Position, SolvedResult)> {
         at.moves(rules).iter().map(|&m| index.get(&at.after(m, rules)).copied()).collect()
     };
     let successors: Vec<Vec<Option<usize>>> = all.iter().map(successors).collect();
-    let mut verdicts: Vec<_> = all
-        .iter()
-        .map(|at| at.winner(rules).map_or(SolvedResult::Draw, SolvedResult::win_for))
-        .collect();
-    let mut changed = true;
-    while std::mem::take(&mut changed) {
-        for (number, position) in all.iter().enumerate() {
+    let ended = |at: &Position| at.winner(rules).map(|winner| (winner, 0));
+    let mut wins: Vec<Option<(Side, u32)>> = all.iter().map(ended).collect();
+    for plies in 1.. {
+        let decided = |number: usize| {
             // A successor that is not listed has no children left.
             let after = successors[number]
                 .iter()
-                .map(|next| next.map_or(SolvedResult::Tigers, |next| verdicts[next]));
-            let best = if position.to_move() == Side::Tigers { after.min() } else { after.max() };
-            changed |=
-                best.is_some_and(|best| std::mem::replace(&mut verdicts[number], best) != best);
+                .map(|next| next.map_or(Some((Side::Tigers, 0)), |next| wins[next]));
+            let (mover, mut winners) =
+                (all[number].to_move(), after.map(|win| win.map(|(winner, _)| winner)));
+            if winners.clone().any(|winner| winner == Some(mover)) {
+                return Some((number, mover));
+            }
+            winners.all(|winner| winner.is_some()).then_some((number, mover.opponent()))
+        };
+        let open = (0..all.len()).filter(|&number| wins[number].is_none());
+        let found: Vec<_> = open.filter_map(decided).collect();
+        if found.is_empty() {
+            break;
         }
+        found.into_iter().for_each(|(number, winner)| wins[number] = Some((winner, plies)));
     }
-    all.into_iter().zip(verdicts).collect()
+    let result = |win: Option<(Side, u32)>| {
+        win.map_or((SolvedResult::Draw, None), |(winner, plies)| {
+            (SolvedResult::win_for(winner), Some(plies))
+        })
+    };
+    all.into_iter().zip(wins.into_iter().map(result)).collect()
 }
 
 #[test]
@@ -141,12 +164,53 @@ fn a_plain_solver_agrees_under_every_option() {
         (2, "resign_below=2,home_win=true,jump_stacks=false,children=10,max_plies=9"),
     ] {
         let rules: Rules = format!("two-tigers,{options}").parse().unwrap();
-        let (folder, _) = solved(rules, most);
-        let tables = Tables::open(folder.path(), &rules).unwrap();
-        for (position, verdict) in plain_solution(&rules, most) {
-            assert_eq!(tables.result(&position).unwrap(), verdict, "{rules}: {position}");
+        let (_folder, tables) = with_distances(rules, most);
+        let solution = plain_solution(&rules, most);
+        for &(position, expected) in &solution {
+            let found = (tables.result(&position).unwrap(), tables.plies(&position).unwrap());
+            assert_eq!(found, expected, "{rules}: {position}");
         }
+        let in_the_last = solution.iter().filter(|(at, (result, _))| {
+            at.child_count() == most && *result == SolvedResult::Tigers
+        });
+        let longest = tables.longest_win(most, Side::Tigers).unwrap().map(|longest| longest.plies);
+        assert_eq!(longest, in_the_last.filter_map(|(_, (_, plies))| *plies).max(), "{rules}");
     }
+}
+
+/// Whether the children can force a win within so many plies.
+fn children_win_within(position: &Position, rules: &Rules, plies: u32) -> bool {
+    if position.winner(rules).is_some() || plies == 0 {
+        return position.winner(rules) == Some(Side::Children);
+    }
+    let mut moves = position.moves(rules).into_iter();
+    let wins = |legal| children_win_within(&position.after(legal, rules), rules, plies - 1);
+    if position.to_move() == Side::Children { moves.any(wins) } else { moves.all(wins) }
+}
+
+/// Traps need more children than the plain solver can list, so a plain search checks these.
+#[test]
+fn the_childrens_distances_are_those_of_a_plain_search() {
+    let rules: Rules = "two-tigers,children=8,resign_below=8,retreat=not-home".parse().unwrap();
+    let (folder, tables) = with_distances(rules, 8);
+    let LongestWin { plies, position } = tables.longest_win(8, Side::Children).unwrap().unwrap();
+    assert!(plies >= 7, "{plies}");
+    let perfect =
+        Player::load(&format!("perfect:tables={}", folder.path().display()), &rules).unwrap();
+    let mut game = Game::starting_at(rules, position);
+    while let Some(chosen) = perfect.choose(&game, 1).unwrap() {
+        for legal in game.legal_moves() {
+            let after = game.position().after(legal, &rules);
+            let searched = (0..=7).find(|&plies| children_win_within(&after, &rules, plies));
+            let stored = tables.plies_to_win(&after, Side::Children).unwrap();
+            assert_eq!(stored.filter(|&plies| plies <= 7), searched, "{after}");
+        }
+        game.play(chosen).unwrap();
+    }
+    assert_eq!(
+        (game.moves().len(), game.position().winner(&rules)),
+        (plies as usize, Some(Side::Children))
+    );
 }
 
 #[test]
@@ -201,6 +265,12 @@ fn the_known_results_are_those_that_the_solver_finds() {
         Tables::open(folder.path(), &rules).unwrap().result(&Position::start(&rules)).ok(),
         known_result(&rules)
     );
+    let recorded = known_lengths()
+        .into_iter()
+        .map(|each| (each.children, each.start.map(|start| start.value)));
+    let known =
+        (6..=15).map(|children| (children, known_result(&Rules { children, ..Rules::TWO_TIGERS })));
+    assert_eq!(Vec::from_iter(recorded), Vec::from_iter(known));
     assert_eq!(known_result(&rules.with(&["must_capture=true"]).unwrap()), None);
 }
 

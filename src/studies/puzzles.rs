@@ -92,6 +92,10 @@ pub fn find(
     // The rarest kinds are not left out of a small set: it takes a kind of each difficulty in turn.
     let mut kinds = Vec::from_iter(kinds);
     kinds.sort_by_key(|&((difficulty, side, goal), _)| (goal, (difficulty + side) % 2));
+    // A short win can be seen to its end, and so makes the better puzzle.
+    kinds
+        .iter_mut()
+        .for_each(|(_, kind)| kind.make_contiguous().sort_by_key(|puzzle| puzzle.plies));
     let mut puzzles = Vec::new();
     while puzzles.len() < count.min(seen.len()) {
         let next = kinds.iter_mut().filter_map(|(_, kind)| kind.pop_front());

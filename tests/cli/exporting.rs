@@ -48,3 +48,15 @@ fn the_manifest_says_how_to_use_the_files_and_what_they_must_give() {
         );
     }
 }
+
+#[test]
+fn the_kept_play_html_is_current_and_small() {
+    let desk = Desk::new();
+    desk.ok("export trained --web --out out");
+    let page = desk.read("out/play.html");
+    assert!(page.len() <= 3_000_000, "{} bytes", page.len());
+    // The packaged crate leaves the kept copy out.
+    if let Ok(kept) = std::fs::read(concat!(env!("CARGO_MANIFEST_DIR"), "/docs/play.html")) {
+        assert!(page == kept, "copy play.html from `laohu export trained --web` to docs/");
+    }
+}

@@ -1,6 +1,7 @@
 //! The `laohu` command, run as its users run it.
 
 mod commands;
+mod distances;
 mod exporting;
 mod faults;
 mod lost_work;

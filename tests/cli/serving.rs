@@ -11,18 +11,22 @@ use crate::Desk;
 struct Server {
     child: Child,
     address: String,
-    _desk: Desk,
+    desk: Desk,
 }
 
 impl Server {
     fn start() -> Self {
         let desk = Desk::new();
         desk.copy_sample("v1/model.safetensors");
-        let mut child = desk.command("serve --port 0 --json").spawn().unwrap();
+        Self::start_at(desk, "")
+    }
+
+    fn start_at(desk: Desk, flags: &str) -> Self {
+        let mut child = desk.command(&format!("serve --port 0 --json {flags}")).spawn().unwrap();
         let line = BufReader::new(child.stdout.as_mut().unwrap()).lines().next().unwrap().unwrap();
         let url = serde_json::from_str::<Value>(&line).unwrap()["url"].as_str().unwrap().to_owned();
         assert!(url.starts_with("http://127.0.0.1:"));
-        Self { child, address: url["http://".len()..url.len() - 1].to_owned(), _desk: desk }
+        Self { child, address: url["http://".len()..url.len() - 1].to_owned(), desk }
     }
 
     fn send(&self, request: &str) -> (u16, String) {
@@ -155,4 +159,49 @@ fn the_server_keeps_its_tree_while_a_game_goes_on() {
         .map(|each| each["visits"].as_u64().unwrap());
     assert!(visits.sum::<u64>() > 200, "{second}");
     assert_eq!([think(line), think(&[])], [second, first]);
+}
+
+#[test]
+fn hints_are_held_to_the_tables_and_perfect_plays_from_them() {
+    let (desk, rules) = (Desk::new(), "two-tigers,children=3,resign_below=2");
+    desk.ok(&format!("solve --rules {rules} --out tables --distances"));
+    desk.ok("puzzles --tables tables --count 8 --out puzzles.jsonl");
+    let puzzles = desk.text("puzzles.jsonl");
+    let server = Server::start_at(desk, "--tables tables");
+    for line in puzzles.lines() {
+        let puzzle: Value = serde_json::from_str(line).unwrap();
+        for (route, player) in [("hint", "trained:sims=4"), ("move", "perfect")] {
+            let query = json!({"rules": rules, "position": puzzle["position"], "moves": [], "player": player});
+            assert_eq!(server.post(route, &query).1["move"], puzzle["solution"]);
+        }
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_review_stops_when_its_client_has_gone() {
+    let server = Server::start();
+    server.desk.ok("eval trained:level=3 --against trained:level=3 --games 1 --save g");
+    let mut moves = server.desk.json("replay g --game 1")["moves"].take();
+    moves.as_array_mut().unwrap().truncate(100);
+    let body =
+        json!({"rules": "two-tigers", "moves": moves, "player": "rollouts:sims=10000"}).to_string();
+    let head = format!(
+        "POST /api/review HTTP/1.1\r\nHost: {}\r\nContent-Type: application/json",
+        server.address
+    );
+    let mut stream = TcpStream::connect(&server.address).unwrap();
+    write!(stream, "{head}\r\nContent-Length: {}\r\n\r\n{body}", body.len()).unwrap();
+    drop(stream);
+
+    // The whole review takes many seconds of the processor, and a stopped one a fraction of one.
+    let ticks = || {
+        let status = std::fs::read_to_string(format!("/proc/{}/stat", server.child.id())).unwrap();
+        status.split(' ').nth(13).unwrap().parse::<u32>().unwrap()
+    };
+    let mut spent = u32::MAX;
+    while std::mem::replace(&mut spent, ticks()) != spent {
+        std::thread::sleep(std::time::Duration::from_millis(700));
+    }
+    assert!(spent < 200, "{spent} hundredths of a second");
 }

@@ -4,14 +4,14 @@ use crate::{Desk, START};
 
 fn desk() -> Desk {
     let desk = Desk::new();
-    ["v1", "v2"].iter().for_each(|version| desk.copy_sample(version));
+    ["v1", "v2", "v3"].iter().for_each(|version| desk.copy_sample(version));
     desk
 }
 
 #[test]
 fn a_model_of_each_version_gives_the_value_that_it_always_gave() {
     let desk = desk();
-    for version in ["v1", "v2"] {
+    for version in ["v1", "v2", "v3"] {
         let analyse = format!("analyse {version}/model.safetensors:sims=0 --positions -");
         let found = &desk.json_lines(&analyse, START)[0];
         let expected: serde_json::Value =
@@ -27,7 +27,7 @@ fn a_model_of_each_version_gives_the_value_that_it_always_gave() {
 #[test]
 fn a_model_of_each_version_chooses_the_moves_that_it_chose() {
     let desk = desk();
-    for version in ["v1", "v2"] {
+    for version in ["v1", "v2", "v3"] {
         let analyse = format!(
             "analyse {version}/model.safetensors:sims=64 --positions {version}/choices.tsv"
         );
@@ -42,7 +42,7 @@ fn a_model_of_each_version_chooses_the_moves_that_it_chose() {
 #[test]
 fn a_run_of_each_version_resumes_with_its_config_and_metrics() {
     let desk = desk();
-    for run in ["v1/run", "v2/run"] {
+    for run in ["v1/run", "v2/run", "v3/run"] {
         let stored = desk.metrics(run);
         let (_, notes) = desk.expect(
             0,
@@ -76,4 +76,16 @@ fn a_version_1_study_is_assembled_from_its_stored_units() {
     let stored = desk.text("v1/study/results.csv");
     desk.ok("balance v1/study.toml --out v1/study --assemble");
     assert_eq!(desk.text("v1/study/results.csv"), stored);
+}
+
+#[test]
+fn version_1_distances_and_puzzles_answer() {
+    let desk = desk();
+    for line in desk.text("v3/puzzles.jsonl").lines() {
+        let puzzle: serde_json::Value = serde_json::from_str(line).unwrap();
+        let position = puzzle["position"].as_str().unwrap();
+        let probed = &desk.json_lines("probe --tables v3/tables --positions -", position)[0];
+        assert_eq!([&probed["plies"], &probed["best"][0]], [&puzzle["plies"], &puzzle["solution"]]);
+    }
+    desk.ok("puzzles --tables v3/tables --count 2 --out v3/puzzles.jsonl");
 }

@@ -72,7 +72,10 @@ def test_importing_the_package_registers_the_environment():
 
 
 def test_every_environment_renders_to_an_array():
-    single, both = gymnasium.make(ID, render_mode="rgb_array"), laohu.envs.aec(render_mode="rgb_array")
+    single, both = (
+        gymnasium.make(ID, render_mode="rgb_array"),
+        laohu.envs.aec(render_mode="rgb_array"),
+    )
     many = gymnasium.make_vec(ID, 2, render_mode="rgb_array")
     check_env(single.unwrapped)
     for environment in (single, both, many):
@@ -108,7 +111,10 @@ def test_a_reset_mask_leaves_the_other_games_alone():
 @pytest.mark.parametrize("twin", [copy.deepcopy, lambda env: pickle.loads(pickle.dumps(env))])
 @pytest.mark.parametrize("opponent", ["random", "trained:sims=8"])
 def test_a_copy_plays_on_as_the_original_does(twin, opponent):
-    for original in (gymnasium.make(ID, opponent=opponent), laohu.envs.VectorEnv(3, opponent=opponent)):
+    for original in (
+        gymnasium.make(ID, opponent=opponent),
+        laohu.envs.VectorEnv(3, opponent=opponent),
+    ):
         seen = original.step(first_legal(original.reset(seed=1)[0]))[0]
         other = twin(original)
         for _ in range(4):

@@ -21,10 +21,12 @@ export const SIDEWAYS = { viewport: { width: 740, height: 360 }, hasTouch: true 
 const TYPES = { ".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".mjs": "text/javascript", ".wasm": "application/wasm" };
 
 export const scratch = mkdtempSync(join(tmpdir(), "laohu-"));
-const browser = await chromium.launch({
-  executablePath: process.env.CHROMIUM ?? execFileSync("which", ["chromium"], { encoding: "utf8" }).trim(),
-  args: ["--disable-gpu", "--disable-quic", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"],
-});
+export const which = (program) => execFileSync("which", [program], { encoding: "utf8" }).trim();
+export const CHROMIUM = {
+  executablePath: process.env.CHROMIUM ?? which("chromium"),
+  args: ["--no-sandbox", "--disable-gpu", "--disable-quic", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"],
+};
+const browser = await chromium.launch(CHROMIUM);
 after(async () => {
   await browser.close();
   rmSync(scratch, { recursive: true });
@@ -39,10 +41,10 @@ export async function serve(t, ...flags) {
 }
 
 /** A plain file server. `locate` gives the file for a path. */
-export async function serveFiles(t, locate) {
+export async function serveFiles(t, locate, types = TYPES) {
   const server = createServer(({ url }, response) => {
     readFile(locate(url), (error, contents) => {
-      response.writeHead(error ? 404 : 200, { "Content-Type": TYPES[extname(url)] ?? "application/octet-stream" }).end(contents);
+      response.writeHead(error ? 404 : 200, { "Content-Type": types[extname(url)] ?? "application/octet-stream" }).end(contents);
     });
   }).listen(0, "127.0.0.1");
   t.after(() => server.close().closeAllConnections());
@@ -52,7 +54,7 @@ export async function serveFiles(t, locate) {
 
 /** Opens a page, and fails the test if it logs an error or asks for anything from elsewhere. */
 export async function open(t, url, options = DESKTOP) {
-  const page = await browser.newPage({ locale: "en", ...options });
+  const page = await browser.newPage({ locale: "en", reducedMotion: "reduce", ...options });
   const faults = [];
   page.on("pageerror", (error) => faults.push(error.message));
   page.on("console", (entry) => entry.type() === "error" && faults.push(entry.text()));
@@ -93,7 +95,12 @@ export const moves = (page) => page.locator("#moves button").evaluateAll((all) =
 /** Plays as the tigers until the game ends. */
 export async function playOut(page) {
   for (let turn = 0; ["place", "your_move"].includes(await settled(page)); turn++) {
-    await clickAMove(page, page.locator('.point:has(use[href="#tiger"])'), turn);
-    if (await page.isVisible("#confirm")) await page.click("#confirm");
+    await clickAMove(page, page.locator(".movable"), turn);
   }
+}
+
+/** Presses a button of the menu. */
+export async function fromMenu(page, id) {
+  await page.click("#more");
+  await page.click(id);
 }

@@ -64,6 +64,9 @@ for (const [name, { Game, Agent }] of Object.entries(engines)) {
     for (const wrong of [() => new Game("tigers"), () => game.play("a1a5"), () => new Agent(model.subarray(9)), () => agent.choose(game, { level: 9 })]) {
       assert.throws(wrong, RangeError);
     }
+    assert.throws(() => new Agent(new Uint8Array(64)), /this is not a laohu model/);
+    assert.throws(() => new Agent(model.subarray(0, 9999)), /cut off or altered \(its header does not match its size/);
+    assert.throws(() => agent.review(game, { player: "heuristic" }), /gives no values/);
     game.play("Ｃ１Ｃ２");
     assert.ok(game.legalMoves().includes(agent.choose(game, { level: 3, seed: 5 }).move));
     assert.equal(game.undo(), "c1c2");

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { PHONE, laohu, look, moves, open, playOut, point, serve, settled } from "./harness.js";
+import { PHONE, fromMenu, laohu, look, moves, open, playOut, point, serve, settled } from "./harness.js";
 
 const OPENING = "T@b4 T@d4 c1c2 d4d3 b1b2 b4c4 d1d2 c4c3 a1a2 d3e3";
 const link = (url, played) => `${url}#player=heuristic&moves=${played.replaceAll(" ", "+")}`;
@@ -24,8 +24,8 @@ test("hints, refusals, the keyboard and undo work", async (t) => {
   await point(page, "b4").click();
   assert.match(await page.textContent("#message"), /one step along a line/);
   await page.click("#hint");
-  await page.waitForSelector(".hinted");
-  assert.match(await page.textContent("#message"), /^Try [a-e][1-5] to [a-e][1-5]\. The agent rates it/);
+  await page.waitForSelector(".arrows .good", { state: "attached" });
+  assert.match(await page.textContent("#message"), /^Try [a-e][1-5] to [a-e][1-5]\. The children stand better/);
   await look(page, "serve");
 
   await page.keyboard.press("Escape");
@@ -33,20 +33,27 @@ test("hints, refusals, the keyboard and undo work", async (t) => {
   for (const key of ["ArrowRight", "ArrowRight", "Enter", "ArrowUp", "Enter"]) await page.keyboard.press(key);
   await settled(page);
   assert.deepEqual([(await moves(page))[10], (await moves(page)).length], ["e1e2", 12]);
+  await page.evaluate(() => document.activeElement.blur());
+  await page.keyboard.press("ArrowLeft");
+  await settled(page);
+  assert.equal(await page.textContent('#moves [aria-current="true"]'), "11. e1e2");
+  await page.keyboard.press("End");
+  await settled(page);
   await page.click("#undo");
   await settled(page);
-  assert.equal(await page.textContent('#moves [aria-current="true"]'), "10. d3e3");
-  await page.click("#last");
+  await page.reload();
   await settled(page);
-  assert.match(await page.textContent('#moves [aria-current="true"]'), /^12\. /);
+  assert.equal((await moves(page)).join(" "), OPENING);
 });
 
 test("it works by touch on a phone, in Chinese, and names the forbidden triangle", async (t) => {
   const page = await open(t, await serve(t), { ...PHONE, locale: "zh-CN" });
-  for (const [menu, choice] of [["#rules", "three-tigers"], ["#side", "tigers"]]) {
-    await settled(page);
-    await page.selectOption(menu, choice);
-  }
+  await settled(page);
+  await page.tap("#new");
+  await page.check('[name="side"][value="tigers"]');
+  await page.selectOption("#rules", "three-tigers");
+  await page.tap("#start");
+  await page.waitForURL(/three-tigers/);
   for (const name of ["b4", "a4", "a5"]) {
     await settled(page);
     await point(page, name).tap();
@@ -64,18 +71,17 @@ test("Back returns to a game that was left, and a stray character does not spoil
   const page = await open(t, link(await serve(t), `${OPENING}).`));
   await settled(page);
   await page.click("#new");
-  await page.getByText("Back returns to your last game").waitFor();
+  await page.click("#start");
+  await page.waitForURL((url) => !url.hash.includes("d3e3"));
   await page.goBack();
   await page.getByText("10. d3e3").waitFor();
   assert.equal((await moves(page)).join(" "), OPENING);
 });
 
-test("a tap on a second home chooses it, and only a button steps there", async (t) => {
+test("a tap on a home with a dot moves there", async (t) => {
   const page = await open(t, link(await serve(t), OPENING));
   await settled(page);
   for (const name of ["e1", "d1"]) await point(page, name).click();
-  assert.equal((await moves(page)).length, 10);
-  await page.click("#confirm");
   await settled(page);
   assert.equal((await moves(page))[10], "e1d1");
 });
@@ -94,7 +100,7 @@ test("with tables, a position that is set up shows each move's solved result", a
   laohu("solve", "--rules", rules, "--out", "tables");
   const page = await open(t, await serve(t, "--rules", rules, "--tables", "tables"));
   await settled(page);
-  await page.click("#set_up");
+  await fromMenu(page, "#set_up");
   await page.click("#clear");
   for (const name of ["a5", "a5", "e5", "e5", "a2", "b2", "c2", "d2", "e2"]) await point(page, name).click();
   await page.click("#done");

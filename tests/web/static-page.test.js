@@ -1,56 +1,179 @@
-// What `laohu export` writes, on a plain file server.
+// What `laohu export` writes, from the disk and on a plain file server.
 
 import assert from "node:assert/strict";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { DESKTOP, PHONE, ROOT, SIDEWAYS, laohu, look, moves, open, playOut, scratch, serveFiles, settled } from "./harness.js";
+import { pathToFileURL } from "node:url";
+import axe from "axe-core";
+import { DESKTOP, PHONE, ROOT, SIDEWAYS, fromMenu, laohu, look, moves, open, playOut, point, scratch, serveFiles, settled } from "./harness.js";
 
 laohu("export", "trained", "--out", "model", "--web");
-const exported = (t) => serveFiles(t, (path) => join(scratch, "model", path));
+const FILE = pathToFileURL(join(scratch, "model/play.html")).href;
+const LOST = "#rules=two-tigers,resign_below=15&moves=T@b4+T@e5+c1c2+e5d5+a1a2+d5e5+b1b2+e5d5+b2b3+b4b2";
 
-test("a whole game is played and reviewed", async (t) => {
-  const page = await open(t, `${await exported(t)}#side=tigers&player=trained:level=7&seed=1`);
-  await playOut(page);
-  assert.match(await page.textContent("#status"), /^The children win/);
-  const played = await moves(page);
-  await page.click("#review");
-  await page.waitForSelector("#graph polyline");
-  assert.equal((await page.getAttribute("#graph polyline", "points")).split(" ").length, played.length + 1);
-  await page.click("#first");
-  assert.deepEqual([await settled(page), await moves(page)], ["looking_back_yours", played]);
-});
-
-test("a turning point can be tried again", async (t) => {
-  const page = await open(t, `${await exported(t)}#rules=two-tigers,resign_below=15&moves=T@b4+T@e5+c1c2+e5d5+c2c3+b4c4+a1a2+c4c2`);
+async function game(t, hash = "", device = DESKTOP) {
+  const page = await open(t, FILE + hash, device);
   await settled(page);
-  await page.click("#review");
-  await page.locator("#turning_points button").first().click();
-  await page.waitForSelector(".hinted");
-  assert.match(await page.textContent("#message"), /^Try .* this time/);
-  await look(page, "review");
+  return page;
+}
+
+test("index.html works from the disk, and from a host that knows no type but HTML", async (t) => {
+  const hosted = await serveFiles(t, (path) => join(scratch, "model", path), { ".html": "text/html", ".css": "text/css" });
+  for (const url of [hosted, FILE.replace("play.html", "index.html")]) assert.equal(await settled(await open(t, url)), "your_move");
 });
 
-for (const [name, device] of Object.entries({ desktop: DESKTOP, phone: PHONE, sideways: SIDEWAYS })) {
-  test(`the lesson is stepped through, and the board fits: ${name}`, async (t) => {
-    for (const locale of ["en", "zh-CN"]) {
-      const page = await open(t, await exported(t), { ...device, locale });
-      await settled(page);
+test("each game's search chooses as the binary does", async (t) => {
+  for (const rules of ["two-tigers", "two-tigers-home", "three-tigers"]) {
+    laohu("eval", "trained:level=4", "--against", "trained:level=4", "--rules", rules, "--games", "1", "--save", rules);
+    const { positions } = JSON.parse(laohu("replay", rules, "--game", "1", "--json"));
+    writeFileSync(join(scratch, "positions"), positions.slice(10, 16).join("\n"));
+    const page = await game(t);
+    for (const line of laohu("analyse", "trained:sims=64", "--rules", rules, "--positions", "positions", "--json").trim().split("\n")) {
+      const { position, move } = JSON.parse(line);
+      const side = position.endsWith("t") ? "children" : "tigers";
+      await page.goto(`${FILE}#${new URLSearchParams({ rules, position, side, player: "trained:sims=64" })}`);
+      await page.waitForURL(/moves=./);
+      assert.equal(new URL(page.url()).hash.split("moves=")[1], move, position);
+    }
+  }
+});
+
+test("a review leads with the move that decided the game, and leaves the game as it is", async (t) => {
+  for (const [side, label] of [["children", "Try again"], ["tigers", "Show"]]) {
+    const page = await game(t, `${LOST}&side=${side}`);
+    const address = page.url();
+    await page.click("#review");
+    await page.waitForSelector(".arrows .bad", { state: "attached" });
+    assert.match(await page.textContent("#decisive"), /Move 9: the children played b2 to b3. The child on b3 can now be eaten/);
+    await page.locator("#decisive").getByText(label).click();
+    await settled(page);
+    assert.equal(page.url(), address);
+  }
+});
+
+test("a move after which the reply can repeat a third time is marked", async (t) => {
+  const position = "...../.T.T./...../1..../23333 c";
+  const page = await game(t, `#side=both&position=${position}&moves=a2b2+b4b5+b2a2+b5b4+a2b2+b4b5`);
+  assert.match(await page.textContent("#message"), /lets the reply do so/);
+  await point(page, "b2").click();
+  assert.deepEqual(await page.locator(".repeating").evaluateAll((all) => all.map((each) => each.dataset.point)), ["a2"]);
+});
+
+test("two people take turns, and see the threat, the capture and the tray", async (t) => {
+  const page = await game(t, "#side=both&moves=T@b4+T@e5+b1b2+e5d5+b2b3");
+  assert.match(await point(page, "b3").getAttribute("aria-label"), /^b3: a child, in danger/);
+  for (const name of ["b4", "b2"]) await point(page, name).click();
+  assert.deepEqual([await settled(page), (await moves(page)).length], ["their_move", 6]);
+  assert.equal(await page.locator("#tray use").count(), 1);
+});
+
+test("the dialog says in words what each game is, and the board turns to the tigers", async (t) => {
+  const page = await game(t);
+  await page.click("#new");
+  await page.check('[name="side"][value="tigers"]');
+  await page.locator("#described").getByText("the tigers lose this game").waitFor();
+  await page.selectOption("#rules", "own");
+  await page.fill("#own_children", "13");
+  await page.check("#never");
+  await page.locator("#described").getByText(/face 13 children.*never steps back/).waitFor();
+  await page.click("#start");
+  await page.waitForURL(/children%3D13/);
+  await settled(page);
+  assert.ok((await point(page, "a1").boundingBox()).y < (await point(page, "a5").boundingBox()).y);
+  await page.click("#new");
+  await page.selectOption("#rules", "own");
+  assert.deepEqual([await page.isChecked("#never"), await page.isChecked("#must_capture")], [true, false]);
+});
+
+test("a position that is set up waits for its maker, and a refused one says why", async (t) => {
+  const page = await game(t, "#rules=two-tigers-fixed");
+  await fromMenu(page, "#set_up");
+  for (const [name, words] of [["a5", "That is 16 children"], ["a5", "That is 3 tigers"]]) {
+    await point(page, name).click();
+    await page.click("#done");
+    await page.getByText(words).waitFor();
+  }
+  await point(page, "b4").click();
+  await page.selectOption("#to_move", "tigers");
+  await page.click("#done");
+  await page.waitForURL(/position=/);
+  assert.deepEqual([await settled(page), await moves(page)], ["your_move", []]);
+});
+
+test("a whole game is played by keyboard alone", async (t) => {
+  const page = await game(t, "#rules=two-tigers-fixed,max_plies=12&seed=1");
+  const focused = () => page.evaluate(() => document.activeElement.dataset.point);
+  async function choose(name) {
+    for (let at = await focused(); at !== name; at = await focused()) {
+      await page.keyboard.press(at[0] !== name[0] ? (at[0] < name[0] ? "ArrowRight" : "ArrowLeft") : at[1] < name[1] ? "ArrowUp" : "ArrowDown");
+    }
+    await page.keyboard.press("Enter");
+  }
+  while (!(await focused())) await page.keyboard.press("Tab");
+  while ((await settled(page)) === "your_move") {
+    await choose(await page.locator(".movable").last().getAttribute("data-point"));
+    await choose(await page.locator('[aria-label*="can move here"]').first().getAttribute("data-point"));
+  }
+  assert.equal(await settled(page), "move_limit");
+});
+
+const devices = { desktop: DESKTOP, phone: PHONE, sideways: SIDEWAYS };
+for (const [name, device] of Object.entries(devices)) {
+  for (const [locale, colorScheme] of [["en", "light"], ["zh-CN", "dark"], ["en", "dark"], ["zh-CN", "light"]]) {
+    test(`every view fits, and is accessible: ${name}, ${locale}, ${colorScheme}`, async (t) => {
+      const page = await game(t, "#moves=T@b4+T@d4+c1c2+d4d3+b1b2+b4c4+c2c3+c4c2+d1d2+d3e3", { ...device, locale, colorScheme });
+      await page.evaluate(axe.source);
+      async function check(view, ...inSight) {
+        await settled(page);
+        await look(page, `${view}-${name}-${locale}-${colorScheme}`);
+        for (const selector of ["#board", ...inSight]) {
+          const { y, height } = await page.locator(selector).boundingBox();
+          assert.ok(y >= 0 && y + height <= device.viewport.height, `${selector} is out of sight in ${view}`);
+        }
+        const { violations } = await page.evaluate(() => globalThis.axe.run());
+        const serious = violations.filter(({ impact }) => ["serious", "critical"].includes(impact));
+        assert.deepEqual(serious.map(({ id, nodes }) => `${view}: ${id} ${nodes[0].html}`), []);
+      }
+      await point(page, "b2").click();
+      await check("game", "#undo");
+      await page.click("#new");
+      await page.selectOption("#rules", "own");
+      await check("new", "#start");
+      await page.keyboard.press("Escape");
+      await page.click("#how_to_play");
+      await check("rules", "#lesson");
       await page.click("#lesson");
       await page.click('#moves [data-ply="33"]');
       await page.getByText(/a wall stands|人墙/).waitFor();
-      assert.ok((await page.locator(".frame").boundingBox()).height <= device.viewport.height);
-      await look(page, `page-${name}-${locale}`);
-    }
-  });
+      await check("lesson");
+      await page.click("#puzzles");
+      await check("puzzle");
+      await page.goto(FILE + LOST);
+      await page.click("#review");
+      await page.waitForSelector(".arrows .bad", { state: "attached" });
+      await check("review");
+    });
+  }
 }
 
-test("a damaged link or model is said to be so", async (t) => {
-  const page = await open(t, `${await exported(t)}#moves=T@b4+T@d4+c1c5`);
-  await page.getByText("That link is damaged after move 2").waitFor();
-  writeFileSync(join(scratch, "short"), readFileSync(join(scratch, "model/model.safetensors")).subarray(0, 9999));
-  const url = await serveFiles(t, (path) => join(scratch, path.endsWith("safetensors") ? "short" : `model/${path}`));
-  await (await open(t, url)).getByText("model.safetensors is damaged").waitFor();
+test("a game's end offers a rematch", async (t) => {
+  const page = await game(t, "#player=trained:level=7&seed=1");
+  await playOut(page);
+  await page.click("#rematch");
+  await page.waitForURL((url) => !url.hash.includes("seed=1&"));
+  assert.equal(await settled(page), "your_move");
+});
+
+test("a damaged link, a missing engine and an old browser are each said to be so", async (t) => {
+  await (await game(t, "#moves=T@b4+T@d4+c1c5")).getByText("That link is damaged after move 2").waitFor();
+  await (await game(t, "#position=TTT../...../...../...../33333 c")).getByText("That is 3 tigers").waitFor();
+  const whole = readFileSync(join(scratch, "model/play.html"), "utf8");
+  const withoutSimd = "WebAssembly.compile(new Uint8Array(8), ";
+  for (const [from, to, words] of [["globalThis.LAOHU_ENGINE =", "", "missing or damaged"], ["WebAssembly.compile(", withoutSimd, "too old"]]) {
+    writeFileSync(join(scratch, "changed.html"), whole.replace(from, `${to}${to ? "" : "void"}`));
+    await (await open(t, pathToFileURL(join(scratch, "changed.html")).href)).getByText(words).waitFor();
+  }
 });
 
 test("the ONNX example chooses the manifest's moves", async (t) => {

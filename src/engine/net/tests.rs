@@ -276,3 +276,22 @@ fn foreign_newer_and_enormous_models_are_refused_as_such() {
         assert!(error.contains(reason), "{error}");
     }
 }
+
+#[test]
+fn a_rounded_model_gives_the_same_bits() {
+    for (_, rules) in Rules::PRESETS {
+        let model = Model::shipped(&rules).unwrap();
+        let bytes = RoundedModel::encode(&model);
+        let positions: Vec<_> =
+            random_games(rules, 3).flat_map(|game| game.positions().to_vec()).collect();
+        let [whole, rounded] = [
+            Inference::fastest().network(&model.weights),
+            RoundedModel::decode(&bytes).unwrap().network(),
+        ]
+        .map(|network| {
+            network.evaluator().evaluate(&positions).iter().map(|each| each.0).collect::<Vec<_>>()
+        });
+        assert!(whole == rounded, "{rules}");
+        assert!(RoundedModel::decode(&bytes[..bytes.len() - 1]).is_none());
+    }
+}

@@ -80,7 +80,7 @@ pub fn weigh(whole: &Game, judge: &Agent, seed: u64, stop: &Stop) -> Result<Vec<
             value,
             best,
             loss,
-            turning_point: outlook::has_turned(side, value_before, loss),
+            turning_point: outlook::has_turned(value_before, value, loss),
             inaccuracy: false,
             decisive: false,
             reason: None,

@@ -1,4 +1,27 @@
+//! The result that a search's value stands for.
+//!
+//! Values are discounted, so a sure but distant win is near 0, and the size of a fall says little:
+//! from 0.6 to 0.3 is still a win, while from 0.1 to 0.02 is a win thrown away.
+
 use crate::engine::game::Side;
-pub fn has_turned(_side: Side, _value_before: f32, loss: f32) -> bool {
-    loss >= 0.15
+
+/// With the shipped two-tiger model, nine in ten of the children's hardest wins are above this, and
+/// most draws below it.
+const CHILDREN_WIN: f32 = 0.055;
+/// The tigers' wins are short, and so far from 0.
+const TIGERS_WIN: f32 = -0.4;
+/// A value that hovers about one of those lines crosses it by less.
+const LEAST_LOSS: f32 = 0.01;
+
+fn outlook(value: f32) -> Option<Side> {
+    if value > CHILDREN_WIN {
+        Some(Side::Children)
+    } else {
+        (value < TIGERS_WIN).then_some(Side::Tigers)
+    }
+}
+
+/// Whether a move that cost its side `loss` changed the result.
+pub fn has_turned(value_before: f32, value: f32, loss: f32) -> bool {
+    loss > LEAST_LOSS && outlook(value_before) != outlook(value)
 }

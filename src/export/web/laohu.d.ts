@@ -110,3 +110,6 @@ export interface Laohu {
 
 /** Without the bytes of laohu.wasm, it finds that file beside this module. */
 export function load(wasm?: ArrayBuffer | ArrayBufferView): Promise<Laohu>;
+
+/** The bytes of the model.safetensors that lies beside this module, for `new Agent`. */
+export function loadModel(): Promise<ArrayBuffer | ArrayBufferView>;

@@ -19,9 +19,11 @@ function bytesOf(data) {
  */
 const normalised = (_key, value) => (typeof value === "string" ? value.normalize("NFKC") : value);
 
-/** @returns {Promise<ArrayBuffer | ArrayBufferView>} */
-async function wasmBesideThisModule() {
-  const url = new URL("laohu.wasm", import.meta.url);
+/**
+ * @param {URL} url Spelt out where it is made, so that bundlers take the file along.
+ * @returns {Promise<ArrayBuffer | ArrayBufferView>}
+ */
+async function read(url) {
   // The name is a variable so that bundlers for the browser do not look for Node's module.
   const files = "node:fs/promises";
   if (url.protocol === "file:") return (await import(/* @vite-ignore */ files)).readFile(url);
@@ -64,9 +66,14 @@ function query({ state }, { seed = 1, player, ...options }) {
   return { rules: state.rules_name, position: state.start, moves: state.moves, player: spelling, seed };
 }
 
+/** @type {typeof Types.loadModel} */
+export function loadModel() {
+  return read(new URL("./model.safetensors", import.meta.url));
+}
+
 /** @type {typeof Types.load} */
 export async function load(wasm) {
-  const module = await WebAssembly.compile(/** @type {BufferSource} */ (bytesOf(wasm ?? (await wasmBesideThisModule()))));
+  const module = await WebAssembly.compile(/** @type {BufferSource} */ (bytesOf(wasm ?? (await read(new URL("./laohu.wasm", import.meta.url))))));
   const referee = engineOf(module);
 
   class Game {

@@ -71,7 +71,8 @@ impl RoundedModel {
     pub fn decode(bytes: &[u8]) -> Option<Self> {
         let mut rest = bytes.strip_prefix(MAGIC)?;
         let header = rest.split_off(..=rest.iter().position(|&byte| byte == b'\n')?)?;
-        let (rules, shape, heads): (Rules, Shape, Heads) = serde_json::from_slice(header).ok()?;
+        let (rules, shape, heads): (Rules, Shape, Heads) =
+            serde_json::from_str(str::from_utf8(header).ok()?).ok()?;
         let layers = shape.is_within_limits().then(|| shape.layers())?;
         let input = floats(&mut rest, 1)?[0];
         let dense = layers[1..]

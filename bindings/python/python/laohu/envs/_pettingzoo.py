@@ -21,7 +21,12 @@ def aec(rules: str = "two-tigers", render_mode: str | None = None) -> AECEnv:
 
 
 class BothSides(AECEnv):  # type: ignore[misc]
-    metadata = {"name": "laohu_v0", "render_modes": RENDER_MODES, "render_fps": 2, "is_parallelizable": False}
+    metadata = {
+        "name": "laohu_v0",
+        "render_modes": RENDER_MODES,
+        "render_fps": 2,
+        "is_parallelizable": False,
+    }
 
     def __init__(self, rules: str, render_mode: str | None) -> None:
         super().__init__()
