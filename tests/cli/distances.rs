@@ -1,11 +1,11 @@
-//! Distances, and all that is built on them, in a game of three children that solves at once.
+//! Distances, and all that is built on them, in a game of five children that solves at once.
 
 use serde_json::{Value, json};
 
 use crate::Desk;
 
-const RULES: &str = "two-tigers,children=3,resign_below=2";
-const DRAWN: &str = "1...1/...../...../...../T.1.T c";
+const RULES: &str = "two-tigers,children=5,resign_below=4";
+const POSITION: &str = "1...1/...../...../..1../T.1.T c";
 
 fn solved() -> (Desk, Value) {
     let desk = Desk::new();
@@ -21,20 +21,20 @@ fn probe(desk: &Desk, position: &Value) -> Value {
 fn distances_are_added_to_a_solved_folder_and_mended_there() {
     let desk = Desk::new();
     desk.ok(&format!("solve --rules {RULES} --out tables"));
-    assert!(probe(&desk, &json!(DRAWN)).get("plies").is_none());
+    assert!(probe(&desk, &json!(POSITION)).get("plies").is_none());
     desk.fails(2, "eval perfect:tables=tables", "solve --distances");
     desk.fails(2, "eval perfect", "perfect:tables=DIR");
     desk.fails(2, "solve --rules three-tigers --distances --out three", "three tigers");
 
-    let (_, notes) = desk.expect(0, "solve --out tables --distances --up-to 2", "");
+    let (_, notes) = desk.expect(0, "solve --out tables --distances --up-to 4", "");
     assert!(notes.contains("of memory") && notes.contains("of disk"), "{notes}");
-    desk.fails(2, "eval perfect:tables=tables", "no distances for 3 children");
+    desk.fails(2, "eval perfect:tables=tables", "no distances for 5 children");
     desk.ok("solve --out tables --distances");
-    let whole = desk.read("tables/children-03.distances");
-    desk.write("tables/children-03.distances", &whole[..whole.len() - 1]);
-    desk.fails(2, "eval perfect:tables=tables", "children-03.distances is cut off");
+    let whole = desk.read("tables/children-05.distances");
+    desk.write("tables/children-05.distances", &whole[..whole.len() - 1]);
+    desk.fails(2, "eval perfect:tables=tables", "children-05.distances is cut off");
     desk.ok("solve --out tables");
-    assert!(desk.read("tables/children-03.distances") == whole);
+    assert!(desk.read("tables/children-05.distances") == whole);
 }
 
 #[test]
@@ -140,8 +140,8 @@ fn a_review_with_tables_marks_exactly_the_moves_that_changed_the_result() {
 fn a_win_that_is_let_go_by_repetition_is_a_turning_point() {
     let (desk, _) = solved();
     let rules =
-        desk.json("config smoke --rules two-tigers,children=3,resign_below=2")["rules"].take();
-    let start = "...../.1.../.T.../...../T...1 t";
+        desk.json(&format!("config smoke --rules {RULES}"))["rules"].take();
+    let start = "...../..1../.1T1./...../T...1 t";
     let moves = ["a1a2", "e1e2", "a2a1", "e2e1"].repeat(2);
     let game = json!({
         "version": 1, "tigers": "a", "children": "b", "rules": rules, "start": start, "moves": moves,

@@ -163,7 +163,7 @@ fn the_server_keeps_its_tree_while_a_game_goes_on() {
 
 #[test]
 fn hints_are_held_to_the_tables_and_perfect_plays_from_them() {
-    let (desk, rules) = (Desk::new(), "two-tigers,children=3,resign_below=2");
+    let (desk, rules) = (Desk::new(), "two-tigers,children=5,resign_below=4");
     desk.ok(&format!("solve --rules {rules} --out tables --distances"));
     desk.ok("puzzles --tables tables --count 8 --out puzzles.jsonl");
     let puzzles = desk.text("puzzles.jsonl");

@@ -5,6 +5,7 @@ use super::*;
 use crate::arena::Tally;
 use crate::solve::SolvedResult;
 use crate::storage::{config_file, presets};
+use crate::studies::units::Report;
 
 fn study(text: &str) -> crate::Result<Study> {
     Study::read(&config_file::parse(text, "study.toml")?, false)
@@ -33,16 +34,13 @@ fn constructed(text: &str, counts: &[[usize; 3]]) -> Results {
     };
     let cells: Vec<Vec<Cell>> =
         study.rule_sets().map(|_| study.matchups().map(&mut cell).collect()).collect();
-    let (inference_paths, trained_on, forfeit_reasons, recommended) = Default::default();
     Results {
         solved: vec![None; cells.len()],
         in_plies: Vec::new(),
         study,
         cells,
-        inference_paths,
-        trained_on,
-        forfeit_reasons,
-        recommended,
+        provenance: Default::default(),
+        recommended: Vec::new(),
     }
 }
 
@@ -163,7 +161,7 @@ fn names_stay_text_in_the_page_and_the_csv() {
     let results = constructed(hostile, &[[1, 2, 3]; 3]);
     let page = page::page(&results).unwrap();
     assert!(page.contains("<h2>&lt;script&gt;</h2>") && !page.contains("<script>"));
-    let csv = String::from_utf8(results.csv().unwrap()).unwrap();
+    let csv = String::from_utf8(crate::report::csv(&results.rows()).unwrap()).unwrap();
     assert!(csv.contains("\n\"'=1+1,children=9\",random,random,6,1,"), "{csv}");
 }
 
