@@ -1,5 +1,6 @@
 use std::fs;
 
+use rayon::prelude::*;
 use tempfile::TempDir;
 
 use super::layer_file::LayerFile;
@@ -7,8 +8,10 @@ use super::*;
 use crate::arena::{Contest, Mistakes, Schedule};
 use crate::engine::game::board::Point;
 
+use crate::engine::game::scatter::scattered;
 use crate::engine::game::tests::{random_games, table_rows};
 use crate::engine::game::{Game, Position, Rules, Side};
+use crate::engine::random::{Purpose, stream};
 use crate::{Player, Stop};
 
 fn with_distances(rules: Rules, up_to: u8) -> (TempDir, Tables) {
@@ -336,4 +339,45 @@ fn rules_that_are_too_large_are_refused_with_their_size() {
         .unwrap()
         .to_string();
     assert!(error.contains("billion positions") && !out.exists(), "{error}");
+}
+
+#[test]
+#[ignore = "needs the whole game's distances, in the folder that LAOHU_TABLES names"]
+fn the_whole_games_distances_follow_from_their_successors_and_are_played_out() {
+    let (folder, rules) = (std::env::var("LAOHU_TABLES").unwrap(), Rules::TWO_TIGERS);
+    let (tables, mut random) =
+        (Tables::open(folder.as_ref(), &rules).unwrap(), stream(1, Purpose::Analysis, 0));
+    let open = std::iter::repeat_with(|| scattered(&rules, &mut random))
+        .flatten()
+        .filter(|at| at.winner(&rules).is_none());
+    // Only the children's side is stored, so the tigers' would pass by construction.
+    let stored = open.filter(|at| at.to_move() == Side::Children);
+    let decided: Vec<_> =
+        stored.filter_map(|at| Some((at, tables.plies(&at).unwrap()?))).take(100_000).collect();
+    decided.par_iter().for_each(|(position, plies)| {
+        let winner = tables.result(position).unwrap().winner().unwrap();
+        let after = position
+            .moves(&rules)
+            .into_iter()
+            .map(|legal| tables.plies_to_win(&position.after(legal, &rules), winner).unwrap());
+        let best = if winner == Side::Children {
+            after.flatten().min()
+        } else {
+            after.map(Option::unwrap).max()
+        };
+        assert_eq!(best, Some(plies - 1), "{position}");
+    });
+    let perfect = Player::load(&format!("perfect:tables={folder}"), &rules).unwrap();
+    decided[..1000].par_iter().for_each(|&(position, plies)| {
+        let mut game = Game::starting_at(rules, position);
+        while let Some(chosen) = perfect.choose(&game, 1).unwrap() {
+            game.play(chosen).unwrap();
+        }
+        let winner = tables.result(&position).unwrap().winner();
+        assert_eq!(
+            (game.moves().len(), game.position().winner(&rules)),
+            (plies as usize, winner),
+            "{position}"
+        );
+    });
 }

@@ -1,6 +1,7 @@
 //! Positions in which only one move keeps the result.
 //!
 //! They come from games between fallible players, so they look like positions that people meet.
+//! Such games seldom end in a trap that must be timed exactly, so some positions are made near one.
 
 use std::collections::{BTreeMap, HashSet, VecDeque};
 use std::path::Path;
@@ -12,7 +13,7 @@ use serde::Serialize;
 
 use crate::engine::agent::{Agent, Session, heuristic_moves};
 use crate::engine::error::{bad_input, require};
-use crate::engine::game::scatter::scattered;
+use crate::engine::game::scatter::{near_trap, scattered};
 use crate::engine::game::{Game, Move, Position, Rules, Side};
 use crate::engine::random::{Purpose, Random, stream};
 use crate::solve::Tables;
@@ -26,6 +27,7 @@ const PLAYER: &str = "heuristic:depth=3,blunder=0.1";
 const MOST_PLIES: u32 = 80;
 /// With fewer moves to choose among, a guess would do.
 const FEWEST_MOVES: usize = 4;
+const TRAPS_TRIED: usize = 16;
 const GAMES_AT_ONCE: u64 = 256;
 /// The candidates beyond those that are asked for, so that the rare kinds turn up.
 const SPARE: usize = 1500;
@@ -105,7 +107,7 @@ pub fn find(
     Ok(puzzles)
 }
 
-/// At most one puzzle for each side, since those of one game are much alike.
+/// At most one puzzle for each side, since those of one game are much alike, and one near a trap.
 fn in_a_game(
     tables: &Tables,
     rules: Rules,
@@ -130,7 +132,10 @@ fn in_a_game(
         turns.filter_map(|position| puzzle(tables, position, stop).transpose()).next()
     };
     stop.check()?;
-    Side::BOTH.into_iter().filter_map(for_side).collect()
+    let near_traps = (0..TRAPS_TRIED).filter_map(|_| near_trap(&rules, &mut random));
+    let near_traps = near_traps.filter(|position| position.to_move() == Side::Children);
+    let traps = near_traps.filter_map(|position| puzzle(tables, &position, stop).transpose());
+    Side::BOTH.into_iter().filter_map(for_side).chain(traps.take(1)).collect()
 }
 
 fn puzzle(tables: &Tables, position: &Position, stop: &Stop) -> Result<Option<Puzzle>> {

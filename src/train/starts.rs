@@ -3,12 +3,10 @@
 use std::collections::VecDeque;
 
 use rand::RngExt;
-use rand::seq::IteratorRandom;
 use serde::{Deserialize, Serialize};
 
-use crate::engine::game::board::Direction;
-use crate::engine::game::scatter::{random_tigers, scatter_children, scattered};
-use crate::engine::game::{Bitboard, Position, Rules, Side};
+use crate::engine::game::scatter::{near_trap, scattered, wander};
+use crate::engine::game::{Position, Rules};
 use crate::engine::options::section;
 use crate::engine::random::Random;
 
@@ -78,34 +76,4 @@ impl Archive {
     pub fn positions(&self) -> impl Iterator<Item = &Position> {
         self.0.iter()
     }
-}
-
-/// A trap, with a few quiet moves taken back. A quiet move is its own undoing, so they are simply
-/// played.
-fn near_trap(rules: &Rules, random: &mut Random) -> Option<Position> {
-    let tigers = random_tigers(rules, random)?;
-    let wall = |way: Direction| tigers.shifted(way) | (tigers.shifted(way) & !tigers).shifted(way);
-    let walls = Direction::ALL.into_iter().map(wall).collect::<Bitboard>() & !tigers;
-    let mut trap = Position::empty(Side::Children).with_tigers(tigers);
-    walls.points().for_each(|point| trap.add_child(point));
-    let trap = scatter_children(trap, rules, random)?;
-    let undone = wander(trap, random.random_range(1..=16), rules, random)?;
-    Some(undone.with_to_move(undone.to_move().opponent()))
-}
-
-/// Plays random moves that eat no child. A side that has none passes.
-fn wander(
-    mut position: Position,
-    plies: usize,
-    rules: &Rules,
-    random: &mut Random,
-) -> Option<Position> {
-    for _ in 0..plies {
-        let quiet = position.moves(rules).into_iter().filter(|legal| legal.eaten().is_none());
-        position = match quiet.choose(random) {
-            Some(legal) => position.after(legal, rules),
-            None => position.with_to_move(position.to_move().opponent()),
-        };
-    }
-    position.checked(rules).ok()
 }

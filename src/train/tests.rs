@@ -6,8 +6,9 @@ use super::starts::Archive;
 use super::targets::{Origin, Ply, TargetSettings};
 use super::*;
 use crate::arena::SolvedPositions;
+use crate::engine::game::scatter::near_trap;
 use crate::engine::game::tests::position;
-use crate::engine::game::{MAX_MOVES, Outcome, Rules, Side, Value};
+use crate::engine::game::{MAX_MOVES, Outcome, Position, Rules, Side, Value};
 use crate::engine::net::Activation;
 use crate::engine::random::{Purpose, stream};
 use crate::{Player, Stop};
@@ -322,14 +323,22 @@ fn a_one_ply_target_carries_back_a_share_of_each_surprise() {
 
 #[test]
 fn one_ply_games_teach_the_value_of_a_near_trap() {
-    let config = Config::load("quick", &["train.iterations=6", "network.width=32"]).unwrap();
-    let network = trained(&config, 6).state.network();
-    let positions =
-        ["T11../1...T/1..../...../1.1.. t", "TT11./11.../1..../.1.../3.2.. c"].map(position);
-    let mut evaluator = network.evaluator();
-    let values: Vec<f32> =
-        evaluator.evaluate(&positions).iter().map(|said| said.value().0).collect();
-    assert!(values[0] < 0.1 && values[1] > 0.4, "{values:?}");
+    let overrides = ["train.iterations=24", "network.width=32", "selfplay.moves=1"];
+    let network = trained(&Config::load("quick", &overrides).unwrap(), 24).state.network();
+    let (mut evaluator, mut random) = (network.evaluator(), stream(1, Purpose::Analysis, 0));
+    let near = std::iter::repeat_with(|| near_trap(&RULES, &mut random)).flatten();
+    let traps = |at: &Position| {
+        at.moves(&RULES)
+            .iter()
+            .any(|&legal| at.after(legal, &RULES).winner(&RULES) == Some(Side::Children))
+    };
+    let few = near.filter(|at| at.to_move() == Side::Children && at.child_count() <= 10).take(2000);
+    let (won, others): (Vec<_>, Vec<_>) = few.partition(traps);
+    let [won, others] = [won, others].map(|positions| {
+        evaluator.evaluate(&positions).iter().map(|said| said.value().0).sum::<f32>()
+            / positions.len() as f32
+    });
+    assert!(won > others + 0.1, "{won} {others}");
 }
 
 #[test]

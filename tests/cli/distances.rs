@@ -139,8 +139,7 @@ fn a_review_with_tables_marks_exactly_the_moves_that_changed_the_result() {
 #[test]
 fn a_win_that_is_let_go_by_repetition_is_a_turning_point() {
     let (desk, _) = solved();
-    let rules =
-        desk.json(&format!("config smoke --rules {RULES}"))["rules"].take();
+    let rules = desk.json(&format!("config smoke --rules {RULES}"))["rules"].take();
     let start = "...../..1../.1T1./...../T...1 t";
     let moves = ["a1a2", "e1e2", "a2a1", "e2e1"].repeat(2);
     let game = json!({

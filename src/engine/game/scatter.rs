@@ -1,9 +1,9 @@
 //! Positions drawn at random. Under odd rules a draw may fail.
 
 use rand::RngExt;
-use rand::seq::IndexedRandom;
+use rand::seq::{IndexedRandom, IteratorRandom};
 
-use super::board::{POINTS, Point};
+use super::board::{Direction, POINTS, Point};
 use super::{Bitboard, Position, Rules, Side};
 use crate::engine::random::Random;
 
@@ -14,7 +14,7 @@ pub fn scattered(rules: &Rules, random: &mut Random) -> Option<Position> {
     scatter_children(position, rules, random)
 }
 
-pub fn random_tigers(rules: &Rules, random: &mut Random) -> Option<Bitboard> {
+fn random_tigers(rules: &Rules, random: &mut Random) -> Option<Bitboard> {
     let mut tigers = Bitboard::EMPTY;
     while tigers.count() < rules.tigers.into() {
         tigers |= Bitboard::of(Point(random.random_range(0..POINTS as u8)));
@@ -23,7 +23,7 @@ pub fn random_tigers(rules: &Rules, random: &mut Random) -> Option<Bitboard> {
 }
 
 /// Adds children up to a random number that the rules allow, if the position has no more already.
-pub fn scatter_children(
+fn scatter_children(
     mut position: Position,
     rules: &Rules,
     random: &mut Random,
@@ -39,4 +39,34 @@ pub fn scatter_children(
             .add_child(open.points().nth(random.random_range(0..open.count().max(1)) as usize)?);
     }
     Some(position)
+}
+
+/// A trap, with a few quiet moves taken back. A quiet move is its own undoing, so they are simply
+/// played.
+pub fn near_trap(rules: &Rules, random: &mut Random) -> Option<Position> {
+    let tigers = random_tigers(rules, random)?;
+    let wall = |way: Direction| tigers.shifted(way) | (tigers.shifted(way) & !tigers).shifted(way);
+    let walls = Direction::ALL.into_iter().map(wall).collect::<Bitboard>() & !tigers;
+    let mut trap = Position::empty(Side::Children).with_tigers(tigers);
+    walls.points().for_each(|point| trap.add_child(point));
+    let trap = scatter_children(trap, rules, random)?;
+    let undone = wander(trap, random.random_range(1..=16), rules, random)?;
+    Some(undone.with_to_move(undone.to_move().opponent()))
+}
+
+/// Plays random moves that eat no child. A side that has none passes.
+pub fn wander(
+    mut position: Position,
+    plies: usize,
+    rules: &Rules,
+    random: &mut Random,
+) -> Option<Position> {
+    for _ in 0..plies {
+        let quiet = position.moves(rules).into_iter().filter(|legal| legal.eaten().is_none());
+        position = match quiet.choose(random) {
+            Some(legal) => position.after(legal, rules),
+            None => position.with_to_move(position.to_move().opponent()),
+        };
+    }
+    position.checked(rules).ok()
 }

@@ -141,7 +141,11 @@ fn unplayable_rules_are_refused_with_the_reason() {
         (Rules::TWO_TIGERS, "placement=b4 b4", "different points"),
         (Rules::TWO_TIGERS, "home_capacity=2", "a home starts with 3"),
         (Rules::TWO_TIGERS, "layout=...../...../...../2..../22222", "stacks only on the last"),
-        (Rules::TWO_TIGERS, "layout=11111/11111/1111./...../.....", "too few points for the tigers"),
+        (
+            Rules::TWO_TIGERS,
+            "layout=11111/11111/1111./...../.....",
+            "too few points for the tigers",
+        ),
         (Rules::TWO_TIGERS, "layout=...../...../...../...../..55.", "raise it to 5"),
         (Rules::THREE_TIGERS, "placement=b4 d4", "3 points"),
         (Rules::THREE_TIGERS, "placement=b4 a4 a5", "fixed triangle"),
