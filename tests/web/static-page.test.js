@@ -146,7 +146,7 @@ for (const [name, device] of Object.entries(devices)) {
       await page.click("#lesson");
       await page.click('#moves [data-ply="33"]');
       await page.getByText(/a wall stands|人墙/).waitFor();
-      await check("lesson");
+      await check("lesson", "#next");
       await page.click("#puzzles");
       await check("puzzle");
       await page.goto(FILE + LOST);

@@ -65,7 +65,7 @@ export const WORDS = {
   "rollouts:sims=300": ["Random playouts", "随机模拟"],
   "heuristic:depth=2": ["Looks 2 moves ahead", "看两步"],
   heuristic: ["Looks 6 moves ahead", "看六步"],
-  against: ["Opponent: {player}.", "对手：{player}。"],
+  against: ["Level: {player}.", "对手水平：{player}。"],
   numbers: ["{tigers} tigers face {children} children.", "{tigers} 只老虎对 {children} 个小孩。"],
   short_eaten: ["The children lose with fewer than {least}.", "小孩少于 {least} 个就输。"],
   short_all_eaten: ["The tigers must eat them all.", "老虎要把小孩吃光才算赢。"],

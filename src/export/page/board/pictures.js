@@ -24,7 +24,7 @@ export function ground(isTurned) {
 export function coordinates(isTurned) {
   const labels = ["a1", "b2", "c3", "d4", "e5"].map((point) => {
     const [x, y] = centre(point, isTurned);
-    return `<text class="coordinate" x="${x - 32}" y="495">${point[0]}</text><text class="coordinate" x="8" y="${y - 24}">${point[1]}</text>`;
+    return `<text class="coordinate" x="${x}" y="498">${point[0]}</text><text class="coordinate" x="6" y="${y + 4}">${point[1]}</text>`;
   });
   return labels.join("");
 }
