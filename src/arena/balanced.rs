@@ -6,7 +6,7 @@
 
 use crate::Stop;
 use crate::engine::agent::{Agent, Session};
-use crate::engine::game::scatter::scattered;
+use crate::engine::game::scatter::{near_trap, scattered};
 use crate::engine::game::{Game, Outcome, Position, Rules, Side};
 use crate::engine::random::Random;
 
@@ -21,7 +21,7 @@ const LONG_TRAP: u32 = 120;
 /// Of so many starts for a long trap, that with the fewest children is taken.
 const CHOICES: usize = 4;
 /// Under odd rules no start may be in doubt, and any open one is then taken.
-const ATTEMPTS: usize = 400;
+const ATTEMPTS: usize = 1000;
 
 enum Kind {
     LongTrap,
@@ -38,12 +38,21 @@ const KINDS: [Kind; 8] = {
 
 /// Start `index` of a match.
 pub fn balanced_start(rules: &Rules, index: usize, random: &mut Random) -> Position {
-    let quiet: Vec<Position> = (0..ATTEMPTS)
-        .filter_map(|_| scattered(rules, random))
-        .filter(|at| is_quiet(at, rules))
-        .collect();
+    let kind = &KINDS[index % KINDS.len()];
+    // One capture decides the game only where the children have none to spare.
+    let fewest = Rules {
+        children: rules.resign_below,
+        home_capacity: Some(rules.home_capacity()),
+        ..*rules
+    };
+    let drawn = (0..ATTEMPTS).filter_map(|_| match kind {
+        Kind::LongTrap => scattered(rules, random),
+        Kind::ShortTrap => near_trap(rules, random),
+        Kind::Capture => scattered(&fewest, random),
+    });
+    let quiet: Vec<Position> = drawn.filter(|at| is_quiet(at, rules)).collect();
     let mut candidates = quiet.iter().copied();
-    let found = match KINDS[index % KINDS.len()] {
+    let found = match kind {
         Kind::Capture => candidates.find(|&start| {
             needs_skill(start, rules, Side::Tigers, SHORT_CAPTURE)
                 && play_out(start, rules, [DEEP_DEPTH; 2], SHORT_CAPTURE)
