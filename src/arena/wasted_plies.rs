@@ -74,20 +74,20 @@ impl Waste {
         let [wasted, needed] = [self.wasted, self.needed].map(|sum| share(sum, self.games));
         match self.games {
             0 => "none".into(),
-            games => format!("{wasted:.1} {direction} than {needed:.1}, in {games} games"),
+            games => format!("{wasted:.1} {direction} {needed:.1} needed, in {games} games"),
         }
     }
 }
 
 impl fmt::Display for WastedPlies {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{:<10}{:<42}plies wasted in a loss", "as", "plies wasted in a win")?;
+        write!(f, "{:<10}{:<46}in a loss", "as", "plies wasted in a win, on average")?;
         for (side, waste) in Side::BOTH.into_iter().zip([self.as_tigers, self.as_children]) {
             write!(
                 f,
-                "\n{side:<10}{:<42}{}",
-                waste.wins.in_words("longer"),
-                waste.losses.in_words("sooner")
+                "\n{side:<10}{:<46}{}",
+                waste.wins.in_words("added to"),
+                waste.losses.in_words("taken from")
             )?;
         }
         Ok(())
