@@ -1,6 +1,7 @@
 // Joins the page's parts: what is drawn, and what each control does.
 
 import { advise, review, revisit } from "./advice.js";
+import { warmUp } from "./backend.js";
 import { Board } from "./board/board.js";
 import { finishEditing, startEditing } from "./editor.js";
 import { attempt } from "./faults.js";
@@ -22,12 +23,17 @@ import { drawTray, picture } from "./views/table.js";
 
 const CANDIDATES_SHOWN = 3;
 
+warmUp();
 const board = new Board(byId("board"), { tap, lift, drop });
 
-drawWith(() => {
+function drawWords() {
   document.title = word("title");
   for (const each of document.querySelectorAll("[data-word]")) setText(each, word(each.getAttribute("data-word") ?? ""));
   for (const each of document.querySelectorAll("[data-label]")) each.setAttribute("aria-label", word(each.getAttribute("data-label") ?? ""));
+}
+
+drawWith(() => {
+  if (byId("language").textContent !== word("other_language")) drawWords();
   board.render(picture());
   drawTray(byId("tray"));
   drawReview();

@@ -19,8 +19,10 @@
 
 /**
  * What engine.js holds. The engine and the models are deflated, in base64.
- * @type {{setup: Setup, worker: string, wasm: string, models: Record<string, string>} | "server" | undefined}
+ * @typedef {{setup: Setup, worker: string, wasm: string, models: Record<string, string>}} Engine
  */
+
+/** @type {Engine | "server" | undefined} */
 const engine = /** @type {any} */ (globalThis).LAOHU_ENGINE;
 
 /** A server that has not answered by then is taken to be gone. */
@@ -56,10 +58,9 @@ let asked = 0;
 /**
  * A page from the disk may start a worker only from a blob.
  * @param {string} job
- * @param {string} source
- * @param {object} files
+ * @param {Engine} engine
  */
-function workerFor(job, source, files) {
+function workerFor(job, { worker: source, wasm, models }) {
   let worker = workers.get(job);
   if (worker) return worker;
   worker = new Worker(URL.createObjectURL(new Blob([source], { type: "text/javascript" })));
@@ -73,7 +74,7 @@ function workerFor(job, source, files) {
     waiting.forEach(({ reject }) => reject(new Fault("no_engine")));
     waiting.clear();
   });
-  worker.postMessage({ files });
+  worker.postMessage({ files: job === "game" ? { wasm } : { wasm, models } });
   workers.set(job, worker);
   return worker;
 }
@@ -87,9 +88,15 @@ export async function ask(route, query) {
   if (engine === "server") return askServer(route, query);
   if (!engine) throw new Fault("no_engine");
   if (route === "setup") return engine.setup;
-  const { worker, wasm, models } = engine;
   return new Promise((resolve, reject) => {
     waiting.set(++asked, { resolve, reject });
-    workerFor(route === "hint" ? "move" : route, worker, route === "game" ? { wasm } : { wasm, models }).postMessage({ id: asked, route, query });
+    workerFor(route === "hint" ? "move" : route, engine).postMessage({ id: asked, route, query });
   });
+}
+
+/** Has the engine load while the page is first drawn. A fault will show when it is really asked. */
+export function warmUp() {
+  if (typeof engine !== "object") return;
+  const query = { rules: engine.setup.rules[0], position: null, moves: [], player: "random" };
+  for (const route of /** @type {const} */ (["game", "move"])) ask(route, query).catch(() => {});
 }

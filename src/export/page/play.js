@@ -51,7 +51,7 @@ export async function show(plies, note = () => "") {
   const isBusy = ply === state.game.moves.length && !view.ending && !isHuman(view.to_move) && !state.puzzle;
   update({ view, isBusy, message: () => sentences(note(), news(view)) });
   if (!isBusy) return;
-  const pause = new Promise((resolve) => setTimeout(resolve, wantsMotion() && ply > 0 ? PAUSE_MS : 0));
+  const pause = new Promise((resolve) => setTimeout(resolve, wantsMotion() && isHuman(view.movers.at(-1) ?? "") ? PAUSE_MS : 0));
   /** @type {[Choice, unknown]} */
   const [{ move }] = await Promise.all([ask("move", { ...query(), player: state.game.player }), pause]);
   if (revision === state.revision) await play(move, note);

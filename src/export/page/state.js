@@ -43,16 +43,25 @@ const current = {
 export const state = current;
 
 let render = () => {};
+let isDrawn = true;
 
 /** @param {() => void} draw */
 export function drawWith(draw) {
   render = draw;
 }
 
-/** @param {Partial<PageState>} [changes] */
+/**
+ * Changes that follow each other at once are drawn together.
+ * @param {Partial<PageState>} [changes]
+ */
 export function update(changes = {}) {
   Object.assign(current, changes);
-  render();
+  if (!isDrawn) return;
+  isDrawn = false;
+  queueMicrotask(() => {
+    isDrawn = true;
+    render();
+  });
 }
 
 /**

@@ -73,18 +73,25 @@ export class Board {
     this.#pieces.element.ariaHidden = "true";
     element.classList.add("board");
     element.append(this.#ground, ...this.#buttons.values(), this.#pieces.element, this.#arrows);
+    this.#layOut(false);
+  }
+
+  /** @param {boolean} isTurned */
+  #layOut(isTurned) {
+    this.#ground.innerHTML = ground(isTurned) + coordinates(isTurned);
+    this.#buttons.forEach((button, point) => put(button, placeOf(point, isTurned)));
   }
 
   /** @param {Picture} picture */
   render(picture) {
-    const { cells, isTurned, marks, arrows, describe } = (this.#picture = picture);
-    this.#ground.innerHTML = ground(isTurned) + coordinates(isTurned);
+    const { cells, isTurned, marks, arrows, describe } = picture;
+    if (isTurned !== this.#picture.isTurned) this.#layOut(isTurned);
+    this.#picture = picture;
     this.#arrows.innerHTML = arrows.map((each) => arrow(each, isTurned)).join("");
     for (const [point, button] of this.#buttons) {
       const marked = Object.entries(marks).filter(([, points]) => points.includes(point));
       button.className = ["point", ...marked.map(([mark]) => mark)].join(" ");
       button.setAttribute("aria-label", `${point}: ${describe(point, cells[POINTS.indexOf(point)])}`);
-      put(button, placeOf(point, isTurned));
     }
     if (this.#pieces.render(cells, isTurned, this.#dropped)) this.#drag = this.#dropped = undefined;
   }

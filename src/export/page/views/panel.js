@@ -93,8 +93,10 @@ function drawMoves() {
     button.tabIndex = index + 1 === Math.max(ply, 1) ? 0 : -1;
   });
   // Only the list scrolls, and only if the current move is out of sight.
-  const top = buttons[ply - 1]?.offsetTop ?? 0;
-  list.scrollTop = Math.min(top, Math.max(list.scrollTop, top + 32 - list.clientHeight));
+  requestAnimationFrame(() => {
+    const top = buttons[ply - 1]?.offsetTop ?? 0;
+    list.scrollTop = Math.min(top, Math.max(list.scrollTop, top + 32 - list.clientHeight));
+  });
 }
 
 function drawPuzzleList() {

@@ -54,7 +54,9 @@ export function drawTray(tray) {
   const atFirst = view ? cellsOf(view.start).reduce((sum, cell) => sum + Math.max(cell, 0), 0) : 0;
   const [eaten, needed] = view && !draft ? [atFirst - view.children, Math.max(view.children - view.resign_below + 1, 0)] : [0, 0];
   const ring = `<svg viewBox="0 0 100 100" aria-hidden="true"><circle cx="50" cy="52" r="30"/></svg>`;
+  const label = word("tray", { eaten, needed });
+  if (tray.title === label) return;
   tray.innerHTML = face("child").repeat(eaten) + ring.repeat(needed);
-  tray.title = word("tray", { eaten, needed });
-  tray.setAttribute("aria-label", tray.title);
+  tray.title = label;
+  tray.setAttribute("aria-label", label);
 }
