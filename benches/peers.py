@@ -173,10 +173,11 @@ def jax_samples(width: int, blocks: int, batch: int) -> float:
 
 
 def measured_models() -> Iterator[str]:
-    """The shipped model, and then networks with just the peers' layers. The last is `quick`'s."""
+    """The shipped model, and then networks with just the peers' layers."""
     yield "trained"
     for width, blocks in [(256, 2), (128, 2), (128, 1)]:
         settings = [f"network.width={width}", f"network.blocks={blocks}", "train.iterations=4"]
+        settings += ["network.features=board", "network.value_heads=0", "network.activation=relu"]
         changes = as_flags(*settings, "evaluation.games=0", "evaluation.final_games=0")
         with tempfile.TemporaryDirectory() as folder:
             finish(start(CORES, "train", "quick", "--out", folder, *changes))

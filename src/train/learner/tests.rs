@@ -109,17 +109,15 @@ fn gradients_agree_with_finite_differences() {
         {
             // Along the gradient itself, so that every entry counts.
             let length = gradient.iter().map(|entry| entry * entry).sum::<f32>().sqrt();
-            let slope = |step: f32| {
-                let [up, down] = [step, -step].map(|step| {
-                    let mut moved = weights.clone();
-                    let entries = moved.matrices[index].values.iter_mut().zip(&gradient);
-                    entries.for_each(|(weight, entry)| *weight += step * entry / length);
-                    plain_loss(&moved, &weights, &examples, &config)
-                });
-                (up - down) as f32 / (2.0 * step)
+            let moved = |step: f32| {
+                let mut moved = weights.clone();
+                let entries = moved.matrices[index].values.iter_mut().zip(&gradient);
+                entries.for_each(|(weight, entry)| *weight += step * entry / length);
+                plain_loss(&moved, &weights, &examples, &config)
             };
-            // A long step may cross a ReLU's corner, and a short one drown in rounding.
-            let measured = [2e-3, 3e-4].map(slope);
+            // Beside a ReLU's corner, only a step away from the corner measures the slope.
+            let measured = [[2e-3, -2e-3], [5e-4, 0.0], [0.0, -5e-4]]
+                .map(|[up, down]| (moved(up) - moved(down)) as f32 / (up - down));
             assert!(
                 length > 0.01 && measured.iter().any(|slope| (slope / length - 1.0).abs() < 0.03),
                 "{activation}, {heads:?}, matrix {index}: {measured:?} {length}"
