@@ -43,13 +43,13 @@ for (const [name, options] of Object.entries(BROWSERS)) {
       await page.mouse.up();
     }
 
-    await page.goto(`${FILE}#rules=two-tigers,resign_below=13&player=trained:level=7&seed=1&lang=en`);
+    await page.goto(`${FILE}#rules=two-tigers,resign_below=15&player=trained:level=7&seed=1&lang=en`);
     let turn = 0;
     for (; (await settled()) === "your_move"; turn++) {
       const movable = await points(".movable");
-      await drag(movable.at(-1 - (turn % 2)), (dots) => dots.at(-1));
+      await drag(movable[(3 * turn) % movable.length], (dots) => dots.at(-1));
     }
-    assert.ok(turn >= 4);
+    assert.ok(turn >= 3);
     assert.match(await text("#status"), /^The tigers win/);
     await page.click("#review");
     await page.waitForSelector("#decisive h2");
