@@ -122,9 +122,12 @@ fn a_review_with_tables_marks_exactly_the_moves_that_changed_the_result() {
     for game in desk.json_lines("review games.jsonl --tables tables --by trained:sims=8", "") {
         for judged in game["moves"].as_array().unwrap() {
             let has_changed = judged["solved"][0] != judged["solved"][1];
-            assert_eq!(
-                judged["turning_point"],
-                has_changed || judged["reason"]["kind"] == "repetition"
+            let lets_a_win_go =
+                judged["solved"][0] == judged["side"] && judged["reason"]["kind"] == "repetition";
+            assert!(
+                judged["turning_point"] == has_changed
+                    || judged["turning_point"] == lets_a_win_go && !has_changed,
+                "{judged}"
             );
             marks += usize::from(has_changed);
         }

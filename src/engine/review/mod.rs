@@ -97,8 +97,10 @@ pub fn conclude(whole: &Game, moves: &mut [JudgedMove]) {
         judged.inaccuracy =
             !judged.turning_point && judged.played != judged.best && judged.loss >= INACCURATE_LOSS;
         if judged.turning_point || judged.inaccuracy {
-            judged.reason =
-                judged.reason.or_else(|| Reason::find(&game, judged.played, judged.best));
+            let was_winning = outlook::outlook(judged.value_before) == Some(judged.side);
+            judged.reason = judged
+                .reason
+                .or_else(|| Reason::find(&game, judged.played, judged.best, was_winning));
         }
         game.play_unchecked(judged.played);
     }

@@ -13,7 +13,8 @@ const TIGERS_WIN: f32 = -0.4;
 /// A value that hovers about one of those lines crosses it by less.
 const LEAST_LOSS: f32 = 0.01;
 
-fn outlook(value: f32) -> Option<Side> {
+/// The side that wins, if either does.
+pub fn outlook(value: f32) -> Option<Side> {
     if value > CHILDREN_WIN {
         Some(Side::Children)
     } else {

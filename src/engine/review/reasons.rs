@@ -45,12 +45,13 @@ fn as_name<S: serde::Serializer>(point: &Point, serializer: S) -> Result<S::Ok, 
 
 impl Reason {
     /// What is true after `played` and would not be after `better`, if it is anything simple.
-    pub fn find(game: &Game, played: Move, better: Move) -> Option<Self> {
+    /// A repetition harms only a side that `was_winning`.
+    pub fn find(game: &Game, played: Move, better: Move, was_winning: bool) -> Option<Self> {
         let (position, rules) = (game.position(), game.rules());
         if position.is_setting_up(rules) {
             return None;
         }
-        if game.risks_repetition(played) && !game.risks_repetition(better) {
+        if was_winning && game.risks_repetition(played) && !game.risks_repetition(better) {
             return Some(Self::Repetition);
         }
         let after = [played, better].map(|legal| position.after(legal, rules));

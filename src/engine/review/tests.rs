@@ -6,7 +6,7 @@ fn reason(position: &str, played: &str, better: &str) -> Option<String> {
     let game = game_at(position);
     let [played, better] =
         [played, better].map(|text| game.position().parse_move(text, game.rules()).unwrap());
-    Reason::find(&game, played, better).map(|reason| reason.to_string())
+    Reason::find(&game, played, better, true).map(|reason| reason.to_string())
 }
 
 #[test]
