@@ -1,6 +1,8 @@
 """A small numpy network, trained on laohu's search: python examples/own_network.py
 
 A PyTorch, JAX or ONNX model fits the same way: any function from boards to logits and values does.
+This one learns only the value, and leaves the policy even. The samples have a policy target too,
+but a policy that has learned for a few seconds misleads a short search more than it helps.
 """
 
 from typing import Any
@@ -9,34 +11,31 @@ import numpy as np
 
 import laohu
 
-ITERATIONS, STEPS, BATCH, LEARNING_RATE = 10, 400, 128, 0.3
+ITERATIONS, STEPS, BATCH, LEARNING_RATE = 10, 400, 128, 0.1
 random = np.random.default_rng(1)
 first = random.normal(0, 0.15, (52, 128)).astype(np.float32)
-second = np.zeros((128, 126), np.float32)
+second = np.zeros((128, 1), np.float32)
 
 
 def forward(board: Any, tigers_to_move: Any) -> tuple[Any, Any, Any]:
     inputs = np.hstack([board < 0, np.maximum(board, 0), tigers_to_move, 1 - tigers_to_move])
     hidden = np.maximum(inputs @ first, 0)
-    return inputs, hidden, hidden @ second
+    return inputs, hidden, np.tanh(hidden @ second)
 
 
 def network(board: Any, tigers_to_move: Any) -> tuple[Any, Any]:
-    outputs = forward(board, tigers_to_move)[-1]
-    return outputs[:, :125], np.tanh(outputs[:, 125])
+    return np.zeros((len(board), 125)), forward(board, tigers_to_move)[-1][:, 0]
 
 
 def learn(batch: dict[str, Any], learning_rate: float) -> None:
-    inputs, hidden, outputs = forward(batch["board"], batch["tigers_to_move"])
-    odds = np.exp(outputs[:, :125] - outputs[:, :125].max(axis=1, keepdims=True))
-    policy, value = odds / odds.sum(axis=1, keepdims=True), np.tanh(outputs[:, 125:])
-    gradients = np.hstack([policy - batch["policy"], value - batch["value"]]) / len(inputs)
+    inputs, hidden, value = forward(batch["board"], batch["tigers_to_move"])
+    gradients = (value - batch["value"]) / len(inputs)
     first[:] -= learning_rate * inputs.T @ (gradients @ second.T * (hidden > 0))
     second[:] -= learning_rate * hidden.T @ gradients
 
 
 def report(when: str) -> None:
-    found = laohu.mistakes(laohu.Player(network, sims=8))["mistakes"]
+    found = laohu.mistakes(laohu.Player(network, sims=16))["mistakes"]
     wrong = found["as_tigers"]["mistakes"] + found["as_children"]["mistakes"]
     print(f"{when} training, it errs in {wrong} of 2000 solved positions")
 
