@@ -182,3 +182,22 @@ impl Tables {
         self.0.plies(&game.position())
     }
 }
+
+/// As `laohu export`. It returns the manifest, and any warnings.
+pub fn export(
+    model: &str,
+    out: &Path,
+    rules: Option<&str>,
+    for_web: bool,
+    is_forced: bool,
+) -> Result<Value> {
+    let source = ModelSource::new(model);
+    let rules = match rules {
+        Some(name) => named_rules(name)?,
+        None => source.stored_rules()?.unwrap_or_default(),
+    };
+    let model = crate::Model { rules, ..source.load(&rules)? };
+    let is_shipped = source == ModelSource::Trained;
+    let options = crate::export::Options { examples: 6, for_web, is_shipped, is_forced };
+    Ok(json!(crate::export::export(&model, out, &options)?))
+}

@@ -176,3 +176,14 @@ def test_the_match_example_runs(root):
 def test_each_learner_learns(root, example, figure, has_learned):
     text = output(root, example)
     assert has_learned(*map(int, re.findall(figure, text))), text
+
+
+def test_a_run_is_trained_evaluated_and_exported_as_the_command_does_it(command, tmp_path):
+    run = tmp_path / "run"
+    list(laohu.Trainer("smoke", run))
+    assert laohu.evaluate(f"{run}:sims=4", "random", games=2)["as_tigers"]["games"] == 2
+    manifest = laohu.export(run, tmp_path / "ours", web=True)
+    command("export", run, "--out", tmp_path / "theirs", "--web")
+    for name in manifest["files"]:
+        assert (tmp_path / "ours" / name).read_bytes() == (tmp_path / "theirs" / name).read_bytes()
+    assert "play.html" in manifest["files"]

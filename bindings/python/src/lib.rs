@@ -2,6 +2,7 @@
 
 mod calls;
 mod environments;
+mod exporting;
 mod failure;
 mod game;
 mod network;
@@ -12,6 +13,8 @@ mod training;
 mod _native {
     #[pymodule_export]
     use crate::environments::Environments;
+    #[pymodule_export]
+    use crate::exporting::export;
     #[pymodule_export]
     use crate::game::{Game, Tables};
     #[pymodule_export]

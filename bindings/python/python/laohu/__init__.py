@@ -6,6 +6,7 @@ registers the game with OpenSpiel.
 """
 
 from laohu import envs
+from laohu._exporting import export
 from laohu._game import Game, Tables
 from laohu._network import Network
 from laohu._players import Player, evaluate, mistakes
@@ -20,5 +21,6 @@ __all__ = [
     "Trainer",
     "envs",
     "evaluate",
+    "export",
     "mistakes",
 ]
