@@ -129,6 +129,7 @@ impl Config {
         let LearnerSettings { batch, window, reuse, .. } = self.learner;
         let positions = self.positions_per_iteration();
         let shares = self.starts.special_share();
+        let counts = self.rules.resign_below..=self.rules.children;
         Some(if let Err(error) = self.evaluation.opponent.parse::<Spec>() {
             ("evaluation", "opponent", format!("is no player: {error}"))
         } else if let Some(error) =
@@ -150,6 +151,13 @@ impl Config {
                 "scattered",
                 format!("with {others} adds up to {shares:.2}; keep the sum to 1 or less"),
             )
+        } else if let Some(phase) =
+            self.starts.phases.iter().find(|phase| !counts.contains(&phase.children))
+        {
+            let (fewest, most) = counts.into_inner();
+            let complaint =
+                format!("has {phase}, but these rules have {fewest} to {most} children; remove it");
+            ("starts", "phases", complaint)
         } else if window < batch {
             let complaint = format!(
                 "is {window}, so no training step could run; raise it to learner.batch, {batch}"

@@ -70,6 +70,9 @@ impl Config {
             starts.archive_size = usual.starts.archive_size;
             starts.archive_jitter = usual.starts.archive_jitter;
         }
+        if starts.scattered + starts.near_trap + starts.archived == 0.0 {
+            starts.phases = usual.starts.phases;
+        }
         if targets.shaping == 0.0 {
             targets.shaping_fades_by = usual.targets.shaping_fades_by;
         }

@@ -14,6 +14,7 @@ mod metrics;
 mod one_ply;
 mod opponents;
 mod parent;
+mod phases;
 mod practice;
 mod replay;
 mod run_folder;

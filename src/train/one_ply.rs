@@ -7,9 +7,11 @@
 
 use arrayvec::ArrayVec;
 use rand::RngExt;
+use rand::seq::IteratorRandom;
 use rayon::prelude::*;
 
 use super::Config;
+use super::phases::Phase;
 use super::replay::{Sample, ValueSample};
 use super::starts::Archive;
 use crate::engine::game::{MAX_MOVES, Position, Side, Value};
@@ -23,6 +25,13 @@ const PIECE: usize = 2048;
 const RECENT_PLIES: usize = 16;
 /// Values nearer to 0 than about this are not told apart by their ratio.
 const NEGLIGIBLE: f32 = 0.002;
+/// Below this value the children cannot hope to win.
+const HOPELESS: f32 = 0.02;
+/// A game that is given up has at least so many plies, and then ends with this chance at each.
+const FEWEST_PLIES: usize = 4;
+const GIVING_UP: f32 = 0.25;
+/// The share of careless children's moves that are made without foresight.
+const CARELESSNESS: f32 = 0.3;
 
 #[derive(Default)]
 pub struct OnePlyOutput {
@@ -111,10 +120,26 @@ impl OnePlyGames<'_> {
                 *value = successor.winner(rules).map_or(*value, Value::win_for);
             }
             let best = values.iter().map(|value| value.for_side(mover)).fold(-1.0, f32::max);
+            let value = Value::seen_by(mover, best);
+            let is_hopeless_in = |phases: &[Phase]| {
+                value.0 < HOPELESS && phases.iter().any(|phase| phase.includes(&position))
+            };
+            if is_hopeless_in(&settings.gives_up)
+                && plies.len() >= FEWEST_PLIES
+                && random.random::<f32>() < GIVING_UP
+            {
+                break;
+            }
             let mut chosen = self.choose(mover, &successors, values, &plies, random);
-            let credited =
-                if mover == Side::Children { values[chosen] } else { Value::seen_by(mover, best) }
-                    .0;
+            // Between good players all draws are worth the same, so tigers would never learn to hunt.
+            if mover == Side::Children
+                && is_hopeless_in(&settings.careless)
+                && random.random::<f32>() < CARELESSNESS
+            {
+                let looks_safe = |&place: &usize| successors[place].prey(rules).is_empty();
+                chosen = (0..successors.len()).filter(looks_safe).choose(random).unwrap_or(chosen);
+            }
+            let credited = if self.must_move_on(mover, value) { values[chosen] } else { value }.0;
             let was_random = random.random::<f32>() < selfplay.random_moves;
             if was_random {
                 chosen = random.random_range(0..successors.len());
@@ -125,6 +150,11 @@ impl OnePlyGames<'_> {
             position = successors[chosen];
         }
         plies
+    }
+
+    /// Whether a side with this value shuns recent positions, and is credited with what it played.
+    fn must_move_on(&self, mover: Side, value: Value) -> bool {
+        mover == Side::Children || (self.config.one_ply.tigers_move_on && value.0 < 0.0)
     }
 
     /// A sample that has no value yet. `best` is the best move's Q.
@@ -153,7 +183,7 @@ impl OnePlyGames<'_> {
             let noise = settings.noise * (2.0 * random.random::<f32>() - 1.0);
             let mut appeal = odds(value.for_side(mover)) * (1.0 + noise);
             if appeal > best.1
-                && mover == Side::Children
+                && self.must_move_on(mover, *value)
                 && recent.iter().any(|ply| ply.position == *successor)
             {
                 appeal *= 1.0 - settings.shunning;

@@ -2,9 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::phases::{AnyPhase, Phase};
 use crate::arena::{Openings, Schedule};
 use crate::engine::game::{MAX_CHILDREN, Side};
-use crate::engine::options::{AnyText, Flag, ListOf, MAX_SEED, OneOf, section};
+use crate::engine::options::{AnyText, Flag, ListOf, MAX_SEED, OneOf, OrEmpty, section};
 use crate::engine::search::MAX_SIMULATIONS;
 
 section! {
@@ -83,6 +84,12 @@ section! {
         noise: f32 = 0.05, 0.0..=1.0;
         /// The share of its odds that a move loses if the children would bring back a recent position.
         shunning: f32 = 0.26, 0.0..=1.0;
+        /// Whether tigers who hope to win shun too, and are credited with the move that they played.
+        tigers_move_on: bool = false, Flag;
+        /// In these phases a game is soon cut off if the children cannot hope to win.
+        gives_up: Vec<Phase> = Vec::new(), OrEmpty(ListOf(AnyPhase));
+        /// In these phases such children make some moves without foresight.
+        careless: Vec<Phase> = Vec::new(), OrEmpty(ListOf(AnyPhase));
         /// The share of the positions that teach the policy too, through the replay window.
         policy_share: f32 = 0.0, 0.0..=1.0;
         /// Their policy target is each move's odds to this power.

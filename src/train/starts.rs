@@ -3,11 +3,13 @@
 use std::collections::VecDeque;
 
 use rand::RngExt;
+use rand::seq::IndexedRandom;
 use serde::{Deserialize, Serialize};
 
+use super::phases::{AnyPhase, Phase};
 use crate::engine::game::scatter::{near_trap, scattered, wander};
 use crate::engine::game::{Position, Rules};
-use crate::engine::options::section;
+use crate::engine::options::{ListOf, OrEmpty, section};
 use crate::engine::random::Random;
 
 /// Under odd rules a kind of start may hardly exist, and the real one is then used.
@@ -21,6 +23,9 @@ section! {
         archived: f32 = 0.55, 0.0..=1.0;
         /// The real start, with fewer children.
         handicap: f32 = 0.03, 0.0..=1.0;
+        /// The phases of scattered and near-trap starts, each entry as likely as the next. With
+        /// none, every number of children is.
+        phases: Vec<Phase> = Vec::new(), OrEmpty(ListOf(AnyPhase));
         /// Where scattered, near-trap and archived games are cut off.
         plies: usize = 40, 1..=100_000;
         archive_size: usize = 20_000, 1..=100_000_000;
@@ -37,6 +42,13 @@ impl StartSettings {
     /// A position that is not over, and the plies after which its game is cut off.
     pub fn draw(&self, rules: &Rules, archive: &Archive, random: &mut Random) -> (Position, usize) {
         let (roll, uncut) = (random.random::<f32>(), rules.max_plies as usize);
+        let phase = self.phases.choose(random).copied();
+        let narrowed = phase.map_or(*rules, |Phase { children, .. }| Rules {
+            children,
+            resign_below: children,
+            ..*rules
+        });
+        let is_wanted = |position: &Position| phase.is_none_or(|phase| phase.includes(position));
         let attempt = |_| {
             let (position, plies) = if roll >= self.special_share() {
                 (Position::start(rules), uncut)
@@ -49,13 +61,13 @@ impl StartSettings {
                     uncut,
                 )
             } else if roll < self.handicap + self.near_trap {
-                (near_trap(rules, random)?, self.plies)
+                (near_trap(&narrowed, random).filter(is_wanted)?, self.plies)
             } else if roll < self.special_share() - self.scattered && !archive.0.is_empty() {
                 let position = archive.0[random.random_range(0..archive.0.len())];
                 let plies = random.random_range(0..=self.archive_jitter);
                 (wander(position, plies, rules, random)?, self.plies)
             } else {
-                (scattered(rules, random)?, self.plies)
+                (scattered(&narrowed, random).filter(is_wanted)?, self.plies)
             };
             position.winner(rules).is_none().then_some((position, plies))
         };

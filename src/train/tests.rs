@@ -1,4 +1,4 @@
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 
 use super::checkpoint::Checkpoint;
 use super::replay::{Example, Replay, Sample};
@@ -195,6 +195,7 @@ fn a_checkpoint_holds_all_that_the_next_iteration_needs() {
         "opponents.practice=0.2",
         "search.keeps_tree=true",
         "one_ply.positions=3000",
+        "starts.phases=11 even",
     ] {
         let config = smoke(&[optimiser, "opponents.practice_against=heuristic:depth=2"]);
         let mut resumed = Checkpoint::from_bytes(&trained(&config, 2).to_bytes().unwrap()).unwrap();
@@ -339,6 +340,54 @@ fn one_ply_games_teach_the_value_of_a_near_trap() {
             / positions.len() as f32
     });
     assert!(won > others + 0.1, "{won} {others}");
+}
+
+#[test]
+fn starts_come_from_the_listed_phases() {
+    let shares =
+        ["starts.scattered=0.5", "starts.near_trap=0.5", "starts.archived=0", "starts.handicap=0"];
+    let config = smoke(&[&shares[..], &[r#"starts.phases=[12, "11 Even"]"#]].concat());
+    let (archive, mut random) = (Default::default(), stream(1, Purpose::Analysis, 0));
+    let drawn = (0..200).map(|_| config.starts.draw(&RULES, &archive, &mut random).0);
+    let phases: BTreeSet<_> = drawn.map(|at| (at.child_count(), at.is_odd())).collect();
+    assert_eq!(Vec::from_iter(phases), [(11, false), (12, false), (12, true)]);
+
+    for (phase, advice) in [("16", "these rules have 6 to 15 children"), ("11 evn", "\"11 even\"")]
+    {
+        let refusal =
+            Config::load("smoke", &[&format!("starts.phases={phase}")]).unwrap_err().to_string();
+        assert!(refusal.contains("starts.phases") && refusal.contains(advice), "{refusal}");
+    }
+}
+
+#[test]
+fn one_ply_games_give_up_and_grow_careless_only_where_they_are_told() {
+    let played = |setting| {
+        let config = smoke(&[
+            "one_ply.positions=4000",
+            "starts.phases=9",
+            "starts.scattered=1",
+            "starts.near_trap=0",
+            "starts.archived=0",
+            "starts.handicap=0",
+            setting,
+        ]);
+        let mut state = State::new(&config).unwrap();
+        let samples = state.play_one_ply(&config, &*state.network(), &Stop::default()).unwrap();
+        samples.into_iter().map(|sample| sample.position).collect::<Vec<_>>()
+    };
+    let usual = played("one_ply.gives_up=12");
+    assert!(usual == played("one_ply.careless=12") && usual != played("one_ply.careless=9"));
+    // The tigers move at most one at a time, so where both stand elsewhere a new game has begun.
+    let games = |positions: &[Position]| {
+        positions
+            .windows(2)
+            .filter(|pair| {
+                (pair[0].tigers() & (pair[1].tigers() | pair[1].mirrored().tigers())).is_empty()
+            })
+            .count()
+    };
+    assert!(games(&played("one_ply.gives_up=[6, 7, 8, 9]")) > 2 * games(&usual));
 }
 
 #[test]
