@@ -78,6 +78,8 @@ def test_an_exception_in_a_network_comes_back_as_itself():
 
 
 def test_a_long_call_lets_other_threads_run_and_stops_on_ctrl_c():
+    # A shell starts its background jobs with the signal ignored.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     threading.Timer(0.5, os.kill, (os.getpid(), signal.SIGINT)).start()
     with pytest.raises(KeyboardInterrupt):
         laohu.evaluate("trained:sims=100000", games=1000)
