@@ -173,8 +173,11 @@ def jax_samples(width: int, blocks: int, batch: int) -> float:
 
 
 def measured_models() -> Iterator[str]:
-    """The shipped model, and then networks with just the peers' layers."""
-    yield "trained"
+    """The second release's two-tiger model, and then networks with just the peers' layers."""
+    released = PEERS / "second-release.safetensors"
+    show = ["git", "show", "f651e20:models/two-tigers.safetensors"]
+    released.write_bytes(subprocess.check_output(show, cwd=ROOT))
+    yield str(released)
     for width, blocks in [(256, 2), (128, 2), (128, 1)]:
         settings = [f"network.width={width}", f"network.blocks={blocks}", "train.iterations=4"]
         settings += ["network.features=board", "network.value_heads=0", "network.activation=relu"]

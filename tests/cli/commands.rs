@@ -147,7 +147,8 @@ fn tables_are_solved_probed_and_used_in_analysis() {
 
 #[test]
 fn bench_reports_every_figure() {
-    let figures = Desk::new().json("bench --seconds 0 --set selfplay.games=32");
+    let figures =
+        Desk::new().json("bench --rules three-tigers --seconds 0 --set selfplay.games=32");
     let rates = ["perft_nodes", "network_positions", "selfplay_simulations", "training_samples"];
     assert!(rates.iter().all(|rate| figures[format!("{rate}_per_second")].as_f64().unwrap() > 0.0));
     let [width, blocks] = ["width", "blocks"].map(|key| figures["network"][key].as_u64().unwrap());

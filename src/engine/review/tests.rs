@@ -55,10 +55,12 @@ fn a_judge_without_values_is_refused() {
 }
 
 #[test]
-fn a_long_win_that_is_thrown_away_is_a_turning_point_though_little_value_goes() {
+fn a_long_win_that_is_thrown_away_is_a_turning_point_however_little_value_goes() {
     let mut game = game_at(".111./.11../11T.T/1..11/..11. c");
     game.try_play("d2c2").unwrap();
     let judged =
         review(&game, &Agent::new("trained", game.rules()).unwrap(), 1, &Stop::default()).unwrap();
-    assert!(judged[0].turning_point && judged[0].loss < INACCURATE_LOSS, "{judged:?}");
+    assert!(judged[0].turning_point, "{judged:?}");
+    // A judge with a steeper discount has far smaller values for such a win.
+    assert!(outlook::has_turned(0.1, 0.02, 0.08) && !outlook::has_turned(0.6, 0.3, 0.3));
 }
