@@ -74,6 +74,14 @@ impl Globals {
         Config::read(&self.applied(config, "train.seed")?)
     }
 
+    /// Like [`Self::training`], but the run starts from the one in `parent`, whatever else is said.
+    pub fn training_on(&self, config: Table, parent: &Path) -> Result<Config> {
+        let mut config = self.applied(config, "train.seed")?;
+        let parent = RawValue::Scalar(parent.display().to_string());
+        config.set_in("train", "start_from", parent, "the stage before".into())?;
+        Config::read(&config)
+    }
+
     pub fn study(&self, config: Table) -> Result<Study> {
         Study::read(&self.applied(config, "study.seeds")?, self.rules.is_some())
     }

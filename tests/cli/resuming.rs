@@ -132,6 +132,29 @@ fn a_run_has_the_shape_of_its_parent_and_resumes_without_it() {
 }
 
 #[test]
+fn stages_give_what_their_runs_give_one_by_one() {
+    let desk = Desk::new();
+    let train = "train smoke smoke --out both --rules three-tigers";
+    let stopped = desk.json(&format!("{train} --set train.minutes=1e-6"));
+    assert_eq!(stopped["finished"], false);
+    assert!(!desk.path("both/stage-2").exists());
+    assert_eq!(desk.json(train)["finished"], true);
+
+    desk.ok("train smoke --out apart --rules three-tigers --set train.start_from=both/stage-1");
+    let model = |run: &str| std::fs::read(desk.path(&format!("{run}/latest.safetensors"))).unwrap();
+    assert!(model("both/stage-2") == model("apart"));
+    assert!(model("both/stage-2") != model("both/stage-1"));
+}
+
+#[test]
+fn a_fault_in_a_later_stage_is_refused_before_the_first_begins() {
+    let desk = Desk::new();
+    desk.write("later.toml", "[learner]\nbatch = 0");
+    desk.fails(2, "train smoke later.toml --out both", "learner.batch");
+    assert!(!desk.path("both").exists());
+}
+
+#[test]
 fn finetuning_keeps_its_parents_rules_unless_others_are_named() {
     let desk = Desk::new();
     desk.ok("train smoke --out parent --rules two-tigers-home,must_capture=true");
