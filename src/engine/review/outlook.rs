@@ -5,9 +5,9 @@
 
 use crate::engine::game::Side;
 
-/// With the shipped two-tiger model, nine in ten of the children's hardest wins are above this, and
-/// most draws below it.
-const CHILDREN_WIN: f32 = 0.055;
+/// Just above the shipped two-tiger model's values for most draws. Its longest wins are little
+/// higher, and would hover about a higher line.
+const CHILDREN_WIN: f32 = 0.03;
 /// The tigers' wins are short, and so far from 0.
 const TIGERS_WIN: f32 = -0.4;
 /// A value that hovers about one of those lines crosses it by less.

@@ -8,12 +8,12 @@ use crate::solve::{SolvedResult, known_result};
 /// For each level. The first six are what `laohu balance fair` finds. The last two never slip, and
 /// get the most children with which best play is a draw.
 const FAIR_GAMES: [&str; 8] = [
-    "two-tigers,children=17",
+    "two-tigers,children=16",
     "two-tigers,resign_below=9",
-    "two-tigers-home,resign_below=13",
+    "two-tigers,resign_below=12",
     "two-tigers,resign_below=14",
-    "two-tigers,resign_below=15",
-    "two-tigers,children=13,retreat=never",
+    "two-tigers,resign_below=14,retreat=never",
+    "two-tigers,resign_below=15,retreat=never",
     "two-tigers,children=11",
     "two-tigers,children=11",
 ];
