@@ -8,6 +8,7 @@ use bytemuck::{Zeroable, cast_slice_mut, zeroed_vec};
 
 use super::packing::{Dense, Layers};
 use super::panels::{Bytes, CHUNK, Floats, PANEL, Quads, Sums, Words};
+use super::scales::FINE_STEPS;
 use crate::engine::game::{Position, Value};
 use crate::engine::net::features::Changes;
 use crate::engine::net::{OUTPUTS, WIN_LOGITS};
@@ -39,9 +40,12 @@ pub struct Scratch {
 struct Inputs {
     panels: usize,
     bytes: Vec<Bytes>,
+    /// For a layer whose weights have a second byte: the inputs' own, in 256ths of a step.
+    remainders: Vec<Bytes>,
     /// For each position, what a byte of 0 stands for, and what each step above that adds.
     ranges: Vec<(f32, f32)>,
-    sums: [Sums; CHUNK],
+    /// Of bytes by weights, and of each by the other's remainders.
+    sums: [[Sums; CHUNK]; 3],
 }
 
 impl Scratch {
@@ -50,6 +54,7 @@ impl Scratch {
         let inputs = Inputs {
             panels,
             bytes: zeroed_vec(size),
+            remainders: zeroed_vec(size),
             ranges: Vec::new(),
             sums: Zeroable::zeroed(),
         };
@@ -141,9 +146,10 @@ impl<F: Fn(&[Bytes], usize, &[Quads], &mut [Sums; CHUNK]) + Copy> Multiply for F
 impl Inputs {
     /// Scales each position's activations so that the largest is 255, and the least or zero is 0.
     #[inline(always)]
-    fn quantise(&mut self, activations: &[Floats], panels: usize, is_signed: bool) {
+    fn quantise(&mut self, activations: &[Floats], layer: &Dense) {
         // Adding this leaves the nearest integer in the low bits.
         const ROUNDER: f32 = 8_388_608.0;
+        let (panels, is_signed) = (layer.input_panels(), layer.weight_sums.is_some());
         let rows = activations.chunks_exact(panels);
         self.panels = panels;
         self.ranges.clear();
@@ -157,12 +163,20 @@ impl Inputs {
             let least = if is_signed { f32::from_bits(least()) } else { 0.0 };
             self.ranges.push((least, (f32::from_bits(most as u32) - least) / 255.0));
         }
-        for ((row, bytes), (least, step)) in
-            rows.zip(self.bytes.chunks_exact_mut(panels)).zip(&self.ranges)
-        {
+        let written =
+            self.bytes.chunks_exact_mut(panels).zip(self.remainders.chunks_exact_mut(panels));
+        for ((row, (bytes, remainders)), (least, step)) in rows.zip(written).zip(&self.ranges) {
             let factor = step.recip();
-            for (floats, bytes) in row.iter().zip(bytes) {
-                *bytes = Bytes(floats.0.map(|x| ((x - least) * factor + ROUNDER).to_bits() as u8));
+            for ((floats, bytes), remainders) in row.iter().zip(bytes).zip(remainders) {
+                let rounded =
+                    |factor: f32| floats.0.map(|x| ((x - least) * factor + ROUNDER).to_bits());
+                if layer.remainders.is_some() {
+                    let both = rounded(256.0 * factor);
+                    *bytes = Bytes(both.map(|bits| (bits >> 8) as u8));
+                    *remainders = Bytes(both.map(|bits| bits as u8));
+                } else {
+                    *bytes = Bytes(rounded(factor).map(|bits| bits as u8));
+                }
             }
         }
     }
@@ -176,16 +190,32 @@ impl Inputs {
         multiply: impl Multiply,
         outputs: &mut [Floats],
     ) {
-        self.quantise(inputs, layer.input_panels(), layer.weight_sums.is_some());
-        let (count, bytes) = (self.ranges.len(), &self.bytes[..CHUNK * self.panels]);
+        self.quantise(inputs, layer);
+        let count = self.ranges.len();
         let outputs = &mut outputs[..count * layer.scales.len()];
-        for (panel, weights) in layer.weights.chunks_exact(self.panels * PANEL / 4).enumerate() {
-            multiply(bytes, count, weights, &mut self.sums);
+        let quads = self.panels * PANEL / 4;
+        for panel in 0..layer.scales.len() {
+            let finer = layer.remainders.iter().flat_map(|remainders| {
+                [(&self.bytes, remainders), (&self.remainders, &layer.weights)]
+            });
+            let products = std::iter::once((&self.bytes, &layer.weights)).chain(finer);
+            for ((bytes, weights), sums) in products.zip(&mut self.sums) {
+                let weights = &weights[panel * quads..][..quads];
+                multiply(&bytes[..CHUNK * self.panels], count, weights, sums);
+            }
             let (scales, biases) = (layer.scales[panel].0, layer.biases[panel].0);
             let rows = outputs.chunks_exact_mut(layer.scales.len());
-            for ((row, sums), (least, step)) in rows.zip(&self.sums).zip(&self.ranges) {
+            for (place, (row, (least, step))) in rows.zip(&self.ranges).enumerate() {
+                let [sums, of_weights, of_inputs] = self.sums.each_ref().map(|all| &all[place]);
                 let mut new: [f32; PANEL] =
                     from_fn(|unit| sums.0[unit] as f32 * step * scales[unit] + biases[unit]);
+                if layer.remainders.is_some() {
+                    let rest = |unit: usize| {
+                        of_weights.0[unit] as f32 * (1.0 / FINE_STEPS as f32)
+                            + of_inputs.0[unit] as f32 / 256.0
+                    };
+                    new = from_fn(|unit| new[unit] + rest(unit) * step * scales[unit]);
+                }
                 if let Some(weight_sums) = &layer.weight_sums {
                     new = from_fn(|unit| new[unit] + least * weight_sums[panel].0[unit]);
                 }

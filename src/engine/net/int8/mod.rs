@@ -2,8 +2,9 @@
 //!
 //! The input layer adds up the 16-bit rows of the few active features. Every later layer takes
 //! its inputs as unsigned bytes, which are shifted and scaled for each position alone. Weights are
-//! signed bytes, scaled for each output. Sums are exact and no multiply is fused with an add, so a
-//! result depends neither on the rest of its batch nor on the processor.
+//! signed bytes, scaled for each output, with a second byte where one is too coarse. Sums are exact
+//! and no multiply is fused with an add, so a result depends neither on the rest of its batch nor
+//! on the processor.
 
 #[cfg_attr(target_arch = "x86_64", path = "x86/mod.rs")]
 #[cfg_attr(not(target_arch = "x86_64"), path = "no_extension.rs")]

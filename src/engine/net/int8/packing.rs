@@ -5,7 +5,7 @@ use std::array::from_fn;
 use bytemuck::pod_collect_to_vec;
 
 use super::panels::{Floats, PANEL, Quads, Words};
-use super::scales::{Scales, entry, nearest};
+use super::scales::{FINE_STEPS, Scales, entry, has_fine_steps, nearest};
 use super::value_heads::ValueHeads;
 use crate::engine::net::{Activation, Features, Heads, Layer, Matrix, Weights};
 
@@ -43,6 +43,8 @@ pub struct Dense {
     pub activation: Option<Activation>,
     /// For each panel of outputs, for each quad of inputs.
     pub weights: Vec<Quads>,
+    /// What rounding left of each of those, in [`FINE_STEPS`] to a step.
+    pub remainders: Option<Vec<Quads>>,
     pub scales: Vec<Floats>,
     pub biases: Vec<Floats>,
     /// Where inputs can be negative: each output's sum if every input were 1.
@@ -55,7 +57,7 @@ impl Layers {
         let widest = layers.iter().map(|layer| layer.shape.outputs).max().unwrap_or_default();
         let dense = layers.windows(2).zip(&scales.dense).map(|(pair, scales)| {
             let is_signed = pair[0].shape.activation.is_none_or(Activation::can_be_negative);
-            Dense::pack(&pair[1], scales, is_signed, order)
+            Dense::pack(&pair[1], scales, is_signed, has_fine_steps(&weights.shape), order)
         });
         Self {
             panels: widest.div_ceil(PANEL),
@@ -99,32 +101,46 @@ impl Dense {
         &Layer { ref shape, weight, bias }: &Layer<'_>,
         scales: &[f32],
         is_signed: bool,
+        is_fine: bool,
         order: Order,
     ) -> Self {
         let [inputs, outputs] = [weight.rows, weight.columns].map(|n| n.next_multiple_of(PANEL));
         let biases: Vec<f32> = (0..outputs).map(|column| entry(bias, 0, column)).collect();
-        let rounded =
-            |row, column: usize| nearest(entry(weight, row, column) / scales[column]) as i8;
-        let quad = |row: usize, column: usize| {
-            let weight = |place: usize| match order {
-                Order::ByOutput => rounded(row + place % 4, column + place / 4),
-                Order::ByInput => rounded(row + place / PANEL, column + place % PANEL),
-            };
-            Quads(from_fn(|four| from_fn(|one| weight(4 * four + one))))
-        };
-        let panel = |column| (0..inputs).step_by(4).map(move |row| quad(row, column));
+        let parts = if is_fine { FINE_STEPS } else { 1 };
+        let part_scale = |column: usize| scales[column] / parts as f32;
+        let in_parts = |row, column| nearest(entry(weight, row, column) / part_scale(column));
+        let rounded = |row, column| nearest(in_parts(row, column) as f32 / parts as f32);
+        let remainder = |row, column| in_parts(row, column) - parts * rounded(row, column);
         let weight_sum = |column: usize| {
-            (0..inputs).map(|row| i32::from(rounded(row, column))).sum::<i32>() as f32
-                * scales[column]
+            (0..inputs).map(|row| in_parts(row, column)).sum::<i32>() as f32 * part_scale(column)
         };
         let weight_sums = || pod_collect_to_vec(&Vec::from_iter((0..outputs).map(weight_sum)));
         Self {
             is_residual: shape.is_residual,
             activation: shape.activation,
             weight_sums: is_signed.then(weight_sums),
-            weights: (0..outputs).step_by(PANEL).flat_map(panel).collect(),
+            weights: quads(inputs, outputs, order, &rounded),
+            remainders: is_fine.then(|| quads(inputs, outputs, order, &remainder)),
             scales: pod_collect_to_vec(scales),
             biases: pod_collect_to_vec(&biases),
         }
     }
+}
+
+/// For each panel of outputs, for each quad of inputs. `entry` takes a row and a column.
+fn quads(
+    inputs: usize,
+    outputs: usize,
+    order: Order,
+    entry: &impl Fn(usize, usize) -> i32,
+) -> Vec<Quads> {
+    let quad = |row: usize, column: usize| {
+        let weight = |place: usize| match order {
+            Order::ByOutput => entry(row + place % 4, column + place / 4),
+            Order::ByInput => entry(row + place / PANEL, column + place % PANEL),
+        };
+        Quads(from_fn(|four| from_fn(|one| weight(4 * four + one) as i8)))
+    };
+    let panel = |column| (0..inputs).step_by(4).map(move |row| quad(row, column));
+    (0..outputs).step_by(PANEL).flat_map(panel).collect()
 }

@@ -4,7 +4,7 @@
 use std::sync::Arc;
 
 use super::panels::PANEL;
-use super::scales::{Scales, nearest};
+use super::scales::{FINE_STEPS, Scales, has_fine_steps, nearest};
 use super::{Instructions, Int8Network};
 use crate::engine::game::Rules;
 use crate::engine::net::{Heads, Matrix, Model, Network, Shape, Weights};
@@ -25,10 +25,14 @@ enum Storage {
 }
 
 impl Storage {
-    fn of(index: usize, columns: usize, scales: &Scales) -> Self {
+    fn of(index: usize, columns: usize, shape: &Shape, scales: &Scales) -> Self {
         let (layer, is_bias) = (index / 2, index % 2 == 1);
         match layer.checked_sub(1).map(|dense| scales.dense.get(dense)) {
             None => Self::Integers { bytes: 2, scales: vec![scales.input; columns] },
+            Some(Some(scales)) if !is_bias && has_fine_steps(shape) => {
+                let fine = scales[..columns].iter().map(|scale| scale / FINE_STEPS as f32);
+                Self::Integers { bytes: 2, scales: fine.collect() }
+            }
             Some(Some(scales)) if !is_bias => {
                 Self::Integers { bytes: 1, scales: scales[..columns].to_vec() }
             }
@@ -50,7 +54,7 @@ impl RoundedModel {
                 .flat_map(|scale| scale.to_le_bytes()),
         );
         for (index, Matrix { columns, values, .. }) in weights.matrices.iter().enumerate() {
-            match Storage::of(index, *columns, &scales) {
+            match Storage::of(index, *columns, &weights.shape, &scales) {
                 Storage::Floats => all.extend(values.iter().flat_map(|value| value.to_le_bytes())),
                 // All low bytes and then all high ones, since those are much alike and compress well.
                 Storage::Integers { bytes, scales } => {
@@ -82,7 +86,7 @@ impl RoundedModel {
         let mut matrices = Vec::new();
         for (index, (_, rows, columns)) in shape.matrices().enumerate() {
             let count = rows * columns;
-            let values = match Storage::of(index, columns, &scales) {
+            let values = match Storage::of(index, columns, &shape, &scales) {
                 Storage::Floats => floats(&mut rest, count)?,
                 Storage::Integers { bytes, scales } => {
                     let (low, high) = rest.split_off(..bytes * count)?.split_at(count);

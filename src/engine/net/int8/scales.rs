@@ -2,7 +2,17 @@
 
 use super::panels::PANEL;
 use crate::engine::net::features::MOST_ACTIVE;
-use crate::engine::net::{Layer, Matrix, Weights};
+use crate::engine::net::{Layer, Matrix, Shape, Weights};
+
+/// A weight's second byte divides a step into so many. Two such remainders then add up to no more
+/// than two weights may.
+pub const FINE_STEPS: i32 = 126;
+
+/// Whether the later layers' weights and inputs have a second byte. Policy layers learn large
+/// weights that nearly cancel, so that one byte would move a probability by up to a quarter.
+pub const fn has_fine_steps(shape: &Shape) -> bool {
+    shape.policy_layers > 0
+}
 
 pub struct Scales {
     pub input: f32,
