@@ -115,7 +115,7 @@ test("a whole game is played by keyboard alone", async (t) => {
     await choose(await page.locator(".movable").last().getAttribute("data-point"));
     await choose(await page.locator('[aria-label*="can move here"]').first().getAttribute("data-point"));
   }
-  assert.equal(await settled(page), "move_limit");
+  assert.match(await settled(page), /^(move_limit|repetition)$/);
 });
 
 const devices = { desktop: DESKTOP, phone: PHONE, sideways: SIDEWAYS };

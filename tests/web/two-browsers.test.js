@@ -47,7 +47,9 @@ for (const [name, options] of Object.entries(BROWSERS)) {
     let turn = 0;
     for (; (await settled()) === "your_move"; turn++) {
       const movable = await points(".movable");
-      await drag(movable[(3 * turn) % movable.length], (dots) => dots.at(-1));
+      // A blocked child can be lifted too, so each is tried in turn.
+      await drag(movable[turn % movable.length], (dots) => dots.at(-1));
+      assert.ok(turn < 100, "the game does not end");
     }
     assert.ok(turn >= 3);
     assert.match(await text("#status"), /^The tigers win/);
