@@ -102,7 +102,7 @@ test("a position that is set up waits for its maker, and a refused one says why"
 });
 
 test("a whole game is played by keyboard alone", async (t) => {
-  const page = await game(t, "#rules=two-tigers-fixed,max_plies=12&seed=1");
+  const page = await game(t, "#rules=two-tigers-fixed,max_plies=12&seed=2");
   const focused = () => page.evaluate(() => document.activeElement.dataset.point);
   async function choose(name) {
     for (let at = await focused(); at !== name; at = await focused()) {
@@ -115,7 +115,7 @@ test("a whole game is played by keyboard alone", async (t) => {
     await choose(await page.locator(".movable").last().getAttribute("data-point"));
     await choose(await page.locator('[aria-label*="can move here"]').first().getAttribute("data-point"));
   }
-  assert.match(await settled(page), /^(move_limit|repetition)$/);
+  assert.equal(await settled(page), "move_limit");
 });
 
 const devices = { desktop: DESKTOP, phone: PHONE, sideways: SIDEWAYS };
