@@ -1,7 +1,7 @@
 """Measures laohu beside its peers, in one run on the same core, and prints ratios.
 
 cargo build --release
-python3 benches/peers.py [speed] [learner] [environments] [threads] [quick] [scaling]
+python3 benches/peers.py [speed] [environments] [threads] [scaling]
 
 It installs the peers from PyPI into target/peers. It needs Linux, and a machine doing nothing else.
 """
@@ -24,8 +24,10 @@ ROOT = Path(__file__).resolve().parents[1]
 LAOHU = os.environ.get("LAOHU", str(ROOT / "target/release/laohu"))
 PEERS = ROOT / "target/peers"
 CORES = sorted(os.sched_getaffinity(0))[:2]
-FEATURES, ACTIONS, OUTPUTS = 147, 125, 128
+FEATURES, ACTIONS, OUTPUTS = 1423, 125, 128
 ROUNDS, BATCH = 3, 1024
+Shape = list[tuple[int, bool]]
+"""Each hidden layer's width, and whether it adds the input of the layer before."""
 
 
 def install(*packages: str) -> None:
@@ -64,10 +66,10 @@ def per_second(work: Callable[[], object], amount: int) -> float:
     return done / (time.perf_counter() - began)
 
 
-def random_layers(width: int, blocks: int) -> list[tuple[Any, Any]]:
+def random_layers(shape: Shape) -> list[tuple[Any, Any]]:
     import numpy as np
 
-    sizes = [FEATURES, *[width] * (2 * blocks + 1), OUTPUTS]
+    sizes = [FEATURES, *(width for width, _ in shape), OUTPUTS]
     normal = np.random.default_rng(1).standard_normal
     return [
         (normal((rows, columns), np.float32) / rows**0.5, normal(columns, np.float32))
@@ -75,20 +77,20 @@ def random_layers(width: int, blocks: int) -> list[tuple[Any, Any]]:
     ]
 
 
-def onnxruntime_passes(width: int, blocks: int, batch: int) -> float:
+def onnxruntime_passes(shape: Shape, batch: int) -> float:
     """The layers alone: onnxruntime is given its features for free."""
     import numpy as np
     import onnxruntime
     from onnx import TensorProto, helper, numpy_helper
 
-    layers = random_layers(width, blocks)
+    layers = random_layers(shape)
     nodes, constants = [], []
     for index, (weight, bias) in enumerate(layers):
         constants += [numpy_helper.from_array(weight, f"w{index}")]
         constants += [numpy_helper.from_array(bias, f"b{index}")]
         total = f"y{index}"
         nodes.append(helper.make_node("Gemm", [f"x{index}", f"w{index}", f"b{index}"], [total]))
-        if index > 0 and index % 2 == 0:
+        if index < len(shape) and shape[index][1]:
             nodes.append(helper.make_node("Add", [total, f"x{index - 1}"], [f"z{index}"]))
             total = f"z{index}"
         if index < len(layers) - 1:
@@ -104,20 +106,20 @@ def onnxruntime_passes(width: int, blocks: int, batch: int) -> float:
     return per_second(lambda: session.run(None, inputs), batch)
 
 
-def jax_network(layers: Any, features: Any) -> tuple[Any, Any]:
+def jax_network(shape: Shape, layers: Any, features: Any) -> tuple[Any, Any]:
     import jax
 
     def apply(index: int, inputs: Any) -> Any:
         return inputs @ layers[index][0] + layers[index][1]
 
-    trunk = jax.nn.relu(apply(0, features))
-    for first in range(1, len(layers) - 1, 2):
-        trunk = jax.nn.relu(trunk + apply(first + 1, jax.nn.relu(apply(first, trunk))))
-    outputs = apply(-1, trunk)
+    earlier = latest = features
+    for index, (_, is_residual) in enumerate(shape):
+        earlier, latest = latest, jax.nn.relu(apply(index, latest) + (earlier if is_residual else 0))
+    outputs = apply(-1, latest)
     return outputs[:, :ACTIONS], jax.numpy.tanh(outputs[:, ACTIONS])
 
 
-def mctx_simulations(width: int, blocks: int, batch: int, simulations: int) -> float:
+def mctx_simulations(shape: Shape, batch: int, simulations: int) -> float:
     """mctx is spared the rules: a move only changes one feature."""
     import jax
     import mctx
@@ -125,7 +127,7 @@ def mctx_simulations(width: int, blocks: int, batch: int, simulations: int) -> f
 
     def step(layers: Any, _key: Any, action: Any, features: Any) -> tuple[Any, Any]:
         features = features + jax.nn.one_hot(action, FEATURES)
-        logits, value = jax_network(layers, features)
+        logits, value = jax_network(shape, layers, features)
         zeros = jnp.zeros(batch)
         output = mctx.RecurrentFnOutput(
             reward=zeros, discount=zeros - 0.99, prior_logits=logits, value=value
@@ -133,7 +135,7 @@ def mctx_simulations(width: int, blocks: int, batch: int, simulations: int) -> f
         return output, features
 
     def search(layers: Any, key: Any, features: Any) -> Any:
-        logits, value = jax_network(layers, features)
+        logits, value = jax_network(shape, layers, features)
         root = mctx.RootFnOutput(prior_logits=logits, value=value, embedding=features)
         found = mctx.gumbel_muzero_policy(
             layers, key, root, step, simulations, max_num_considered_actions=8
@@ -141,70 +143,27 @@ def mctx_simulations(width: int, blocks: int, batch: int, simulations: int) -> f
         return found.action_weights
 
     compiled = jax.jit(search)
-    layers = jax.device_put(random_layers(width, blocks))
+    layers = jax.device_put(random_layers(shape))
     given = (layers, jax.random.key(1), jnp.zeros((batch, FEATURES)))
     return per_second(lambda: compiled(*given).block_until_ready(), batch * simulations)
 
 
-def jax_samples(width: int, blocks: int, batch: int) -> float:
-    """JAX is given its batch for free, and takes AdamW's step, which is cheaper than Muon's."""
-    import jax
-    import optax
-    from jax import numpy as jnp
-
-    def loss(layers: Any, features: Any, policy: Any, value: Any) -> Any:
-        logits, estimate = jax_network(layers, features)
-        return (optax.softmax_cross_entropy(logits, policy) + 4 * (estimate - value) ** 2).mean()
-
-    def step(layers: Any, moments: Any, *examples: Any) -> Any:
-        updates, moments = optimiser.update(jax.grad(loss)(layers, *examples), moments, layers)
-        return optax.apply_updates(layers, updates), moments
-
-    optimiser, compiled = optax.adamw(1e-3), jax.jit(step, donate_argnums=(0, 1))
-    layers = jax.device_put(random_layers(width, blocks))
-    state = [layers, optimiser.init(layers)]
-    features = jax.random.bernoulli(jax.random.key(1), 0.2, (batch, FEATURES)).astype(jnp.float32)
-    examples = (features, jnp.full((batch, ACTIONS), 1 / ACTIONS), jnp.zeros(batch))
-
-    def work() -> None:
-        state[:] = jax.block_until_ready(compiled(*state, *examples))
-
-    return per_second(work, batch)
-
-
 def measured_models() -> Iterator[str]:
-    """The second release's two-tiger model, and then networks with just the peers' layers."""
-    released = PEERS / "second-release.safetensors"
-    show = ["git", "show", "f651e20:models/two-tigers.safetensors"]
-    released.write_bytes(subprocess.check_output(show, cwd=ROOT))
-    yield str(released)
-    for width, blocks in [(256, 2), (128, 2), (128, 1)]:
-        settings = [f"network.width={width}", f"network.blocks={blocks}", "train.iterations=4"]
-        settings += ["network.features=board", "network.value_heads=0", "network.activation=relu"]
-        changes = as_flags(*settings, "evaluation.games=0", "evaluation.final_games=0")
-        with tempfile.TemporaryDirectory() as folder:
-            finish(start(CORES, "train", "quick", "--out", folder, *changes))
-            yield folder
+    """The shipped two-tiger model, and then the recipe's network."""
+    yield "trained"
+    changes = as_flags("train.iterations=8", "evaluation.games=0", "evaluation.final_games=0")
+    with tempfile.TemporaryDirectory() as folder:
+        finish(start(CORES, "train", "--out", folder, *changes))
+        yield folder
 
 
-def bench(model: str, *flags: str) -> tuple[dict[str, Any], tuple[int, int]]:
-    """Our figures on one core, with the network's width and blocks."""
-    ours = finish(start(CORES[:1], "bench", "--model", model, "--seconds", "1", *flags))
-    return ours, (ours["network"]["width"], ours["network"]["blocks"])
-
-
-def learner() -> None:
-    """The learner on one core, against JAX with a network of the same shape."""
-    for model in measured_models():
-        rounds = []
-        for _ in range(ROUNDS):
-            ours, shape = bench(model, "--set", f"learner.batch={BATCH}")
-            rounds.append((ours["training_samples_per_second"], jax_samples(*shape, BATCH)))
-        samples, theirs = map(statistics.median, zip(*rounds, strict=True))
-        print(
-            f"width and blocks {shape}, batch {BATCH}: {samples:,.0f} samples a second,"
-            f" {samples / theirs:.2f} x JAX's {theirs:,.0f}"
-        )
+def bench(model: str) -> tuple[dict[str, Any], Shape]:
+    """Our figures on one core, with the network's shape."""
+    ours = finish(start(CORES[:1], "bench", "--model", model, "--seconds", "1"))
+    network = ours["network"]
+    later = network["trunk_layers"] + network["policy_layers"]
+    shape = [(layer["width"], layer["is_residual"]) for layer in later]
+    return ours, [(network["width"], False), *shape]
 
 
 def environments() -> None:
@@ -242,12 +201,12 @@ def speed() -> None:
         for _ in range(ROUNDS):
             ours, shape = bench(model)
             batch = ours["batch"]
-            passes = max(onnxruntime_passes(*shape, size) for size in (batch, 256))
-            searched = mctx_simulations(*shape, batch, ours["simulations_per_move"])
+            passes = max(onnxruntime_passes(shape, size) for size in (batch, 256))
+            searched = mctx_simulations(shape, batch, ours["simulations_per_move"])
             rounds.append((ours["selfplay_simulations_per_second"], passes, searched))
         simulations, passes, searched = map(statistics.median, zip(*rounds, strict=True))
         print(
-            f"width and blocks {shape}, batch {batch}: {simulations:,.0f} simulations a second"
+            f"layers of {[width for width, _ in shape]}, batch {batch}: {simulations:,.0f} simulations a second"
             f" ({ours['selfplay_share_without_network']:.1%} without the network)\n"
             f"  {simulations / passes:.2f} x onnxruntime's {passes:,.0f} forward passes\n"
             f"  {simulations / searched:.1f} x mctx's {searched:,.0f} simulations"
@@ -258,7 +217,7 @@ def threads() -> None:
     """Whole training runs: one on two threads, against two on one thread each."""
 
     def runs_per_second(groups: list[list[int]]) -> float:
-        short = ["--set", "train.iterations=6", "--set", "evaluation.final_games=0"]
+        short = ["--set", "train.iterations=16", "--set", "evaluation.final_games=0"]
         with tempfile.TemporaryDirectory() as folder:
             began = time.perf_counter()
             running = [
@@ -274,27 +233,11 @@ def threads() -> None:
     print(f"two threads do {statistics.median(ratios):.0%} of what two one-thread processes do")
 
 
-def quick() -> None:
-    """`train quick` on two cores, against 75 million of onnxruntime's forward passes on one."""
-    for seed in "123":
-        allowed = 75e6 / onnxruntime_passes(128, 2, 256)
-        with tempfile.TemporaryDirectory() as folder:
-            began = time.perf_counter()
-            run = finish(start(CORES, "train", "quick", "--out", folder, "--seed", seed))
-            seconds = time.perf_counter() - began
-        tigers, children = run["evaluation"]["as_tigers"], run["evaluation"]["as_children"]
-        print(
-            f"quick, seed {seed}: {seconds:.0f} s, {seconds / allowed:.2f} x onnxruntime's"
-            f" {allowed:.0f} s; {run['megabytes']:.0f} MB; as children {children['wins']} wins;"
-            f" as tigers {tigers['losses']} losses in {tigers['mean_plies']:.0f} plies"
-        )
-
-
 def scaling() -> None:
     """What ten times each size costs, and ten times the iterations."""
 
     def train(*settings: str) -> dict[str, Any]:
-        changes = as_flags(*settings)
+        changes = as_flags("train.keep_models=0", *settings)
         with tempfile.TemporaryDirectory() as folder:
             run = finish(start(CORES, "train", "smoke", "--out", folder, *changes))
             lines = Path(folder, "metrics.jsonl").read_text().splitlines()
@@ -304,10 +247,10 @@ def scaling() -> None:
     def span(run: dict[str, Any]) -> float:
         return float(run["saved"][-1] - run["saved"][0])
 
-    base = ["selfplay.games=512", "train.iterations=10", "learner.window=20000"]
+    base = ["selfplay.positions=8192", "train.iterations=10", "learner.window=20000"]
     base += ["evaluation.games=0", "evaluation.final_games=0"]
     usual = train(*base)
-    for change in ["search.simulations=80", "selfplay.games=5120", "learner.window=200000"]:
+    for change in ["search.simulations=80", "selfplay.positions=81920", "learner.window=200000"]:
         larger = train(*base, change)
         print(
             f"{change}: {span(larger) / span(usual):.1f} x the time,"
@@ -325,7 +268,7 @@ def scaling() -> None:
 
 def main() -> None:
     parts = {
-        part.__name__: part for part in (speed, learner, environments, threads, quick, scaling)
+        part.__name__: part for part in (speed, environments, threads, scaling)
     }
     if not set(sys.argv[1:]) <= set(parts) or len(CORES) < 2:
         sys.exit(f"this needs two cores, and takes any of: {', '.join(parts)}")
@@ -333,7 +276,7 @@ def main() -> None:
         python = PEERS / "bin/python"
         if not python.exists():
             venv.create(PEERS, with_pip=True)
-        install("onnx", "onnxruntime", "mctx", "optax", "gymnasium", "open_spiel")
+        install("onnx", "onnxruntime", "mctx", "gymnasium", "open_spiel")
         os.execv(python, [str(python), __file__, *sys.argv[1:]])
     if "environments" in (sys.argv[1:] or parts):
         install(str(ROOT / "bindings/python"))

@@ -41,9 +41,7 @@ def report(when: str) -> None:
 
 
 report("before")
-# So short a run needs the hand-made prior.
-settings = {"selfplay.games": 512, "selfplay.moves": 32, "selfplay.batch": 256, "starts.plies": 16}
-selfplay = laohu.SelfPlay("smoke", settings | {"targets.prior": 0.3, "targets.prior_fades_by": 1})
+selfplay = laohu.SelfPlay(None, {"selfplay.positions": 16384, "starts.plies": 16})
 for iteration in range(ITERATIONS):
     samples = selfplay.play(network)
     for rows in random.integers(len(samples["board"]), size=(STEPS, BATCH)):

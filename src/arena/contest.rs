@@ -1,7 +1,9 @@
 //! A match on both sides, counted as it is played, so that no game has to be kept.
 
 use std::collections::{BTreeSet, HashSet};
+use std::time::Instant;
 
+use super::deadline::until;
 use super::mistakes::MistakeCounter;
 use super::pairs::Pairs;
 use super::tally::Counter;
@@ -46,6 +48,8 @@ pub struct Contest<'a> {
     pub sprt: Option<Sprt>,
     /// To count the player's mistakes by.
     pub tables: Option<&'a Tables>,
+    /// The match ends then, with the rounds that are complete.
+    pub deadline: Option<Instant>,
 }
 
 pub struct ContestResult {
@@ -61,7 +65,7 @@ pub struct ContestResult {
 
 impl<'a> Contest<'a> {
     pub const fn new(player: &'a Player, opponent: &'a Player, schedule: Schedule) -> Self {
-        Self { player, opponent, schedule, sprt: None, tables: None }
+        Self { player, opponent, schedule, sprt: None, tables: None, deadline: None }
     }
 
     pub fn evaluate(self, stop: &Stop) -> Result<Evaluation> {
@@ -89,9 +93,13 @@ impl<'a> Contest<'a> {
         let distances =
             self.tables.filter(|tables| tables.has_distances(self.schedule.most_children()));
         let mut wasted = distances.map(|tables| (WastedPlies::default(), tables));
-        for round in self.schedule.rounds(32 * rayon::current_num_threads()) {
+        let round_size =
+            if self.deadline.is_some() { 4 } else { 32 } * rayon::current_num_threads();
+        for round in self.schedule.rounds(round_size) {
+            let played = until(self.deadline, stop, |stop| self.both_sides(&round, stop))?;
+            let Some(played) = played else { break };
             let mut counted = Vec::new();
-            for pair in self.both_sides(&round, stop)? {
+            for pair in played {
                 counters.iter_mut().zip(&pair).for_each(|(counter, played)| counter.add(played));
                 let reasons = pair.iter().filter_map(|played| played.forfeit.clone());
                 forfeit_reasons.extend(reasons.take(MOST_REASONS - forfeit_reasons.len()));

@@ -3,6 +3,7 @@
 pub mod backend;
 mod balanced;
 mod contest;
+mod deadline;
 mod evaluation;
 mod games_file;
 pub mod interval;

@@ -140,11 +140,10 @@ impl SelfPlay {
     pub fn play(
         &self,
         network: &AnyNetwork,
-        progress: f32,
         stop: &Stop,
     ) -> Result<(Self, [(&'static str, usize, Vec<f32>); 4])> {
         let mut next = self.0.clone();
-        let samples = next.play(&*network.0, progress, stop)?;
+        let samples = next.play(&*network.0, stop)?;
         let array = |SampleArrays { name, columns, row }| {
             (name, columns, samples.iter().flat_map(|sample| row(sample, &self.rules())).collect())
         };

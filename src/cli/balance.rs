@@ -36,6 +36,7 @@ impl Args {
             return self.sweep.run(&self.config, config, scheduling, globals, stop);
         }
         let study = globals.study(config)?;
+        output::retired_keys(&study.retired_keys());
         let (plan, results) = if study.is_search() {
             require!(
                 scheduling.runs_here() && self.tables.is_empty(),
@@ -69,5 +70,5 @@ impl Args {
 }
 
 fn note_caveats(plan: &Plan) {
-    plan.caveats.iter().for_each(|caveat| output::note(format_args!("note: {caveat}")));
+    plan.caveats.iter().for_each(output::remark);
 }

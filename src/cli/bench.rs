@@ -1,4 +1,3 @@
-use std::path::Path;
 use std::time::Duration;
 
 use serde_json::json;
@@ -6,11 +5,11 @@ use serde_json::json;
 use super::{Globals, output};
 use crate::arena::backend::Backend;
 use crate::engine::agent::ModelSource;
-use crate::storage::presets;
+use crate::engine::options::Table;
 use crate::train::Speeds;
 use crate::{Result, Stop};
 
-/// Measure this machine: the rules, the network, self-play and the learner
+/// Measure this machine: the rules, the network, self-play and training
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  laohu bench --threads 1 --set search.simulations=160")]
 pub struct Args {
@@ -23,37 +22,39 @@ pub struct Args {
 }
 
 impl Args {
-    /// Self-play and learning are the trainer's own, with the settings of the config `bench`.
+    /// Self-play and training are the trainer's own, with the recipe's settings.
     pub fn run(self, globals: &Globals, stop: &Stop) -> Result<()> {
-        let (mut settings, source) =
-            (presets::load(Path::new("bench"))?, ModelSource::new(&self.model));
+        let (mut settings, source) = (Table::default(), ModelSource::new(&self.model));
         if let Some(rules) = source.stored_rules()? {
             rules.write(&mut settings, self.model.clone());
         }
-        let mut config = globals.training(settings)?;
+        let config = globals.training(settings)?;
         let weights = source.load(&config.rules)?.weights;
-        config.network = weights.shape.clone();
+        let (backend, simulations) = (Backend::chosen(), config.search.simulations);
         let Speeds {
             perft_nodes: nodes,
             network_positions: network,
             simulations: selfplay,
             without_network,
-            training_samples: training,
-            one_ply_positions: one_ply,
-        } = Speeds::measure(&config, weights, Duration::from_secs(self.seconds.into()), stop)?;
-        let (flops, backend) = (config.network.flops_per_position(), Backend::chosen());
+            learned_positions: learned,
+        } = Speeds::measure(
+            config,
+            &*backend.network(&weights),
+            Duration::from_secs(self.seconds.into()),
+            stop,
+        )?;
+        let flops = weights.shape.flops_per_position();
         let (path, name, threads) = (backend.path(), backend.name(), rayon::current_num_threads());
         let json = json!({
             "perft_nodes_per_second": nodes,
             "network_positions_per_second": network,
             "selfplay_simulations_per_second": selfplay,
             "selfplay_share_without_network": without_network,
-            "training_samples_per_second": training,
-            "one_ply_positions_per_second": one_ply,
+            "training_samples_per_second": learned,
             "network_flops_per_position": flops,
-            "network": config.network,
-            "batch": config.selfplay.batch,
-            "simulations_per_move": config.search.simulations,
+            "network": weights.shape,
+            "batch": Speeds::BATCH,
+            "simulations_per_move": simulations,
             "threads": threads,
             "inference": name,
             "inference_path": path,
@@ -63,8 +64,7 @@ impl Args {
              perft      {nodes:>12.0} nodes a second\n\
              network    {network:>12.0} positions a second\n\
              self-play  {selfplay:>12.0} simulations a second, {:.1}% of them answered without the network\n\
-             training   {training:>12.0} samples a second\n\
-             one-ply    {one_ply:>12.0} positions a second, played and learned from",
+             training   {learned:>12.0} positions a second, played and learned from",
             100.0 * without_network
         );
         output::result(globals, &json, text)

@@ -9,7 +9,6 @@ use crate::engine::agent::{ModelSource, Spec};
 use crate::engine::game::Rules;
 use crate::engine::net::Model;
 use crate::engine::options::{Allowed, MAX_SEED, OneOf, RawValue, Table};
-use crate::storage::config_file;
 use crate::studies::balance::Study;
 use crate::{Config, Result};
 
@@ -74,14 +73,6 @@ impl Globals {
         Config::read(&self.applied(config, "train.seed")?)
     }
 
-    /// Like [`Self::training`], but the run starts from the one in `parent`, whatever else is said.
-    pub fn training_on(&self, config: Table, parent: &Path) -> Result<Config> {
-        let mut config = self.applied(config, "train.seed")?;
-        let parent = RawValue::Scalar(parent.display().to_string());
-        config.set_in("train", "start_from", parent, "the stage before".into())?;
-        Config::read(&config)
-    }
-
     pub fn study(&self, config: Table) -> Result<Study> {
         Study::read(&self.applied(config, "study.seeds")?, self.rules.is_some())
     }
@@ -138,14 +129,14 @@ impl Globals {
             ("--ugi-timeout", "ugi.timeout", self.ugi_timeout.map(|seconds| seconds.to_string())),
         ] {
             if let Some(value) = value {
-                config_file::assign(&mut config, &format!("{key}={value}"), flag.into())?;
+                Config::assign(&mut config, &format!("{key}={value}"), flag.into())?;
             }
         }
         Ok(config)
     }
 
     fn assign_overrides(&self, config: &mut Table) -> Result<()> {
-        let assign = |text: &String| config_file::assign(config, text, format!("--set {text}"));
+        let assign = |text: &String| Config::assign(config, text, format!("--set {text}"));
         self.overrides.iter().try_for_each(assign)
     }
 

@@ -19,9 +19,10 @@ impl Args {
         let (shape, Training { seed, iterations, samples, simulations }) =
             (&weights.shape, &training);
         let (parameters, flops) = (shape.parameters(), shape.flops_per_position());
+        let discount = weights.discount;
         let json = json!({
             "version": version, "rules": rules, "trained_for": trained_for, "network": shape, "parameters": parameters,
-            "flops_per_position": flops, "training": training, "parent": parent,
+            "flops_per_position": flops, "discount": output::as_written(discount), "training": training, "parent": parent,
         });
         let exported = if rules == trained_for {
             String::new()
@@ -31,6 +32,7 @@ impl Args {
         let text = format!(
             "rules     trained for {trained_for}{exported}\n\
              network   {shape}\n\
+             discount  {discount} a ply\n\
              size      {parameters} parameters, {flops} flops a position\n\
              training  seed {seed}, {iterations} iterations, {samples} positions, {simulations} simulations\n\
              parent    {}\n\

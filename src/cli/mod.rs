@@ -38,7 +38,7 @@ use crate::{Error, Result, Stop};
 
 /// Trains, measures and plays agents for Tigers Eat Children (老虎吃小孩).
 #[derive(Parser)]
-#[command(name = "laohu", version, after_help = "Example:\n  laohu train quick --out runs/quick")]
+#[command(name = "laohu", version, after_help = "Example:\n  laohu train --out runs/first")]
 struct Cli {
     #[command(subcommand)]
     command: Command,
@@ -99,7 +99,7 @@ fn run(command: Command, globals: &Globals) -> Result<()> {
     match command {
         Command::Train(args) => args.run(globals, &stop),
         Command::Sweep(args) => args.run(globals, &stop),
-        Command::Samples(args) => args.run(globals),
+        Command::Samples(args) => args.run(globals, &stop),
         Command::Eval(args) => args.run(globals, &stop),
         Command::Analyse(args) => args.run(globals, &stop),
         Command::Solve(args) => args.run(globals, &stop),

@@ -11,6 +11,7 @@ use serde::Serialize;
 
 use super::Globals;
 use crate::arena::player::Player;
+use crate::train::retired;
 use crate::{Error, Result};
 
 /// Prints a line of the result.
@@ -52,11 +53,19 @@ pub fn note(text: impl Display) {
 /// Says once what each player would have the user know.
 pub fn caveats(players: &[Player]) {
     let distinct: BTreeSet<&str> = players.iter().filter_map(Player::caveat).collect();
-    distinct.iter().for_each(|caveat| note(format_args!("note: {caveat}")));
+    distinct.iter().for_each(remark);
 }
 
 pub fn forfeits(reasons: &BTreeSet<String>) {
     reasons.iter().for_each(|reason| note(format_args!("forfeit: {reason}")));
+}
+
+pub fn remark(text: impl Display) {
+    note(format_args!("note: {text}"));
+}
+
+pub fn retired_keys(keys: &BTreeSet<String>) {
+    retired::note(keys).into_iter().for_each(remark);
 }
 
 pub fn warning(text: impl Display) {
@@ -70,6 +79,17 @@ pub fn progress_bar(done: u64, total: u64, unit: &'static str) -> ProgressBar {
     let bar = ProgressBar::new(total).with_style(style).with_message(unit).with_position(done);
     bar.reset_eta();
     bar.with_finish(indicatif::ProgressFinish::AndClear)
+}
+
+/// A bar for work that knows its own time, and says it in the message.
+pub fn time_bar() -> ProgressBar {
+    let style = ProgressStyle::with_template("{wide_bar} {msg}");
+    progress_bar(0, 1, "").with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
+}
+
+/// 0.995 as 0.995, where JSON would widen it to 0.9950000047683716.
+pub fn as_written(number: f32) -> f64 {
+    number.to_string().parse().unwrap_or(number.into())
 }
 
 /// Adds the fields of one JSON object to another.

@@ -3,8 +3,8 @@ use std::path::PathBuf;
 use serde_json::json;
 
 use super::{Globals, output};
-use crate::Result;
 use crate::train::write_samples;
+use crate::{Result, Stop};
 
 /// Write a run's self-play data for numpy and PyTorch
 #[derive(clap::Args)]
@@ -18,9 +18,9 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self, globals: &Globals) -> Result<()> {
+    pub fn run(self, globals: &Globals, stop: &Stop) -> Result<()> {
         let mut warnings = Vec::new();
-        let count = write_samples(&self.run, &self.out, &mut warnings);
+        let count = write_samples(&self.run, &self.out, &mut warnings, stop);
         warnings.iter().for_each(output::warning);
         let count = count?;
         let text = format!("{count} samples are in {}.", self.out.display());

@@ -1,8 +1,8 @@
 use std::path::{Path, PathBuf};
 
-use super::Globals;
 use super::globals::whole;
 use super::scheduling::Scheduling;
+use super::{Globals, output};
 use crate::engine::options::{RawValue, Table};
 use crate::storage::presets;
 use crate::studies::sweep::{Sweep, SweepPlan, SweepResults};
@@ -64,7 +64,9 @@ impl SweepFlags {
                 "--seeds".into(),
             )?;
         }
-        let plan = SweepPlan::new(Sweep::read(&config)?, &scheduling.out)?;
+        let sweep = Sweep::read(&config)?;
+        output::retired_keys(&sweep.retired_keys());
+        let plan = SweepPlan::new(sweep, &scheduling.out)?;
         if !scheduling.work_through(&plan.work, plan.units(), stop)? {
             return Ok(());
         }

@@ -14,7 +14,6 @@ pub enum Purpose {
     Opening = 4,
     Match = 5,
     Analysis = 6,
-    OnePly = 7,
 }
 
 pub fn stream(seed: u64, purpose: Purpose, index: u64) -> Random {

@@ -5,9 +5,8 @@ use std::ops::Range;
 use super::onnx::{self, Graph, Node, OperatorSet, Property, Tensor, ValueInfo};
 use crate::engine::game::board::{Direction, POINTS, Point};
 use crate::engine::game::{ACTIONS, Bitboard};
-use crate::engine::net::{
-    Activation, Features, Layer, Model, OUTPUTS, ValueHead, Weights, features,
-};
+use crate::engine::net::features::PHASES;
+use crate::engine::net::{Activation, Features, Layer, Model, Weights, features};
 
 /// Old enough for every runtime in use.
 const IR_VERSION: i64 = 7;
@@ -148,7 +147,7 @@ impl Builder {
         for (index, layer) in hidden.iter().enumerate() {
             let mut sums = match index {
                 0 => self.input_layer(layer, weights.shape.features),
-                _ => self.layer(&latest, layer, 0..layer.shape.outputs),
+                _ => self.layer(&latest, layer),
             };
             if layer.shape.is_residual {
                 sums = self.op("Add", &[&sums, &earlier]);
@@ -158,13 +157,11 @@ impl Builder {
                 trunk.clone_from(&latest);
             }
         }
-        let policy = self.layer(&latest, last, 0..ACTIONS);
+        let policy = self.layer(&latest, last);
         self.node("Identity", &[&policy], "policy".into());
-        let logits = match weights.value_layer() {
-            Some(layer) => self.value_heads(&trunk, &layer),
-            None => self.layer(&latest, last, ACTIONS..OUTPUTS),
-        };
-        let value = self.value(logits, weights.heads.value);
+        let logits = self.value_heads(&trunk, &weights.value_layer());
+        let shares = self.op("Softmax", &[&logits]);
+        let value = self.affine(&shares, 3, 0..1, |share, _| share as f32 - 1.0, |_| 0.0);
         self.node("Identity", &[&value], "value".into());
     }
 
@@ -196,9 +193,9 @@ impl Builder {
         sums
     }
 
-    /// The three outputs that make the value, from the head of each position's phase.
+    /// The logits of a win for the tigers, a draw and a win for the children, from the head of each
+    /// position's phase.
     fn value_heads(&mut self, trunk: &str, layer: &Layer<'_>) -> String {
-        const PHASES: usize = 4 * features::COUNTS;
         let (counts, is_odd) = (self.op("Relu", &["board"]), self.is_odd());
         let mut excess =
             self.affine(&counts, POINTS, 0..PHASES, |_, _| 4.0, |phase| -(phase as f32));
@@ -207,9 +204,9 @@ impl Builder {
             excess = self.op("Add", &[&excess, &term]);
         }
         let (phases, columns) = (self.is_zero(&excess), layer.shape.outputs);
-        let serves = |phase: usize, column: usize| f32::from(phase % (columns / 2) == column / 2);
+        let serves = |phase: usize, column: usize| f32::from(phase == column / 2);
         let chosen = self.affine(&phases, PHASES, 0..columns, serves, |_| 0.0);
-        let all = self.layer(trunk, layer, 0..columns);
+        let all = self.layer(trunk, layer);
         let own = self.op("Mul", &[&all, &chosen]);
         self.affine(
             &own,
@@ -220,27 +217,9 @@ impl Builder {
         )
     }
 
-    fn value(&mut self, mut logits: String, head: ValueHead) -> String {
-        if head == ValueHead::Tanh {
-            let first = self.affine(&logits, 3, 0..1, |row, _| f32::from(row == 0), |_| 0.0);
-            return self.op("Tanh", &[&first]);
-        } else if head == ValueHead::WinLoss {
-            let kept = |row: usize, column: usize| f32::from(row == column && row != 1);
-            logits = self.affine(&logits, 3, 0..3, kept, |_| 0.0);
-        }
-        let shares = self.op("Softmax", &[&logits]);
-        self.affine(&shares, 3, 0..1, |share, _| share as f32 - 1.0, |_| 0.0)
-    }
-
-    /// Some of a layer's outputs.
-    fn layer(
-        &mut self,
-        input: &str,
-        Layer { weight, bias, .. }: &Layer<'_>,
-        columns: Range<usize>,
-    ) -> String {
+    fn layer(&mut self, input: &str, Layer { weight, bias, .. }: &Layer<'_>) -> String {
         let entry = |row: usize, column: usize| weight.row(row)[column];
-        self.affine(input, weight.rows, columns, entry, |column| bias.values[column])
+        self.affine(input, weight.rows, 0..weight.columns, entry, |column| bias.values[column])
     }
 
     /// For each point, how many points of `set` are sent to it by `shift`.

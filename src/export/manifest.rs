@@ -59,6 +59,7 @@ pub fn describe(model: &Model, files: &[(&str, Vec<u8>)], examples: usize) -> Re
         ],
         "onnx_opset": OPSET,
         "network": model.weights.shape,
+        "discount": model.weights.discount,
         "training": model.training,
         "files": files.iter().map(file).collect::<Value>(),
         "tolerance": 1e-4,

@@ -15,18 +15,8 @@ macro_rules! presets {
 }
 
 /// Each preset's name and text.
-pub const TRAINING: &[(&str, &str)] = presets![
-    "smoke",
-    "quick",
-    "finetune",
-    "bench",
-    "two-tigers",
-    "two-tigers-home",
-    "three-tigers",
-    "two-tigers-sparring",
-    "two-tigers-home-sparring",
-    "three-tigers-sparring"
-];
+pub const TRAINING: &[(&str, &str)] =
+    presets!["smoke", "quick", "finetune", "two-tigers", "two-tigers-home", "three-tigers"];
 
 pub const STUDIES: &[(&str, &str)] = presets!["balance", "handicap", "variants", "fair", "guesses"];
 

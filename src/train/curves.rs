@@ -3,7 +3,6 @@
 use maud::{Markup, html};
 
 use super::checkpoint::Checkpoint;
-use super::settings::Followed;
 use super::{Measurement, Metrics, Milestone};
 use crate::Result;
 use crate::arena::Mistakes;
@@ -15,45 +14,47 @@ use crate::report::{Colour, LineChart, Series, figure, live_page, table};
 const MOST_POINTS: usize = 200;
 
 pub fn report(run: &Checkpoint) -> Result<String> {
-    let (config, followed) = (&run.config, run.config.evaluation.openings);
-    let settings = &config.evaluation;
-    let each = |view: &dyn Fn(Measurement) -> Measurement| -> Vec<Milestone> {
-        let all = run.milestones().into_iter();
-        all.map(|at| Milestone { measured: view(at.measured), ..at }).collect()
+    let (config, settings) = (&run.config, &run.config.evaluation);
+    let on_the_curve = |at: Milestone| Milestone { measured: at.measured.on_the_curve(), ..at };
+    let milestones = Vec::from_iter(run.milestones().into_iter().map(on_the_curve));
+    let opponent = match settings.opponent.as_str() {
+        "heuristic" => "the baseline",
+        other => other,
     };
-    let milestones = each(&|measured| measured.on_the_curve(settings));
-    let last = each(&|measured| measured.following(followed)).pop();
-    let closing = last.filter(|_| run.is_finished() && settings.final_games > 0);
-    let closing = closing.and_then(|at| at.measured.evaluation);
-    let opponent = match followed {
-        Followed::Start => config.evaluation.opponent.clone(),
-        Followed::Balanced => format!("{} from balanced openings", config.evaluation.opponent),
-    };
-    let seconds: f64 = run.history.iter().map(|metrics| metrics.timing.seconds).sum();
+    let last = run.history.last().filter(|_| run.is_finished && settings.final_games > 0);
+    let closing = Vec::from_iter(last.into_iter().flat_map(|last| {
+        let both = [("balanced openings", &last.balanced), ("the real start", &last.evaluation)];
+        both.into_iter().filter_map(|(start, played)| Some((start, played.as_ref()?)))
+    }));
     let body = html! {
-        p.headline { (what_it_learned(&milestones, &opponent)) }
-        p {
-            (run.history.len()) " of " (config.train.iterations) " iterations, " (run.state.training.samples)
-            " positions, " (format!("{seconds:.0}")) " seconds."
-            @if !run.history.is_empty() { " The best checkpoint is number " (run.best_iteration()) "." }
-            @if !run.is_finished() { " This page refreshes itself until the run is finished." }
+        @match closing.first() {
+            Some((_, played)) => p.headline { (played.pairs.sentence("The agent", opponent)) },
+            None if run.is_finished => p.headline { "This run had no closing match, so there is no verdict on its agent." },
+            None => p.headline { "This run is not finished. The page refreshes itself until it is, and then gives the verdict." },
         }
-        @if let Some(closing) = &closing {
+        @for (start, played) in &closing {
             p {
-                "In its final match, at " (settings.final_simulations) " simulations, it won, drew and lost "
-                (closing.as_tigers.record()) " as tigers and " (closing.as_children.record()) " as children. "
-                (closing.pairs.sentence("It", &opponent)) " " (closing.pairs.elo())
+                "From " (start) ", at " (settings.final_simulations) " simulations, it won, drew and lost "
+                (played.as_tigers.record()) " as tigers and " (played.as_children.record()) " as children. " (played.pairs.elo())
             }
         }
-        p.small { "The headline and every point below are at " (settings.simulations) " simulations." }
-        div.grid { (strength_charts(&thinned(&milestones), &opponent)?) }
+        p {
+            (run.history.len()) " iterations, " (run.state.training.samples) " positions, " (format!("{:.0}", run.seconds())) " seconds."
+            (fewer_mistakes(&milestones).unwrap_or_default())
+        }
+        h2 { "Along the way" }
+        p.small {
+            "Each point is a short match, at " (settings.simulations) " simulations. Only large differences between them mean anything."
+            @if !run.history.is_empty() { " The checkpoint that scored most is number " (run.best_iteration()) "." }
+        }
+        div.grid { (strength_charts(&thinned(&milestones), opponent)?) }
         h2 { "The games behind each point" }
         (games_table(&thinned(&milestones)))
         h2 { "Inside the run" }
         div.grid { (training_charts(&thinned(&run.history))?) }
         details { summary { "Settings" } pre { (config.to_toml()?) } }
     };
-    Ok(live_page(&format!("Training under {}", config.rules), &body, !run.is_finished()))
+    Ok(live_page(&format!("Training under {}", config.rules), &body, !run.is_finished))
 }
 
 /// Evenly spaced, and ending with the last.
@@ -61,38 +62,11 @@ fn thinned<T>(all: &[T]) -> Vec<&T> {
     all.iter().rev().step_by(all.len().div_ceil(MOST_POINTS).max(1)).rev().collect()
 }
 
-fn what_it_learned(milestones: &[Milestone], opponent: &str) -> String {
-    let measured = || milestones.iter().filter(|at| at.measured.evaluation.is_some());
-    let (Some(first), Some(last)) = (measured().next(), measured().next_back()) else {
-        return "The agent has not been measured.".into();
-    };
-    let wins = |milestone: &Milestone| {
-        let scores = milestone.measured.evaluation.iter().map(|all| &all.as_children);
-        scores.map(|score| format!("{} of {}", score.wins, score.games)).collect::<String>()
-    };
-    let mut text = match first.iteration {
-        0 => format!(
-            "Before this training, the agent won {} games as children against {opponent}.",
-            wins(first)
-        ),
-        n => format!(
-            "After iteration {n}, the agent won {} games as children against {opponent}.",
-            wins(first)
-        ),
-    };
-    if last.iteration == first.iteration {
-        return text;
-    }
-    text += &format!(" After iteration {} it wins {}.", last.iteration, wins(last));
-    if let (Some(then), Some(now)) = (&first.measured.hard_mistakes, &last.measured.hard_mistakes) {
-        let percent = |set: &Mistakes| 50.0 * (set.as_tigers.rate() + set.as_children.rate());
-        text += &format!(
-            " Its mistakes in hard positions went from {:.0}% to {:.0}%.",
-            percent(then),
-            percent(now)
-        );
-    }
-    text
+fn fewer_mistakes(milestones: &[Milestone]) -> Option<String> {
+    let mut counted = milestones.iter().filter_map(|at| at.measured.hard_mistakes.as_ref());
+    let percent = |set: &Mistakes| 50.0 * (set.as_tigers.rate() + set.as_children.rate());
+    let (then, now) = (percent(counted.next()?), percent(counted.next_back()?));
+    Some(format!(" Its mistakes in hard positions went from {then:.0}% to {now:.0}%."))
 }
 
 fn strength_charts(milestones: &[&Milestone], opponent: &str) -> Result<Markup> {
@@ -181,13 +155,11 @@ fn training_charts(history: &[&Metrics]) -> Result<Markup> {
         series("policy", Colour::INK, &|m| m.policy_loss),
         series("value", Colour::OTHER, &|m| m.value_loss),
     ];
-    let speeds = vec![
-        series("simulations", Colour::INK, &|m| m.timing.selfplay_simulations_per_second / 1e3),
-        series("training samples", Colour::OTHER, &|m| m.timing.training_samples_per_second / 1e3),
-    ];
+    let speeds =
+        vec![series("positions", Colour::INK, &|m| m.timing.training_samples_per_second / 1e3)];
     Ok(html! {
         (figure("How self-play games end", "Most begin from varied starts, and are cut off early.", chart("games, %", endings).percentages().draw()?))
         (figure("Losses", "Targets sharpen as play improves, so these need not keep falling.", chart("cross-entropy", losses).draw()?))
-        (figure("Speed", "Of self-play and of the learner, each while it runs.", chart("thousands a second", speeds).draw()?))
+        (figure("Speed", "Played and learned from.", chart("thousands a second", speeds).draw()?))
     })
 }

@@ -1,19 +1,42 @@
-//! Measures a run's network: by matches, and in solved positions.
+//! Measures a run's network: by matches, and in solved positions. Nothing here changes what is learned.
 
 use std::collections::BTreeSet;
+use std::time::{Duration, Instant};
 
 use super::checkpoint::Checkpoint;
-use super::settings::Followed;
 use super::{Config, Measurement};
 use crate::arena::player::Player;
-use crate::arena::{BuiltInMistakes, Contest, Evaluation, Schedule, SolvedPositions};
+use crate::arena::{BuiltInMistakes, Contest, Evaluation, Openings, Schedule, SolvedPositions};
 use crate::{Result, Stop};
+
+/// How many routine matches a run has, at the most.
+const CHECKS: f64 = 6.0;
+/// Of a run's minutes, the most that the routine matches take together, and the closing ones.
+const ROUTINE_SHARE: f64 = 0.04;
+const CLOSING_SHARE: f64 = 0.1;
+/// Closing games are longer than routine ones, and have more search.
+const CLOSING_COST: f64 = 1.5;
 
 pub struct Examiner {
     pub opponent: Player,
     /// Only under the rules that they were solved for. They measure, and never train.
     solved: Option<[SolvedPositions; 2]>,
     pub forfeit_reasons: BTreeSet<String>,
+}
+
+/// The seconds that the run's measurements have taken, and the last of them alone.
+fn spent(run: &Checkpoint) -> (f64, Option<f64>) {
+    let routine = run.history.iter().filter(|metrics| metrics.balanced.is_none());
+    let seconds =
+        routine.map(|metrics| metrics.timing.match_seconds).filter(|&seconds| seconds > 0.0);
+    seconds.fold((0.0, None), |(sum, _), last| (sum + last, Some(last)))
+}
+
+/// The seconds to keep free for the matches that end a run.
+pub fn reserve(run: &Checkpoint, budget: f64) -> f64 {
+    let (settings, (_, last)) = (&run.config.evaluation, spent(run));
+    let a_game = last.map_or(budget, |last| CLOSING_COST * last / settings.games.max(1) as f64);
+    last.unwrap_or(0.0) + (2.0 * settings.final_games as f64 * a_game).min(CLOSING_SHARE * budget)
 }
 
 impl Examiner {
@@ -28,40 +51,52 @@ impl Examiner {
 
     /// Measures the network as it is now, if that is due.
     pub fn measure(&mut self, run: &Checkpoint, stop: &Stop) -> Result<Option<Measurement>> {
-        let Config { rules, train, evaluation: settings, .. } = &run.config;
-        let routine = (settings.games, settings.simulations);
-        let is_final = run.is_finished() && settings.final_games > 0;
-        let effort =
-            if is_final { (settings.final_games, settings.final_simulations) } else { routine };
-        let is_due =
-            run.is_finished() || run.state.training.iterations.is_multiple_of(settings.every);
-        if effort.0 == 0 || !is_due {
+        let (settings, budget, (spent, last)) = (&run.config.evaluation, run.budget(), spent(run));
+        let within = |seconds: Option<f64>| {
+            seconds.map(|seconds| Instant::now() + Duration::from_secs_f64(seconds))
+        };
+        let measured_at =
+            run.history.iter().rfind(|each| each.is_measured()).map_or(0, |each| each.iteration);
+        let is_due = run.iterations() == 0
+            || run.progress_at(run.iterations()) - run.progress_at(measured_at) >= 1.0 / CHECKS;
+        // Time is kept for the last routine match, without which the last model could not be the best.
+        let time = budget.map(|budget| ROUTINE_SHARE * budget - spent);
+        let has_time = time.is_none_or(|time| time > 2.0 * last.unwrap_or(0.0));
+        let is_routine = settings.games > 0 && (run.is_finished || is_due && has_time);
+        let is_closing = settings.final_games > 0 && run.is_finished;
+        if !is_routine && !is_closing {
             return Ok(None);
         }
+
         let model = run.state.model(&run.config);
-        let mut play = |kind: Followed, (games, simulations): (usize, u32)| -> Result<Evaluation> {
-            let games =
-                if kind == Followed::Balanced { games.min(settings.balanced_games) } else { games };
+        let mut play = |openings, games, player: &Player, deadline| -> Result<Option<Evaluation>> {
             let schedule =
-                Schedule { openings: kind.into(), ..Schedule::new(*rules, games, train.seed) };
-            let player = Player::from_model(&model, simulations)?;
-            let result = Contest::new(&player, &self.opponent, schedule).play(stop, |_| Ok(()))?;
+                Schedule { openings, ..Schedule::new(model.rules, games, run.config.train.seed) };
+            let mut contest = Contest::new(player, &self.opponent, schedule);
+            contest.deadline = deadline;
+            let result = contest.play(stop, |_| Ok(()))?;
             self.forfeit_reasons.extend(result.forfeit_reasons);
-            Ok(result.evaluation)
+            Ok(Some(result.evaluation).filter(|played| played.as_tigers.games > 0))
         };
-        let mut measured = Measurement {
-            evaluation: Some(play(Followed::Start, effort)?),
-            ..Measurement::default()
-        };
-        if run.is_finished() || settings.openings == Followed::Balanced {
-            measured.balanced = Some(play(Followed::Balanced, effort)?);
+        let (mut measured, player) =
+            (Measurement::default(), Player::from_model(&model, settings.simulations)?);
+        if is_routine {
+            let deadline = within(budget.map(|budget| ROUTINE_SHARE * budget / 2.0));
+            let played = play(Openings::Balanced, settings.games, &player, deadline)?;
+            // One that ran out of time is not like the others.
+            measured.routine = played.filter(|played| played.as_tigers.games == settings.games);
+            measured.evaluation.clone_from(&measured.routine);
         }
-        if effort != routine && settings.games > 0 {
-            measured.routine = Some(play(settings.openings, routine)?);
+        if is_closing {
+            let (player, games) =
+                (Player::from_model(&model, settings.final_simulations)?, settings.final_games);
+            let [first, second] =
+                [0.6, 1.0].map(|part| within(budget.map(|all| part * CLOSING_SHARE * all)));
+            measured.balanced = play(Openings::Balanced, games, &player, first)?;
+            measured.evaluation = play(Openings::Random, games, &player, second)?;
         }
-        if let Some(sets) = &self.solved {
-            let player = Player::from_model(&model, settings.simulations)?;
-            let found = BuiltInMistakes::count(sets, &player, train.seed, stop)?;
+        if let Some(sets) = self.solved.as_ref().filter(|_| measured != Measurement::default()) {
+            let found = BuiltInMistakes::count(sets, &player, run.config.train.seed, stop)?;
             (measured.mistakes, measured.hard_mistakes) =
                 (Some(found.mistakes), Some(found.hard_mistakes));
         }

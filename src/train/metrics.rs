@@ -1,18 +1,17 @@
 //! What is recorded about each iteration: a line of `metrics.jsonl`.
 
 use std::fmt;
+use std::ops::AddAssign;
 
 use serde::{Deserialize, Serialize};
 
-use super::selfplay::Endings;
-use super::settings::{EvaluationSettings, Followed};
 use crate::arena::Mistakes;
 use crate::arena::interval::share;
 use crate::arena::{Evaluation, Score};
-use crate::engine::game::Side;
+use crate::engine::game::{Outcome, Side};
 
 /// The record of one iteration. It prints as a line of `laohu train`'s table.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Metrics {
     pub(crate) version: u32,
     /// Its number, from 1.
@@ -24,16 +23,15 @@ pub struct Metrics {
     pub(crate) steps: u64,
     pub(crate) window: usize,
     pub(crate) learning_rate: f64,
-    #[serde(rename = "prior")]
-    pub(crate) shaping: f32,
     /// The mean cross-entropy of the policy.
     pub policy_loss: f64,
     /// The mean cross-entropy of the result.
     pub value_loss: f64,
     pub(crate) selfplay: Endings,
-    /// The checkpoint against `evaluation.opponent`, if it played.
+    /// The checkpoint against `evaluation.opponent`, if it played: in a routine match from balanced
+    /// openings, or at the run's end from the real start.
     pub evaluation: Option<Evaluation>,
-    /// The same, from balanced openings.
+    /// The closing match from balanced openings.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) balanced: Option<Evaluation>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -44,13 +42,49 @@ pub struct Metrics {
     pub(crate) timing: Timing,
 }
 
+/// How self-play games ended.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+pub struct Endings {
+    pub tigers: usize,
+    pub children: usize,
+    pub repetitions: usize,
+    pub move_limits: usize,
+    pub cut_off: usize,
+}
+
+impl Endings {
+    pub const fn count(&mut self, outcome: Option<Outcome>) {
+        *match outcome {
+            Some(Outcome::Win(Side::Tigers)) => &mut self.tigers,
+            Some(Outcome::Win(Side::Children)) => &mut self.children,
+            Some(Outcome::Repetition) => &mut self.repetitions,
+            Some(Outcome::MoveLimit) => &mut self.move_limits,
+            None => &mut self.cut_off,
+        } += 1;
+    }
+
+    pub const fn total(&self) -> usize {
+        self.tigers + self.children + self.repetitions + self.move_limits + self.cut_off
+    }
+}
+
+impl AddAssign for Endings {
+    fn add_assign(&mut self, other: Self) {
+        self.tigers += other.tigers;
+        self.children += other.children;
+        self.repetitions += other.repetitions;
+        self.move_limits += other.move_limits;
+        self.cut_off += other.cut_off;
+    }
+}
+
 /// How good a network was found to be.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Measurement {
     pub evaluation: Option<Evaluation>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub balanced: Option<Evaluation>,
-    /// Where those are the final matches: the one that the run follows, played as all along.
+    /// The short match that is played alike all through a run.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub routine: Option<Evaluation>,
     pub mistakes: Option<Mistakes>,
@@ -67,26 +101,18 @@ pub struct Milestone {
 }
 
 impl Measurement {
-    /// With the match that a run follows in the place of `evaluation`.
-    pub fn following(self, followed: Followed) -> Self {
-        match followed {
-            Followed::Start => self,
-            Followed::Balanced => Self { evaluation: self.balanced.clone(), ..self },
+    /// With the match that belongs on a run's curve in the place of `evaluation`. Runs of release 0.1
+    /// name it only at their end.
+    pub fn on_the_curve(self) -> Self {
+        Self {
+            evaluation: self.routine.clone().or(self.balanced.clone()).or(self.evaluation),
+            ..self
         }
     }
 
-    /// With the match that belongs on the run's curve in the place of `evaluation`. Older runs have
-    /// none for their end, where the agent searched more.
-    pub fn on_the_curve(self, settings: &EvaluationSettings) -> Self {
-        let searched_more = |played: &Evaluation| {
-            settings.final_simulations != settings.simulations
-                && settings.final_games != settings.games
-                && played.as_tigers.games == settings.final_games
-        };
-        let is_final = self.evaluation.as_ref().is_some_and(searched_more);
-        let followed = self.following(settings.openings);
-        let evaluation = followed.routine.clone().or(followed.evaluation.filter(|_| !is_final));
-        Self { evaluation, ..followed }
+    /// With the match that tells the most there.
+    pub fn most_telling(self) -> Self {
+        Self { evaluation: self.balanced.clone().or(self.evaluation), ..self }
     }
 
     /// The games of its matches in which an outside engine broke down.
@@ -106,15 +132,22 @@ impl Measurement {
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Timing {
     pub seconds: f64,
-    pub selfplay_simulations_per_second: f64,
+    /// The part of those that went into measuring.
+    #[serde(default)]
+    pub match_seconds: f64,
+    /// Played and learned from.
     pub training_samples_per_second: f64,
 }
 
 impl Metrics {
-    pub(crate) const VERSION: u32 = 1;
+    pub(crate) const VERSION: u32 = 2;
     pub(crate) const HEADINGS: &str = "\
-iter  loss           self-play won by   won-drawn-lost as       mistakes, usual / hard, as  sims a
-      policy  value  tigers  children   tigers      children    tigers        children      second";
+iter  loss           self-play won by   won-drawn-lost as       mistakes, usual / hard, as  positions
+      policy  value  tigers  children   tigers      children    tigers        children      a second";
+
+    pub(crate) const fn is_measured(&self) -> bool {
+        self.evaluation.is_some() || self.balanced.is_some() || self.routine.is_some()
+    }
 
     pub(super) fn measurement(&self) -> Measurement {
         let Self { evaluation, balanced, routine, mistakes, hard_mistakes, .. } = self.clone();
@@ -125,7 +158,7 @@ iter  loss           self-play won by   won-drawn-lost as       mistakes, usual 
 impl fmt::Display for Metrics {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let won = |games| format!("{:.0}%", 100.0 * share(games, self.selfplay.total()));
-        let results = self.evaluation.as_ref();
+        let results = self.routine.as_ref();
         let [as_tigers, as_children] = Side::BOTH
             .map(|side| results.map(|all| Score::record(all.side(side))).unwrap_or_default());
         let [tiger_mistakes, child_mistakes] = Side::BOTH.map(|side| {
@@ -136,13 +169,13 @@ impl fmt::Display for Metrics {
         });
         write!(
             f,
-            "{:<6}{:<8.3}{:<7.3}{:<8}{:<11}{as_tigers:<11} {as_children:<11} {tiger_mistakes:<14}{child_mistakes:<14}{:.0}k",
+            "{:<6}{:<8.3}{:<7.3}{:<8}{:<11}{as_tigers:<11} {as_children:<11} {tiger_mistakes:<14}{child_mistakes:<14}{:<10}",
             self.iteration,
             self.policy_loss,
             self.value_loss,
             won(self.selfplay.tigers),
             won(self.selfplay.children),
-            self.timing.selfplay_simulations_per_second / 1e3
+            format!("{:.0}k", self.timing.training_samples_per_second / 1e3)
         )
     }
 }

@@ -1,7 +1,7 @@
 //! A run on disk.
 //!
-//! An iteration counts once its `.state` file is in place. Its model is written before that, and
-//! every other file is derived from the two, and written again when a run resumes.
+//! An iteration counts once its `.state` file is in place. Its model, if that is to be kept, is written
+//! before that and never removed. Every other file is derived, and written again when a run resumes.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -11,12 +11,12 @@ use super::{Config, curves};
 use crate::Result;
 use crate::arena::player::LATEST_MODEL;
 use crate::engine::error::require;
-use crate::engine::net::Model;
 use crate::storage::config_file;
 use crate::storage::files::{self, Folder, FolderKind};
 
 const BEST_MODEL: &str = "best.safetensors";
 const CONFIG: &str = "config.toml";
+const EARLIER_CONFIG: &str = "config-0.1.toml";
 const CHECKPOINTS: &str = "checkpoints";
 const MODEL: &str = "safetensors";
 const STATE: &str = "state";
@@ -25,7 +25,11 @@ const STATES_KEPT: usize = 2;
 /// Above the largest window that a config allows.
 const MAX_STATE_BYTES: u64 = 100_000_000_000;
 
-pub struct RunFolder(Folder);
+pub struct RunFolder {
+    folder: Folder,
+    /// The user has changed `config.toml`, so it is left alone.
+    is_edited: bool,
+}
 
 /// A run's models with their iterations, oldest first.
 pub fn models(run: &Path) -> Vec<(u32, PathBuf)> {
@@ -60,19 +64,19 @@ pub fn newest_checkpoint(run: &Path, warnings: &mut Vec<String>) -> Result<Optio
     Ok(None)
 }
 
+/// Whether there may be something to resume. It takes no lock and changes nothing.
+pub fn has_checkpoints(run: &Path) -> bool {
+    !numbered(run, STATE).is_empty()
+}
+
 impl RunFolder {
     pub fn claim(path: &Path) -> Result<Self> {
-        Folder::claim(path, FolderKind::RUN).map(Self)
-    }
-
-    /// Whether there may be something to resume. It takes no lock and changes nothing.
-    pub fn has_checkpoints(path: &Path) -> bool {
-        !numbered(path, STATE).is_empty()
+        Folder::claim(path, FolderKind::RUN).map(|folder| Self { folder, is_edited: false })
     }
 
     /// The checkpoint to go on from, or none if a new run would overwrite nothing.
     pub fn resumable(&self, warnings: &mut Vec<String>) -> Result<Option<Checkpoint>> {
-        let path = self.0.path();
+        let path = self.folder.path();
         let newest = newest_checkpoint(path, warnings)?;
         // A kill in the first iteration can leave that iteration's model, and nothing else.
         let has_models = [LATEST_MODEL, BEST_MODEL].iter().any(|name| path.join(name).exists())
@@ -87,82 +91,76 @@ impl RunFolder {
     }
 
     pub fn save(&self, run: &Checkpoint, warnings: &mut Vec<String>) -> Result<()> {
-        let (iteration, model) =
-            (run.state.training.iterations, run.state.model(&run.config).to_bytes()?);
-        self.0.write(name(iteration, MODEL), &model)?;
-        self.0.write(name(iteration, STATE), run.to_bytes()?)?;
+        let (iteration, model) = (run.iterations(), run.state.model(&run.config).to_bytes()?);
+        if self.is_to_keep(run) {
+            self.folder.write(name(iteration, MODEL), &model)?;
+        }
+        self.folder.write(name(iteration, STATE), run.to_bytes()?)?;
         self.publish(run, &model, warnings)?;
-        self.write_reports(run, warnings)?;
-        self.prune(iteration, run.config.train.keep_models);
+        let earlier = numbered(self.folder.path(), STATE).into_iter().rev();
+        for (number, _) in earlier.filter(|&(number, _)| number < iteration).skip(STATES_KEPT - 1) {
+            // A file that stays behind only takes room, and is tried again next time.
+            let _ = self.folder.remove(name(number, STATE));
+        }
         Ok(())
     }
 
+    /// The last model is kept, and others at even steps through the run.
+    fn is_to_keep(&self, run: &Checkpoint) -> bool {
+        let wanted = run.config.train.keep_models;
+        let due = (f64::from(wanted) * run.progress_at(run.iterations()) + 1e-9) as usize;
+        let earlier =
+            models(self.folder.path()).into_iter().filter(|&(number, _)| number < run.iterations());
+        wanted == 0 || run.is_finished || earlier.count() < due
+    }
+
     /// Makes the files that people read agree with a run that begins or resumes. `stored` are the
-    /// settings that it had before.
+    /// settings that its `config.toml` may rightly hold.
     pub fn restore(
-        &self,
+        &mut self,
         run: &Checkpoint,
-        stored: Option<&Config>,
+        stored: &[Config],
         warnings: &mut Vec<String>,
     ) -> Result<()> {
-        self.0.subfolder(CHECKPOINTS)?;
-        warnings.extend(self.0.warnings());
-        let path = self.0.path().join(CONFIG);
+        self.folder.subfolder(CHECKPOINTS)?;
+        warnings.extend(self.folder.warnings());
+        if run.history.is_empty() {
+            return self.describe(run, warnings);
+        }
+        let path = self.folder.path().join(CONFIG);
         let written = config_file::load(&path).and_then(|table| Config::read(&table)).ok();
-        let is_edited = stored.is_some()
-            && path.exists()
-            && ![stored, Some(&run.config)].contains(&written.as_ref());
-        if is_edited {
+        let is_ours = |written: &Config| stored.contains(written) || *written == run.config;
+        self.is_edited = path.exists() && !written.as_ref().is_some_and(is_ours);
+        if self.is_edited {
             warnings.push(format!(
                 "{0} was edited, but the settings are those of the config that was given, and the edit is \
                  left unused; to use it, train with {0} as the config",
                 path.display()
             ));
-        } else {
-            self.0.write_derived(CONFIG, run.config.to_toml()?, warnings)?;
+        } else if written.is_some_and(|written| !written.retired_keys().is_empty()) {
+            self.folder.write(EARLIER_CONFIG, files::read(&path, MAX_STATE_BYTES)?)?;
         }
-        if run.history.is_empty() {
-            return self.write_reports(run, warnings);
+        // If the best checkpoint's own file was not kept, the copy made earlier stays.
+        if let Ok(best) = fs::read(self.folder.path().join(name(run.best_iteration(), MODEL))) {
+            self.folder.write_derived(BEST_MODEL, best, warnings)?;
         }
-        let model = run.state.model(&run.config).to_bytes()?;
-        self.0.write(name(run.state.training.iterations, MODEL), &model)?;
-        // If the best checkpoint's own file has been removed, the copy made earlier stays.
-        if let Ok(best) = Model::load(&self.0.path().join(name(run.best_iteration(), MODEL))) {
-            self.0.write_derived(BEST_MODEL, best.to_bytes()?, warnings)?;
-        }
-        self.publish(run, &model, warnings)?;
-        self.write_reports(run, warnings)
+        self.publish(run, &run.state.model(&run.config).to_bytes()?, warnings)
     }
 
     fn publish(&self, run: &Checkpoint, model: &[u8], warnings: &mut Vec<String>) -> Result<()> {
-        self.0.write_derived(LATEST_MODEL, model, warnings)?;
-        if run.best_iteration() == run.state.training.iterations {
-            self.0.write_derived(BEST_MODEL, model, warnings)?;
+        self.folder.write_derived(LATEST_MODEL, model, warnings)?;
+        if run.best_iteration() == run.iterations() {
+            self.folder.write_derived(BEST_MODEL, model, warnings)?;
         }
-        Ok(())
+        self.describe(run, warnings)
     }
 
-    fn write_reports(&self, run: &Checkpoint, warnings: &mut Vec<String>) -> Result<()> {
-        self.0.write_derived("metrics.jsonl", &run.metrics_lines, warnings)?;
-        self.0.write_derived("report.html", &curves::report(run)?, warnings)
-    }
-
-    /// Keeps the last states, the last model, and other models at even steps through the run.
-    fn prune(&self, iteration: u32, keep_models: u32) {
-        let earlier = |extension| -> Vec<u32> {
-            let numbers = numbered(self.0.path(), extension).into_iter().map(|(number, _)| number);
-            numbers.rev().filter(|&number| number < iteration).collect()
-        };
-        // Each stretch keeps its last model. Stretches only ever merge, whatever the settings were.
-        let length = iteration.div_ceil(keep_models + 1).next_power_of_two();
-        let stretch = |number: u32| number.div_ceil(if keep_models == 0 { 1 } else { length });
-        let models = [vec![iteration], earlier(MODEL)].concat();
-        let passed = models.windows(2).filter(|pair| stretch(pair[0]) == stretch(pair[1]));
-        let states = earlier(STATE).into_iter().skip(STATES_KEPT - 1);
-        for file in passed.map(|pair| name(pair[1], MODEL)).chain(states.map(|n| name(n, STATE))) {
-            // A file that stays behind only takes room, and is tried again next time.
-            let _ = self.0.remove(file);
+    fn describe(&self, run: &Checkpoint, warnings: &mut Vec<String>) -> Result<()> {
+        if !self.is_edited {
+            self.folder.write_derived(CONFIG, run.settled_config().to_toml()?, warnings)?;
         }
+        self.folder.write_derived("metrics.jsonl", &run.metrics_lines, warnings)?;
+        self.folder.write_derived("report.html", &curves::report(run)?, warnings)
     }
 }
 

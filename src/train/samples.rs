@@ -5,13 +5,16 @@ use std::path::Path;
 
 use zip::write::{SimpleFileOptions, ZipWriter};
 
-use super::replay::{Example, Sample};
+use super::buffer::{Example, Policy, Sample};
+use super::checkpoint::Checkpoint;
 use super::run_folder::newest_checkpoint;
-use crate::Result;
+use crate::arena::backend::Backend;
 use crate::engine::error::bad_input;
 use crate::engine::game::board::POINTS;
-use crate::engine::game::{ACTIONS, Rules, Side};
+use crate::engine::game::{ACTIONS, Game, Rules, Side};
+use crate::engine::search::{BatchSearch, SearchRequest};
 use crate::storage::files;
+use crate::{Result, Stop};
 
 /// One float32 array, with a row for each sample.
 pub struct SampleArrays {
@@ -46,8 +49,29 @@ fn policy(sample: &Sample, rules: &Rules) -> Vec<f32> {
     row
 }
 
-/// Writes a run's replay window, oldest first, and returns the number of samples.
-pub fn write_samples(run: &Path, out: &Path, warnings: &mut Vec<String>) -> Result<usize> {
+/// The run's buffer. Positions without a policy are searched now, so that all have one.
+fn with_policies(
+    Checkpoint { config, state, .. }: &Checkpoint,
+    stop: &Stop,
+) -> Result<Vec<Sample>> {
+    let mut samples = Vec::from_iter(state.buffer.samples().copied());
+    let mut search = BatchSearch::new(Backend::chosen().network(&state.averaged).evaluator());
+    for sample in samples.iter_mut().filter(|sample| sample.policy.is_none()) {
+        let game = Game::starting_at(config.rules, sample.position);
+        search.run(&mut [SearchRequest::plain(&game)], &config.search_settings(), stop);
+        stop.check()?;
+        sample.policy = Some(Policy::new(&search.result(0).policy));
+    }
+    Ok(samples)
+}
+
+/// Writes a run's buffer, oldest first, and returns the number of samples.
+pub fn write_samples(
+    run: &Path,
+    out: &Path,
+    warnings: &mut Vec<String>,
+    stop: &Stop,
+) -> Result<usize> {
     files::require_replaceable(out, "samples", |file| {
         zip::ZipArchive::new(file)
             .is_ok_and(|all| all.index_for_name("tigers_to_move.npy").is_some())
@@ -59,9 +83,7 @@ pub fn write_samples(run: &Path, out: &Path, warnings: &mut Vec<String>) -> Resu
         )
     };
     let checkpoint = newest_checkpoint(run, warnings)?.ok_or_else(missing)?;
-    let (replay, rules) = (&checkpoint.state.replay, &checkpoint.config.rules);
-    // The exported graph has no practical value.
-    let samples: Vec<&Sample> = replay.samples().filter(|sample| !sample.is_practical()).collect();
+    let (samples, rules) = (with_policies(&checkpoint, stop)?, &checkpoint.config.rules);
     files::write_output(out, |file| {
         let mut archive = ZipWriter::new_stream(BufWriter::new(file));
         for SampleArrays { name, columns, row } in SampleArrays::ALL {

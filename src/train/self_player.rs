@@ -1,71 +1,47 @@
 //! Self-play alone, for a network that is trained elsewhere.
 
 use super::Config;
-use super::opponents;
-use super::replay::Sample;
-use super::selfplay::{SelfPlay, Slot};
-use super::settings::SelfPlaySettings;
+use super::buffer::Sample;
+use super::games::Games;
+use super::schedule::Schedule;
 use super::starts::Archive;
 use crate::arena::player::Player;
-use crate::engine::error::require;
 use crate::engine::net::Network;
-use crate::storage::machine;
 use crate::{Result, Stop};
+
+/// A caller's function is slow to call, so every ply is searched, in batches of so many games.
+const IN_STEP: usize = 256;
 
 #[derive(Clone)]
 pub struct SelfPlayer {
     pub config: Config,
     opponents: Vec<Player>,
-    slots: Vec<Slot>,
     archive: Archive,
+    rounds: u64,
 }
 
 impl SelfPlayer {
     pub fn new(mut config: Config) -> Result<Self> {
-        if config.one_ply.positions > 0 {
-            // One-ply games ask about a dozen positions at a time, which is too slow through a
-            // caller's function. Searched games, in large batches, take their place.
-            let SelfPlaySettings { games, moves, batch, .. } = &mut config.selfplay;
-            (*games, *batch) = ((*games).max(512), (*batch).max(64));
-            *moves = (*moves).max(config.one_ply.positions / 2 / *games);
-        }
-        require!(
-            config.opponents.earlier == 0.0,
-            "opponents.earlier needs laohu's own trainer, which keeps earlier networks; set it to 0"
-        );
-        require!(
-            config.opponents.practice == 0.0,
-            "opponents.practice needs laohu's own network, which has a practical value; set it to 0"
-        );
-        machine::require_memory(
-            config.memory_needed(rayon::current_num_threads()),
-            "lower selfplay.games or search.simulations",
-        )?;
+        config.search.share = 1.0;
+        config.require_memory(IN_STEP / 8)?;
         Ok(Self {
-            opponents: opponents::load(&config)?,
-            slots: Slot::all(&config),
+            opponents: config.training_opponents()?,
             archive: Archive::default(),
+            rounds: 0,
             config,
         })
     }
 
-    /// Plays an iteration's moves, or more until some game has ended, and returns the samples of the
-    /// games that ended. `progress` is the share of training that is done, by which shaping fades.
-    pub fn play(
-        &mut self,
-        network: &dyn Network,
-        progress: f32,
-        stop: &Stop,
-    ) -> Result<Vec<Sample>> {
-        loop {
-            let Self { config, opponents, slots, archive } = self;
-            let shaping = config.targets.shaping_at(progress);
-            let output =
-                SelfPlay { config, network, opponents, archive, shaping }.run(slots, stop)?;
-            archive.extend(output.surprises, config.starts.archive_size);
-            if !output.samples.is_empty() {
-                return Ok(output.samples);
-            }
-        }
+    /// Plays a round, and returns its samples.
+    pub fn play(&mut self, network: &dyn Network, stop: &Stop) -> Result<Vec<Sample>> {
+        let Self { config, opponents, archive, rounds } = self;
+        // Each game has the time to run its course.
+        let in_step = (config.selfplay.positions / config.starts.plies).clamp(1, IN_STEP);
+        let discount = Schedule::after(*rounds * config.selfplay.positions as u64, config).discount;
+        let harvest =
+            Games { config, network, discount, opponents, archive, in_step }.play(*rounds, stop)?;
+        archive.extend(harvest.surprises);
+        *rounds += 1;
+        Ok(harvest.samples)
     }
 }

@@ -2,16 +2,16 @@
 
 use std::collections::BTreeSet;
 use std::path::Path;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use super::checkpoint::Checkpoint;
-use super::examiner::Examiner;
+use super::examiner::{self, Examiner};
 use super::metrics::{Measurement, Milestone};
-use super::run_folder::RunFolder;
-use super::{Config, Metrics, State, opponents};
+use super::run_folder::{self, RunFolder};
+use super::state::State;
+use super::{Config, Metrics, retired};
 use crate::arena::player::Player;
 use crate::engine::net::Model;
-use crate::storage::machine;
 use crate::{Error, Result, Stop};
 
 /// Trains an agent in a folder, an iteration at a time.
@@ -32,12 +32,14 @@ pub struct Trainer {
     examiner: Examiner,
     training_opponents: Vec<Player>,
     warnings: Vec<String>,
+    /// About keys that an earlier release had.
+    note: Option<String>,
     /// A step failed part of the way, so the state in memory is between two iterations.
     broken: bool,
     /// Iterations have run since the last checkpoint.
     unsaved: bool,
-    /// When the first step since opening began.
-    began: Option<Instant>,
+    /// Opening and saving, which are counted with the next iteration.
+    uncounted: Duration,
 }
 
 impl Trainer {
@@ -46,79 +48,121 @@ impl Trainer {
     /// # Errors
     /// If the folder holds something else or is in use, the run there had other settings, or
     /// the machine lacks the memory.
-    pub fn open(mut config: Config, folder: impl AsRef<Path>) -> Result<Self> {
-        // Whatever can be refused is refused before a folder is made.
-        let path = folder.as_ref();
-        let is_new = !RunFolder::has_checkpoints(path);
-        let mut warnings = if is_new { config.take_parents_shape()? } else { Vec::new() };
-        let advice =
-            "lower learner.window, selfplay.games, search.simulations or the network's size";
-        machine::require_memory(config.memory_needed(rayon::current_num_threads()), advice)?;
+    pub fn open(config: Config, folder: impl AsRef<Path>) -> Result<Self> {
+        let (began, path, mut warnings) = (Instant::now(), folder.as_ref(), Vec::new());
+        config.require_memory(rayon::current_num_threads())?;
         config.learner.device.open()?;
-        let (examiner, training_opponents) = (Examiner::new(&config)?, opponents::load(&config)?);
-        warnings.extend(examiner.opponent.caveat().map(str::to_owned));
-
-        let folder = RunFolder::claim(path)?;
-        let saved = folder.resumable(&mut warnings)?;
-        let stored = saved.as_ref().map(|saved| saved.config.clone());
-        let mut run = match saved {
-            Some(saved) => saved.going_on_with(config).map_err(|error| error.at(path.display()))?,
-            None => {
-                config.take_parents_shape()?;
-                Checkpoint::new(config.clone(), State::new(&config)?)
-            }
+        let begin = |warnings: &mut Vec<String>| -> Result<Checkpoint> {
+            let mut config = config.clone();
+            let state = State::new(config.fit(warnings)?, config.train.seed);
+            Ok(Checkpoint::new(config, state))
         };
+        let players = |config: &Config| -> Result<_> {
+            Ok((Examiner::new(config)?, config.training_opponents()?))
+        };
+        if !run_folder::has_checkpoints(path) {
+            // Whatever can be refused is refused before a folder is made.
+            players(&begin(&mut Vec::new())?.config)?;
+        }
+
+        let mut folder = RunFolder::claim(path)?;
+        let mut run = match folder.resumable(&mut warnings)? {
+            Some(saved) => saved,
+            None => begin(&mut warnings)?,
+        };
+        let retired_keys = &config.retired_keys() | &run.config.retired_keys();
+        let stored = [run.config.clone(), run.settled_config()];
+        if !run.history.is_empty() {
+            run.config =
+                config.going_on_from(&run.config).map_err(|error| error.at(path.display()))?;
+            run.state.averaged.discount = run.config.discount();
+        }
+        // A run that had used up its minutes stays finished unless it is given others.
+        if run.budget().is_none() || run.config.train != stored[0].train {
+            run.is_finished &= !has_time_left(&run, 0.0);
+            run.is_finished |=
+                run.config.train.iterations.is_some_and(|length| run.iterations() >= length);
+        }
+        let (examiner, training_opponents) = players(&run.config)?;
+        warnings.extend(examiner.opponent.caveat().map(str::to_owned));
         warnings.extend(run.note_opponents_models()?);
-        folder.restore(&run, stored.as_ref(), &mut warnings)?;
+        folder.restore(&run, &stored, &mut warnings)?;
         Ok(Self {
             folder,
             run,
             examiner,
             training_opponents,
             warnings,
+            note: retired::note(&retired_keys),
             broken: false,
             unsaved: false,
-            began: None,
+            uncounted: began.elapsed(),
         })
     }
 
-    /// Runs one iteration, and saves it unless `train.save_every` leaves that to a later one or to
-    /// the trainer's drop. Returns `None` once `train.iterations` are done, or once another
-    /// iteration would pass `train.minutes`.
+    /// Runs one iteration, and saves it unless `train.save_every` leaves that to a later one, to
+    /// [`save`](Self::save) or to the trainer's drop. Returns `None` once the run is finished.
     ///
     /// # Errors
-    /// If it is stopped, the disk is full, or the loss is no longer a number. The last checkpoint
+    /// If it is stopped, the disk is full, or the loss blows up. The last checkpoint
     /// stays intact; [`open`](Self::open) the folder again to go on from it.
     pub fn step(&mut self, stop: &Stop) -> Result<Option<&Metrics>> {
-        if self.broken {
-            return Err(Error::Failure("an earlier step failed; open the run again".into()));
-        }
-        if self.is_finished() || self.is_out_of_time() {
+        self.require_unbroken()?;
+        if self.is_finished() {
             return self.save().map(|()| None);
         }
         self.broken = true;
-        let began = Instant::now();
-        self.began.get_or_insert(began);
+        let (began, mut match_seconds) = (Instant::now(), 0.0);
         if self.run.history.is_empty() {
-            self.run.untrained = self.measure(stop)?;
+            self.run.untrained = self.measure(&mut match_seconds, stop)?;
         }
         let mut metrics =
             self.run.state.iterate(&self.run.config, &self.training_opponents, stop)?;
+        self.run.is_finished =
+            !has_time_left(&self.run, (began.elapsed() + self.uncounted).as_secs_f64());
         Measurement {
             evaluation: metrics.evaluation,
             balanced: metrics.balanced,
             routine: metrics.routine,
             mistakes: metrics.mistakes,
             hard_mistakes: metrics.hard_mistakes,
-        } = self.measure(stop)?.unwrap_or_default();
-        metrics.timing.seconds = began.elapsed().as_secs_f64();
+        } = self.measure(&mut match_seconds, stop)?.unwrap_or_default();
+        metrics.timing.seconds =
+            (began.elapsed() + std::mem::take(&mut self.uncounted)).as_secs_f64();
+        metrics.timing.match_seconds = match_seconds;
+        // The first iteration makes the folder a run, and any that was measured may be its best.
+        let is_due = metrics.iteration == 1
+            || metrics.iteration.is_multiple_of(self.run.config.train.save_every)
+            || metrics.is_measured()
+            || self.is_finished();
         self.run.record(metrics);
-        self.unsaved = true;
-        if self.run.is_due_for_saving() {
+        (self.broken, self.unsaved) = (false, true);
+        if is_due {
             self.save()?;
         }
-        self.broken = false;
         Ok(self.run.history.last())
+    }
+
+    /// Writes a checkpoint now, unless the last iteration has one.
+    ///
+    /// # Errors
+    /// If the disk is full, or an earlier step failed.
+    pub fn save(&mut self) -> Result<()> {
+        self.require_unbroken()?;
+        if self.unsaved {
+            let began = Instant::now();
+            self.folder.save(&self.run, &mut self.warnings).inspect_err(|_| self.broken = true)?;
+            self.unsaved = false;
+            self.uncounted += began.elapsed();
+        }
+        Ok(())
+    }
+
+    fn require_unbroken(&self) -> Result<()> {
+        match self.broken {
+            true => Err(Error::Failure("an earlier step failed; open the run again".into())),
+            false => Ok(()),
+        }
     }
 
     /// Every iteration so far, those before a resume included.
@@ -131,39 +175,54 @@ impl Trainer {
         &self.warnings
     }
 
-    /// Whether all of `train.iterations` are done.
-    pub fn is_finished(&self) -> bool {
-        self.run.is_finished()
+    /// Names the keys of an earlier release that the config or the stored run has, if there are any.
+    pub fn retired_keys_note(&self) -> Option<&str> {
+        self.note.as_deref()
+    }
+
+    /// Whether the run has reached the end of its schedule, in minutes or in iterations.
+    pub const fn is_finished(&self) -> bool {
+        self.run.is_finished
+    }
+
+    /// About how long the run still needs.
+    pub fn time_left(&self) -> Duration {
+        let Checkpoint { config, is_finished, .. } = &self.run;
+        let iterations = config.nominal_iterations().saturating_sub(self.run.iterations());
+        let seconds = match self.run.budget() {
+            _ if *is_finished => 0.0,
+            Some(budget) => budget - self.run.seconds(),
+            None => f64::from(iterations) * self.run.pace(),
+        };
+        Duration::from_secs_f64(seconds.max(0.0))
+    }
+
+    /// With all that was left out filled in.
+    pub(crate) const fn config(&self) -> &Config {
+        &self.run.config
     }
 
     pub(crate) fn milestones(&self) -> Vec<Milestone> {
         self.run.milestones()
     }
 
-    fn save(&mut self) -> Result<()> {
-        if self.unsaved {
-            self.folder.save(&self.run, &mut self.warnings)?;
-            self.unsaved = false;
-        }
-        Ok(())
-    }
-
-    fn is_out_of_time(&self) -> bool {
-        let (Some(began), Some(last)) = (self.began, self.run.history.last()) else { return false };
-        let limit = 60.0 * f64::from(self.run.config.train.minutes);
-        limit > 0.0 && began.elapsed().as_secs_f64() + last.timing.seconds > limit
-    }
-
-    fn measure(&mut self, stop: &Stop) -> Result<Option<Measurement>> {
+    /// Adds the time that it takes to `seconds`.
+    fn measure(&mut self, seconds: &mut f64, stop: &Stop) -> Result<Option<Measurement>> {
+        let began = Instant::now();
         let measured = self.examiner.measure(&self.run, stop)?;
-        for warning in
-            self.examiner.forfeit_reasons.iter().map(|reason| format!("forfeit: {reason}"))
-        {
-            if !self.warnings.contains(&warning) {
-                self.warnings.push(warning);
-            }
+        if measured.is_some() {
+            *seconds += began.elapsed().as_secs_f64();
+        }
+        for reason in self.examiner.forfeit_reasons.clone() {
+            self.warn(format!("forfeit: {reason}"));
         }
         Ok(measured)
+    }
+
+    fn warn(&mut self, warning: String) {
+        if !self.warnings.contains(&warning) {
+            self.warnings.push(warning);
+        }
     }
 
     /// The weights as they are now.
@@ -176,11 +235,19 @@ impl Trainer {
     }
 }
 
+/// Whether another iteration belongs to the run, after `seconds` more than its history has.
+fn has_time_left(run: &Checkpoint, seconds: f64) -> bool {
+    match run.budget() {
+        Some(budget) => {
+            run.seconds() + seconds + run.pace() / 2.0 + examiner::reserve(run, budget) < budget
+        }
+        None => run.iterations() < run.config.nominal_iterations(),
+    }
+}
+
 impl Drop for Trainer {
     fn drop(&mut self) {
-        if !self.broken {
-            // If this fails, the run resumes from its last checkpoint, to the same result.
-            let _ = self.save();
-        }
+        // If this fails, the run resumes from its last checkpoint.
+        let _ = self.save();
     }
 }

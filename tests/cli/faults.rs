@@ -21,10 +21,9 @@ fn mistakes_end_with_status_2_before_any_folder_is_made() {
         ("smoke --set train.iteration=3", "did you mean train.iterations?"),
         ("smoke --set rules.children=4", "from 5 to 25"),
         ("smoke --set search.simulations=1e9", "from 1 to 1000000"),
-        (
-            "smoke --set learner.window=1e9 --set selfplay.games=1e6 --set selfplay.moves=1e5",
-            "of memory",
-        ),
+        ("smoke --set learner.window=1e9 --set selfplay.positions=1e8", "lower learner.window"),
+        ("--minutes soon", "--minutes: train.minutes is `soon`"),
+        ("smoke smoke", "unexpected argument"),
         ("smoke --set evaluation.opponent=nobody", "evaluation.opponent"),
         ("smoke --set train.start_from=missing", "train.start_from"),
         ("smoke --rules tigers", "no rules called"),
@@ -75,7 +74,7 @@ fn ctrl_c_ends_with_status_130_and_the_run_resumes() {
 fn a_full_disk_is_named_and_the_last_checkpoint_survives() {
     let desk = Desk::new();
     desk.ok("train smoke --out calm");
-    desk.ok("train smoke --out run --set train.minutes=1e-6");
+    desk.ok("train smoke --out run --set train.iterations=1 --set evaluation.final_games=0");
     std::os::unix::fs::symlink("/dev/full", desk.path("run/checkpoints/000003.state.partial"))
         .unwrap();
     desk.fails(1, "train smoke --out run", "the disk is full");
@@ -87,9 +86,10 @@ fn a_full_disk_is_named_and_the_last_checkpoint_survives() {
 #[test]
 fn a_nan_loss_stops_the_run_and_keeps_the_last_good_checkpoint() {
     let desk = Desk::new();
-    // The rate climbs until the weights blow up.
-    let reckless = "--set learner.learning_rate=1e9 --set learner.warmup_steps=1e9 --set learner.weight_decay=0.05";
-    desk.fails(1, &format!("{ENDLESS} {reckless}"), "NaN");
+    // A round of one position takes one step, so the rate is still warming up in the first iteration.
+    let reckless =
+        "--set learner.learning_rate=30 --set selfplay.positions=1 --set evaluation.games=0";
+    desk.fails(1, &format!("{ENDLESS} {reckless}"), "enormous or NaN");
     let good = desk.metrics("run").len();
     assert!(good > 0);
     assert_eq!(desk.json("info run")["training"]["iterations"], good);

@@ -5,6 +5,7 @@ mod distances;
 mod exporting;
 mod faults;
 mod lost_work;
+mod manual;
 mod messages;
 mod playing;
 mod resuming;

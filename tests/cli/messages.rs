@@ -25,7 +25,7 @@ fn a_refusal_echoes_what_was_typed_and_advises_only_what_helps() {
     let desk = Desk::new();
     desk.write("positions.txt", "TT.../...../...../...../3333X c");
     desk.fails(2, "moves --positions positions.txt", "`TT.../...../...../...../3333X c`");
-    desk.fails(2, "train smoke --set network.kind=x --out run", "width, blocks");
+    desk.fails(2, "train smoke --set network.kind=x --out run", "the keys there are width");
     desk.write("positions.txt", "TTT../...../...../...../33333 c");
     desk.ok("solve --rules three-tigers,children=5,resign_below=5 --out proof");
     desk.fails(2, "probe --tables proof --positions positions.txt", "too many for tables");

@@ -32,39 +32,14 @@ fn a_run_killed_at_random_moments_ends_as_an_undisturbed_one() {
 }
 
 #[test]
-fn a_time_limit_stops_a_run_ready_to_resume() {
-    let desk = Desk::new();
-    desk.ok("train smoke --out calm");
-    let stopped = desk.json("train smoke --out limited --set train.minutes=1e-6");
-    assert!(stopped["iterations"] == 1 && stopped["finished"] == false);
-    assert_eq!(desk.json("train smoke --out limited --threads 3")["iterations"], 4);
-    desk.assert_same_run("calm", "limited");
-}
-
-#[test]
-fn a_finished_run_is_extended_with_its_schedules_held_and_old_state_pruned() {
-    let desk = Desk::new();
-    desk.ok("train smoke --out run");
-    let before = desk.metrics("run");
-    desk.ok("train smoke --out run --set train.iterations=6");
-    let after = desk.metrics("run");
-    assert_eq!((&after[..4], after.len()), (&before[..], 6));
-    assert!(after[5]["learning_rate"] == before[3]["learning_rate"] && after[4]["prior"] == 0.0);
-    assert_eq!(after[5]["steps"].as_u64().unwrap(), 6 * before[0]["steps"].as_u64().unwrap());
-    let (states, models): (Vec<_>, Vec<_>) =
-        desk.list("run/checkpoints").into_iter().partition(|name| name.ends_with("state"));
-    assert_eq!((states, models.len()), (vec!["000005.state".into(), "000006.state".into()], 6));
-}
-
-#[test]
 fn a_changed_setting_is_refused_by_name_and_changes_nothing() {
     let desk = Desk::new();
     desk.ok("train smoke --out run");
     let config = desk.text("run/config.toml");
     desk.fails(
         2,
-        "train smoke --out run --set learner.batch=64",
-        "learner.batch was 128 and is now 64",
+        "train smoke --out run --set learner.batch_size=64",
+        "learner.batch_size was 256 and is now 64",
     );
     desk.fails(2, "train smoke --out run --rules two-tigers-fixed", "rules.placement was");
     desk.fails(2, "train smoke --out run --seed 9", "train.seed was 1");
@@ -97,7 +72,7 @@ fn a_newer_checkpoint_is_refused_and_not_passed_over() {
     let desk = Desk::new();
     desk.ok("train smoke --out run");
     let mut state = desk.read("run/checkpoints/000004.state");
-    state[8] = 4;
+    state[8] = 5;
     desk.write("run/checkpoints/000004.state", state);
     desk.fails(2, "train smoke --out run", "install a newer laohu");
 }
@@ -106,7 +81,7 @@ fn a_newer_checkpoint_is_refused_and_not_passed_over() {
 fn a_run_starts_from_a_model_under_other_rules() {
     let desk = Desk::new();
     desk.ok("train smoke --out first");
-    let frozen = "--set learner.learning_rate=1e-9 --set learner.final_learning_rate=0 --set train.iterations=1";
+    let frozen = "--set learner.learning_rate=1e-9 --set train.iterations=1";
     desk.ok(&format!(
         "train smoke --out second --rules three-tigers --set train.start_from=first {frozen}"
     ));
@@ -118,49 +93,11 @@ fn a_run_starts_from_a_model_under_other_rules() {
 }
 
 #[test]
-fn a_run_has_the_shape_of_its_parent_and_resumes_without_it() {
-    let desk = Desk::new();
-    desk.ok("train smoke --out first --set network.features=pairs");
-    let train = "train smoke --out second --set train.start_from=first --set network.width=64";
-    let (_, notes) = desk.expect(0, train, "");
-    assert!(notes.contains("[network] is left unused") && notes.contains("finetune"), "{notes}");
-    let (config, info) = (desk.text("second/config.toml"), desk.ok("info second"));
-    assert!(config.contains("width = 32") && config.contains("\"pairs\""), "{config}");
-    assert!(info.contains("pairs features") && info.contains("parent    first"), "{info}");
-    std::fs::remove_dir_all(desk.path("first")).unwrap();
-    assert_eq!(desk.json(&format!("{train} --set train.iterations=5"))["iterations"], 5);
-}
-
-#[test]
-fn stages_give_what_their_runs_give_one_by_one() {
-    let desk = Desk::new();
-    let train = "train smoke smoke --out both --rules three-tigers";
-    let stopped = desk.json(&format!("{train} --set train.minutes=1e-6"));
-    assert_eq!(stopped["finished"], false);
-    assert!(!desk.path("both/stage-2").exists());
-    assert_eq!(desk.json(train)["finished"], true);
-
-    desk.ok("train smoke --out apart --rules three-tigers --set train.start_from=both/stage-1");
-    let model = |run: &str| std::fs::read(desk.path(&format!("{run}/latest.safetensors"))).unwrap();
-    assert!(model("both/stage-2") == model("apart"));
-    assert!(model("both/stage-2") != model("both/stage-1"));
-}
-
-#[test]
-fn a_fault_in_a_later_stage_is_refused_before_the_first_begins() {
-    let desk = Desk::new();
-    desk.write("later.toml", "[learner]\nbatch = 0");
-    desk.fails(2, "train smoke later.toml --out both", "learner.batch");
-    assert!(!desk.path("both").exists());
-}
-
-#[test]
 fn finetuning_keeps_its_parents_rules_unless_others_are_named() {
     let desk = Desk::new();
     desk.ok("train smoke --out parent --rules two-tigers-home,must_capture=true");
     let resolved = |flags: &str| {
         let config = desk.json(&format!("config finetune --set train.start_from=parent {flags}"));
-        assert_eq!(config["opponents"]["practice"], 0.0);
         ["home_win", "must_capture", "children"]
             .map(|key| config["rules"][key].to_string())
             .join(" ")
@@ -174,12 +111,12 @@ fn finetuning_keeps_its_parents_rules_unless_others_are_named() {
 fn a_run_says_that_its_opponents_model_was_replaced() {
     let desk = Desk::new();
     desk.copy_sample("v1/model.safetensors");
-    for key in ["evaluation.opponent", "opponents.players", "opponents.practice_against"] {
+    for key in ["evaluation.opponent", "opponents.players"] {
         desk.write("rival.safetensors", desk.read("v1/model.safetensors"));
         let notes = |iterations: u32| {
             let line = format!(
                 "train smoke --out {key} --set {key}=rival.safetensors:sims=0 --set opponents.share=0.1 \
-                 --set opponents.practice=0.01 --set train.iterations={iterations}"
+                 --set train.iterations={iterations}"
             );
             desk.expect(0, &line, "").1
         };
@@ -190,12 +127,133 @@ fn a_run_says_that_its_opponents_model_was_replaced() {
 }
 
 #[test]
-fn another_save_every_deletes_no_kept_model() {
+fn a_run_in_minutes_ends_finished_and_records_the_length_that_repeats_it() {
     let desk = Desk::new();
-    let train = "train smoke --out run --set train.keep_models=4 --set evaluation.games=0";
-    desk.ok(&format!("{train} --set train.iterations=16"));
-    desk.ok(&format!("{train} --set train.iterations=17 --set train.save_every=5"));
-    let names = desk.list("run/checkpoints");
-    let models = names.iter().filter_map(|name| name.strip_suffix(".safetensors")?.parse().ok());
-    assert_eq!(models.collect::<Vec<u32>>(), [4, 8, 12, 16, 17]);
+    let timed = desk.json("train smoke --out timed --minutes 0.01");
+    assert_eq!(timed["finished"], true);
+    assert_eq!(
+        desk.json("train smoke --out timed --minutes 0.01")["iterations"],
+        timed["iterations"]
+    );
+    desk.ok("train timed/config.toml --out again --threads 3");
+    assert!(desk.read("timed/latest.safetensors") == desk.read("again/latest.safetensors"));
+
+    let more = format!("--minutes {}", timed["seconds"].as_f64().unwrap() / 20.0);
+    let longer = desk.json(&format!("train timed/config.toml --out timed {more}"));
+    assert!(
+        longer["iterations"].as_u64() > timed["iterations"].as_u64() && longer["finished"] == true
+    );
+    desk.ok(&format!("train smoke --out counted --set train.iterations={}", longer["iterations"]));
+    assert!(desk.read("timed/latest.safetensors") == desk.read("counted/latest.safetensors"));
+}
+
+#[test]
+fn the_seconds_that_a_run_has_had_count_against_its_minutes() {
+    let desk = Desk::new();
+    let seconds = desk.json("train smoke --out run")["seconds"].as_f64().unwrap();
+    assert_eq!(
+        desk.json(&format!("train smoke --out run --minutes {}", seconds / 60.0))["iterations"],
+        4
+    );
+}
+
+#[test]
+fn a_match_that_would_overrun_the_time_is_cut_short() {
+    let endless =
+        "--set evaluation.opponent=heuristic:depth=16 --set evaluation.final_games=100000";
+    let run = Desk::new().json(&format!("train smoke --out run --minutes 0.01 {endless}"));
+    assert!(run["finished"] == true && run["balanced"].is_null(), "{run}");
+}
+
+#[test]
+fn an_extended_run_is_the_longer_run_and_its_old_states_are_pruned() {
+    let desk = Desk::new();
+    desk.ok("train smoke --out run");
+    ["run", "long"]
+        .iter()
+        .for_each(|out| _ = desk.ok(&format!("train smoke --out {out} --set train.iterations=6")));
+    assert!(desk.read("run/latest.safetensors") == desk.read("long/latest.safetensors"));
+    let states = desk.list("run/checkpoints").into_iter().filter(|name| name.ends_with("state"));
+    assert_eq!(Vec::from_iter(states), ["000005.state", "000006.state"]);
+}
+
+#[test]
+fn a_run_has_the_shape_and_the_rules_of_its_parent_and_resumes_without_it() {
+    let desk = Desk::new();
+    desk.ok("train smoke --out first --rules three-tigers --set search.discount=0.98");
+    let train = "train smoke --out second --set train.start_from=first --set network.width=64 --set rules.children=20";
+    let (_, notes) = desk.expect(0, train, "");
+    assert!(notes.contains("network.width is left unused"), "{notes}");
+    let config = desk.text("second/config.toml");
+    for setting in
+        ["width = 32", "tigers = 3", "children = 20", "discount = 0.98", "learning_rate = 0.001"]
+    {
+        assert!(config.contains(setting), "{config}");
+    }
+    assert!(desk.ok("info second").contains("parent    first"));
+    std::fs::remove_dir_all(desk.path("first")).unwrap();
+    assert_eq!(desk.json(&format!("{train} --set train.iterations=5"))["iterations"], 5);
+}
+
+#[test]
+fn a_model_that_was_kept_stays() {
+    let desk = Desk::new();
+    let kept = |more: &str| {
+        desk.ok(&format!(
+            "train smoke --out run --set train.keep_models=3 --set evaluation.games=0 {more}"
+        ));
+        let names = desk.list("run/checkpoints");
+        Vec::<u32>::from_iter(
+            names.iter().filter_map(|name| name.strip_suffix(".safetensors")?.parse().ok()),
+        )
+    };
+    assert_eq!(kept("--set train.iterations=12"), [4, 8, 12]);
+    assert_eq!(kept("--set train.iterations=17"), [4, 8, 12, 17]);
+    assert_eq!(
+        kept("--set train.iterations=19 --set train.save_every=5 --set train.keep_models=1"),
+        [4, 8, 12, 17, 19]
+    );
+}
+
+#[test]
+fn the_best_model_is_chosen_by_matches_that_are_alike() {
+    let desk = Desk::new();
+    desk.ok("train smoke --out run --set evaluation.final_games=30");
+    let points = |line: &serde_json::Value| {
+        let count = |side: &str, key: &str| line["routine"][side][key].as_i64().unwrap();
+        assert_eq!(count("as_tigers", "games"), 4);
+        ["as_tigers", "as_children"]
+            .map(|side| count(side, "wins") - count(side, "losses"))
+            .iter()
+            .sum::<i64>()
+    };
+    let best = desk.metrics("run").into_iter().max_by_key(points).unwrap();
+    assert_eq!(desk.json("info run/best.safetensors")["training"]["iterations"], best["iteration"]);
+}
+
+#[test]
+fn a_model_is_searched_with_the_discount_that_it_was_trained_with() {
+    let desk = Desk::new();
+    desk.ok("train smoke --out run --set search.discount=0.9");
+    let value = |options: &str| {
+        desk.json_lines(&format!("analyse run:{options} --positions -"), crate::START)[0]["value"]
+            .take()
+    };
+    assert_eq!(value("sims=16"), value("sims=16,discount=0.9"));
+    assert_ne!(value("sims=16"), value("sims=16,discount=0.995"));
+}
+
+#[test]
+fn a_layout_sets_the_number_of_children_under_named_rules() {
+    let layout = "--set rules.layout=...../...../...../11111/33333";
+    let desk = Desk::new();
+    assert_eq!(
+        desk.json(&format!("config smoke --rules three-tigers {layout}"))["rules"]["children"],
+        20
+    );
+    desk.fails(
+        2,
+        &format!("config smoke --rules three-tigers,children=21 {layout}"),
+        "rules.children is 21",
+    );
 }

@@ -23,38 +23,90 @@ fn a_model_of_each_version_gives_the_value_that_it_always_gave() {
     }
 }
 
-/// Each version's choices were recorded by the release that wrote it, or by the second for version 1.
+/// The third release recorded these, for each kind of value head that there has been.
 #[test]
-fn a_model_of_each_version_chooses_the_moves_that_it_chose() {
+fn a_model_of_each_kind_gives_the_values_and_the_bare_moves_that_it_gave() {
     let desk = desk();
-    for version in ["v1", "v2", "v3"] {
-        let analyse = format!(
-            "analyse {version}/model.safetensors:sims=64 --positions {version}/choices.tsv"
+    let versions =
+        ["v1", "v2", "v3"].map(|version| [format!("{version}/model"), format!("{version}/bare")]);
+    let kinds = ["practical", "tanh-after-policy-layers"]
+        .map(|name| [(); 2].map(|()| format!("v3/networks/{name}")));
+    for [model, recorded] in versions.into_iter().chain(kinds) {
+        let found = desk.json_lines(
+            &format!("analyse {model}.safetensors:sims=0 --positions {recorded}.tsv"),
+            "",
         );
-        let row = |found: &serde_json::Value| {
-            format!("{}\t{}\n", found["position"], found["move"]).replace('"', "")
-        };
-        let found: String = desk.json_lines(&analyse, "").iter().map(row).collect();
-        assert_eq!(found, desk.text(&format!("{version}/choices.tsv")));
+        let recorded = desk.text(&format!("{recorded}.tsv"));
+        assert_eq!(found.len(), recorded.lines().count());
+        for (found, row) in found.iter().zip(recorded.lines()) {
+            let [_, chosen, value] = row.split('\t').collect::<Vec<_>>()[..] else {
+                panic!("{row}")
+            };
+            let error = found["value"].as_f64().unwrap() - value.parse::<f64>().unwrap();
+            assert!(found["move"] == chosen && error.abs() < 1e-5, "{model}: {row} {found}");
+        }
+    }
+}
+
+/// Older models' values were rounded to bytes in a search, and are now worked out exactly.
+#[test]
+fn a_model_with_value_heads_chooses_with_search_the_moves_that_it_chose() {
+    let desk = desk();
+    let row = |found: &serde_json::Value| {
+        format!("{}\t{}\n", found["position"], found["move"]).replace('"', "")
+    };
+    let found =
+        desk.json_lines("analyse v3/model.safetensors:sims=64 --positions v3/choices.tsv", "");
+    assert_eq!(String::from_iter(found.iter().map(row)), desk.text("v3/choices.tsv"));
+}
+
+#[test]
+fn a_run_of_each_version_resumes_under_the_new_recipe_with_one_note() {
+    for config in
+        ["RUN/config.toml", "quick --set evaluation.games=0 --set evaluation.final_games=0"]
+    {
+        let desk = desk();
+        for run in ["v1/run", "v2/run", "v3/run"] {
+            let (stored, settings) = (desk.metrics(run), desk.text(&format!("{run}/config.toml")));
+            let line = format!(
+                "train {} --out {run} --set selfplay.positions=256",
+                config.replace("RUN", run)
+            );
+            let (_, notes) = desk.expect(0, &format!("{line} --set train.iterations=2"), "");
+            assert!(
+                notes.contains("Resuming after iteration 1") && !notes.contains("warning"),
+                "{notes}"
+            );
+            assert!(
+                notes.matches("note:").count() == 1 && notes.contains("targets.prior"),
+                "{notes}"
+            );
+            let resumed = desk.metrics(run);
+            assert_eq!(resumed[..1], stored);
+            assert_eq!(resumed[1]["samples"], stored[0]["samples"].as_u64().unwrap() + 8 * 256);
+            assert_eq!(desk.text(&format!("{run}/config-0.1.toml")), settings);
+            assert!(
+                !desk
+                    .expect(0, &format!("{line} --set train.iterations=3"), "")
+                    .1
+                    .contains("note:")
+            );
+        }
     }
 }
 
 #[test]
-fn a_run_of_each_version_resumes_with_its_config_and_metrics() {
-    let desk = desk();
-    for run in ["v1/run", "v2/run", "v3/run"] {
-        let stored = desk.metrics(run);
-        let (_, notes) = desk.expect(
-            0,
-            &format!("train {run}/config.toml --out {run} --set train.iterations=2"),
-            "",
-        );
-        assert!(
-            notes.contains("Resuming after iteration 1") && !notes.contains("warning"),
-            "{notes}"
-        );
-        assert_eq!(desk.metrics(run)[..1], stored);
-    }
+fn a_stored_sweep_keeps_its_agents_and_is_never_pooled_with_new_ones() {
+    let (desk, sweep) = (desk(), "sweep v3/sweep.toml --out v3/sweep");
+    let (results, units) = (desk.text("v3/sweep/results.csv"), desk.list("v3/sweep/units"));
+    let (shown, notes) = desk.expect(0, sweep, "");
+    assert!(
+        notes.contains("0 of 4 units") && notes.matches("were retired").count() == 1,
+        "{notes}"
+    );
+    assert!(shown.contains("older release"), "{shown}");
+    desk.fails(2, &format!("{sweep} --seeds 2"), "cannot be pooled");
+    assert_eq!((desk.text("v3/sweep/results.csv"), desk.list("v3/sweep/units")), (results, units));
 }
 
 #[test]

@@ -8,8 +8,7 @@ use crate::Desk;
 #[test]
 fn settings_that_differ_only_by_chance_name_no_winner() {
     // The games take another course, and the networks learn just as much.
-    let found =
-        Desk::new().json("sweep smoke --vary starts.archive_size=499,500 --seeds 3 --out sweep");
+    let found = Desk::new().json("sweep smoke --vary starts.plies=63,64 --seeds 3 --out sweep");
     assert_eq!(found["best"], Value::Null);
     assert!(found["findings"][0].as_str().unwrap().contains("cannot tell"), "{found}");
 }
@@ -18,7 +17,7 @@ fn settings_that_differ_only_by_chance_name_no_winner() {
 fn a_useless_learning_rate_is_found_worse() {
     let found = Desk::new().json(
         "sweep smoke --vary learner.learning_rate=1e-9,0.006 --seeds 4 --out sweep \
-         --set learner.final_learning_rate=0 --set train.iterations=24 --set evaluation.every=24",
+         --set train.iterations=24",
     );
     assert_eq!(found["best"], 1, "{found}");
     assert_eq!(found["settings"][1]["values"]["learner.learning_rate"], 0.006);
@@ -45,18 +44,6 @@ fn a_killed_sweep_resumes_and_a_new_value_trains_only_its_own_runs() {
 }
 
 #[test]
-fn a_run_keeps_as_many_models_as_it_is_told_to() {
-    let desk = Desk::new();
-    desk.ok("train smoke --out run --set train.iterations=12 --set train.keep_models=3");
-    let names = desk.list("run/checkpoints");
-    let models: Vec<_> = names.iter().filter(|name| name.ends_with(".safetensors")).collect();
-    assert!(
-        (2..=4).contains(&models.len()) && models.contains(&&"000012.safetensors".into()),
-        "{names:?}"
-    );
-}
-
-#[test]
 fn a_setting_that_diverges_is_named_and_the_rest_are_judged() {
     let desk = Desk::new();
     let sweep = "sweep smoke --seeds 2 --vary learner.learning_rate=1e9,0.006,0.003 --out sweep";
@@ -77,9 +64,9 @@ fn a_sweep_that_would_compare_a_setting_with_itself_is_refused() {
     for (flags, words) in [
         ("--vary learner.learning_rate=0.02,2e-2", "the same run"),
         ("--vary train.save_every=1,2", "the same run"),
-        ("--vary one_ply.lambda=0.5,0.6", "the same run"),
+        ("--vary one_ply.lambda=0.5,0.6", "is retired"),
+        ("--vary opponents.side=tigers,both", "the same run"),
         ("--vary network.width=16,64 --set train.start_from=trained", "the same run"),
-        ("--vary train.minutes=0.001,1", "train.minutes"),
     ] {
         desk.fails(2, &format!("sweep smoke {flags} --out sweep"), words);
         assert!(!desk.path("sweep").exists());
@@ -92,10 +79,10 @@ fn every_model_that_a_run_meets_is_part_of_its_name() {
     ["v1", "v2"]
         .iter()
         .for_each(|version| desk.copy_sample(&format!("{version}/model.safetensors")));
-    for key in ["evaluation.opponent", "opponents.practice_against"] {
+    for key in ["evaluation.opponent", "opponents.players"] {
         let [first, second] = ["v1", "v2"].map(|version| {
             desk.write("rival", desk.read(&format!("{version}/model.safetensors")));
-            let flags = format!("--set {key}=rival:sims=0 --set opponents.practice=0.1");
+            let flags = format!("--set {key}=rival:sims=0 --set opponents.share=0.1");
             desk.json_lines(&format!("sweep smoke {flags} --out sweep --list-units"), "")[0]["id"]
                 .take()
         });
@@ -119,15 +106,18 @@ fn a_sweeps_forfeits_are_shown_and_played_again() {
 }
 
 #[test]
-fn agents_of_an_older_release_are_marked() {
+fn a_sweep_counts_minutes_in_iterations_so_that_no_machine_changes_it() {
     let desk = Desk::new();
-    let sweep = "sweep smoke --seeds 1 --out sweep";
-    assert!(!desk.ok(sweep).contains("older release"));
-    let report = desk.text("sweep/report.html");
+    let units = desk.json_lines(
+        "sweep quick --vary train.minutes=0.5,3 --seeds 1 --out sweep --list-units",
+        "",
+    );
+    for (unit, length) in units.iter().zip([50, 300]) {
+        assert!(
+            unit["task"]["config"].as_str().unwrap().contains(&format!("iterations = {length}\n"))
+        );
+    }
+    assert!(!desk.ok("sweep smoke --seeds 1 --out small").contains("older release"));
+    let report = desk.text("small/report.html");
     assert!(report.contains("<code>smoke</code>") && !report.contains("<td>0</td>"));
-    let receipt =
-        desk.list("sweep/units").into_iter().find(|name| name.ends_with(".json")).unwrap();
-    let receipt = format!("sweep/units/{receipt}");
-    desk.write(&receipt, desk.text(&receipt).replace(r#""trainer":3,"#, ""));
-    assert!(desk.ok(sweep).contains("older release"));
 }

@@ -163,5 +163,5 @@ fn a_runs_curve_leaves_its_longer_final_match_out() {
     let report = desk.text("run/report.html");
     // Iteration 4 has a routine match of 4 games a side, beside the final one of 8.
     assert!(report.contains("<td>4</td><td>4</td>") && !report.contains("<td>4</td><td>8</td>"));
-    assert!(report.contains("In its final match, at 16 simulations"));
+    assert!(report.contains("From balanced openings, at 16 simulations"));
 }

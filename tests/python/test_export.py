@@ -16,17 +16,18 @@ sys.path.insert(0, str(ROOT / "examples"))
 
 
 GAMES = ["two-tigers", "two-tigers-home", "three-tigers"]
-ACTIVATIONS = ["relu", "leaky", "squared"]
+STORED = ["v1/model", "v2/model", "v3/networks/tanh-after-policy-layers"]
 
 
-@pytest.fixture(scope="module", params=GAMES + ACTIVATIONS)
+@pytest.fixture(scope="module", params=[*GAMES, *STORED, "new"])
 def exported(command, request, tmp_path_factory):
-    """Each shipped model, and a new one with each activation."""
+    """Each shipped model, stored ones with each activation and value head, and a new one."""
     folder, model = tmp_path_factory.mktemp("export"), ["trained", "--rules", request.param]
-    if request.param in ACTIVATIONS:
+    if request.param in STORED:
+        model = [ROOT / f"tests/data/{request.param}.safetensors"]
+    elif request.param == "new":
         model = [tmp_path_factory.mktemp("run")]
-        keys = [f"activation={request.param}", f"value_heads={16 * (request.param == 'leaky')}"]
-        command("train", "smoke", "--out", *model, *(f"--set=network.{key}" for key in keys))
+        command("train", "smoke", "--out", *model)
     command("export", *model, "--out", folder, "--examples", "1000")
     return folder, json.loads((folder / "manifest.json").read_text(encoding="utf-8"))
 

@@ -1,12 +1,14 @@
 """The Python package, as it is installed from its wheel."""
 
 import copy
+import json
 import os
 import pickle
 import re
 import signal
 import subprocess
 import sys
+import textwrap
 import threading
 
 import numpy as np
@@ -189,3 +191,23 @@ def test_a_run_is_trained_evaluated_and_exported_as_the_command_does_it(command,
     for name in manifest["files"]:
         assert (tmp_path / "ours" / name).read_bytes() == (tmp_path / "theirs" / name).read_bytes()
     assert "play.html" in manifest["files"]
+
+
+def test_each_step_of_the_trainer_is_saved(command, tmp_path):
+    overrides = {"train.save_every": 100, "evaluation.games": 0}
+    trainer = laohu.Trainer("smoke", tmp_path, overrides)
+    for done in (1, 2, 3):
+        trainer.step()
+        assert json.loads(command("info", tmp_path, "--json"))["training"]["iterations"] == done
+
+
+def test_the_manuals_programs_run(root, tmp_path, monkeypatch):
+    blocks = (root / "docs/python.md").read_text(encoding="utf-8").split("\n\n")
+    programs = [block for block in blocks if block.startswith("    ") and "laohu." in block]
+    assert len(programs) == 3
+    monkeypatch.chdir(tmp_path)
+    # The baseline's default match would take a minute.
+    program = textwrap.dedent("\n".join(programs)).replace('"heuristic")', '"random", games=2)')
+    names = {"network": blind}
+    exec(program, names)  # noqa: S102 (it is our own manual)
+    assert (tmp_path / "exported/play.html").exists() and len(names["samples"]["board"]) > 1000

@@ -15,10 +15,13 @@ const rows = (path) => readFileSync(join(ROOT, path), "utf8").trim().split("\n")
 const HARD = "src/arena/hard-two-tigers.tsv";
 const analyse = (player) => laohu("analyse", player, "--positions", join(ROOT, HARD), "--json").trim().split("\n").map(JSON.parse);
 const analysed = analyse("trained:sims=200");
-const activations = ["relu", "leaky", "squared"].map((name) => {
-  laohu("train", "smoke", "--out", name, "--set", `network.activation=${name}`, "--set", `network.value_heads=${name === "leaky" ? 16 : 0}`);
-  return { bytes: readFileSync(join(scratch, name, "latest.safetensors")), choices: analyse(`${name}:sims=8`).slice(0, 200) };
-});
+laohu("train", "smoke", "--out", "run");
+// A new network, and stored ones with the other activations.
+const stored = ["v2/model", "v3/networks/tanh-after-policy-layers"].map((name) => join(ROOT, `tests/data/${name}.safetensors`));
+const activations = [join(scratch, "run/latest.safetensors"), ...stored].map((path) => ({
+  bytes: readFileSync(path),
+  choices: analyse(`${path}:sims=8`).slice(0, 200),
+}));
 
 test("the engine is at most 500 kB", () => assert.ok(statSync(join(scratch, "model/laohu.wasm")).size <= 500_000));
 

@@ -22,7 +22,7 @@ const report = (folder) => pathToFileURL(join(scratch, folder, "report.html")).h
 writeFileSync(join(scratch, "study.toml"), STUDY);
 laohu("balance", "study.toml", "--out", "study");
 laohu("train", "smoke", "--out", "run");
-laohu("sweep", "smoke", "--vary", "network.width=16,32", "--vary", "learner.final_learning_rate=0.0001,0.0002", "--seeds", "2", "--out", "sweep");
+laohu("sweep", "smoke", "--vary", "network.width=16,32", "--vary", "learner.learning_rate=0.004,0.007", "--seeds", "2", "--out", "sweep");
 laohu("ladder", "run:sims=4", "random", "--out", "ladder");
 
 for (const [name, device] of Object.entries({ desktop: DESKTOP, phone: PHONE })) {

@@ -12,8 +12,10 @@ use pyo3::prelude::*;
 use crate::calls::{exception, in_parallel};
 use crate::network::network;
 
-fn config(name: PathBuf, overrides: &[String]) -> PyResult<Config> {
-    Config::load(name, &overrides.iter().map(String::as_str).collect::<Vec<_>>()).map_err(exception)
+fn config(name: Option<PathBuf>, overrides: &[String]) -> PyResult<Config> {
+    let overrides = &overrides.iter().map(String::as_str).collect::<Vec<_>>();
+    name.map_or_else(|| Config::recipe(overrides), |name| Config::load(name, overrides))
+        .map_err(exception)
 }
 
 /// Waiting for the lock while holding the GIL could wait for ever.
@@ -30,7 +32,7 @@ impl Trainer {
     #[new]
     fn new(
         py: Python<'_>,
-        name: PathBuf,
+        name: Option<PathBuf>,
         overrides: Vec<String>,
         folder: PathBuf,
         threads: Option<i64>,
@@ -44,7 +46,11 @@ impl Trainer {
     /// The iteration's metrics as JSON, which is `null` at the end.
     fn step(&self, py: Python<'_>, threads: Option<i64>) -> PyResult<String> {
         let trainer = &mut *exclusive(&self.0)?;
-        in_parallel(py, threads, &[], |stop| Ok(serde_json::json!(trainer.step(stop)?).to_string()))
+        in_parallel(py, threads, &[], |stop| {
+            let metrics = serde_json::json!(trainer.step(stop)?).to_string();
+            // A script may read the folder next, or end without closing it.
+            trainer.save().map(|()| metrics)
+        })
     }
 
     fn history(&self) -> PyResult<String> {
@@ -52,7 +58,9 @@ impl Trainer {
     }
 
     fn warnings(&self) -> PyResult<Vec<String>> {
-        Ok(exclusive(&self.0)?.warnings().to_vec())
+        let trainer = exclusive(&self.0)?;
+        let note = trainer.retired_keys_note().map(str::to_owned);
+        Ok(note.into_iter().chain(trainer.warnings().iter().cloned()).collect())
     }
 }
 
@@ -68,7 +76,7 @@ impl SelfPlay {
     #[new]
     fn new(
         py: Python<'_>,
-        name: PathBuf,
+        name: Option<PathBuf>,
         overrides: Vec<String>,
         threads: Option<i64>,
     ) -> PyResult<Self> {
@@ -79,12 +87,11 @@ impl SelfPlay {
     fn play<'py>(
         &self,
         source: &Bound<'py, PyAny>,
-        progress: f32,
         threads: Option<i64>,
     ) -> PyResult<(Self, Arrays<'py>)> {
         let (py, (network, failure)) = (source.py(), network(source, &self.0.rules())?);
         let (next, arrays) =
-            in_parallel(py, threads, &[&failure], |stop| self.0.play(&network, progress, stop))?;
+            in_parallel(py, threads, &[&failure], |stop| self.0.play(&network, stop))?;
         let arrays =
             arrays.map(|(name, columns, numbers)| (name, columns, PyArray1::from_vec(py, numbers)));
         Ok((Self(next), arrays.into()))

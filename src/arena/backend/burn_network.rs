@@ -20,7 +20,7 @@ impl BurnNetwork {
         Self { weights: weights.clone(), tensors: tensors.collect(), predictions: Vec::new() }
     }
 
-    /// The outputs of the last layer, and of any value layer.
+    /// The outputs of the policy, and of the value layer.
     fn forward(&self, positions: &[Position]) -> (Matrix, Matrix) {
         let shape = &self.weights.shape;
         let active: Vec<_> = positions.iter().map(|at| shape.features.active(at)).collect();
@@ -35,12 +35,8 @@ impl BurnNetwork {
             let sums = latest.clone().matmul(weight.clone()) + bias.clone();
             (latest, earlier) = (finish_layer(layer, sums, Some(earlier)), latest);
         }
-        let of_heads = match self.tensors.last_chunk() {
-            Some([weight, bias]) if shape.value_heads > 0 => {
-                to_matrix(trunk.matmul(weight.clone()) + bias.clone())
-            }
-            _ => Matrix::zeros(positions.len(), 0),
-        };
+        let [weight, bias] = [2, 1].map(|back| self.tensors[self.tensors.len() - back].clone());
+        let of_heads = to_matrix(trunk.matmul(weight) + bias);
         (to_matrix(latest), of_heads)
     }
 }
@@ -48,6 +44,10 @@ impl BurnNetwork {
 impl Network for BurnNetwork {
     fn evaluator(&self) -> Box<dyn Evaluator> {
         Box::new(self.clone())
+    }
+
+    fn discount(&self) -> f32 {
+        self.weights.discount
     }
 }
 
@@ -57,14 +57,7 @@ impl Evaluator for BurnNetwork {
             return &[];
         }
         let (outputs, of_heads) = self.forward(positions);
-        let predict = |(row, at)| {
-            Prediction::from_both_layers(
-                outputs.row(row),
-                of_heads.row(row),
-                at,
-                self.weights.heads,
-            )
-        };
+        let predict = |(row, at)| Prediction::from_heads(outputs.row(row), of_heads.row(row), at);
         self.predictions = positions.iter().enumerate().map(predict).collect();
         &self.predictions
     }

@@ -32,11 +32,17 @@ pub fn finish_layer(layer: &LayerShape, sums: Tensor<2>, skip: Option<Tensor<2>>
     };
     match layer.activation {
         None => sums,
-        Some(Activation::Relu) => relu(sums),
+        Some(activation) => activated(sums, activation),
+    }
+}
+
+pub fn activated(sums: Tensor<2>, activation: Activation) -> Tensor<2> {
+    match activation {
+        Activation::Relu => relu(sums),
         // burn's own leaky ReLU and clamp go by masks, which take several times as long on the CPU.
-        Some(Activation::Leaky) => {
+        Activation::Leaky => {
             relu(sums.clone()) * (1.0 - Activation::LEAKY_SLOPE) + sums * Activation::LEAKY_SLOPE
         }
-        Some(Activation::Squared) => (relu(sums.clone()) - relu(sums - 1.0)).square(),
+        Activation::Squared => (relu(sums.clone()) - relu(sums - 1.0)).square(),
     }
 }

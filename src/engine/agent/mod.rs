@@ -137,7 +137,8 @@ impl Agent {
             &Kind::Heuristic { depth } => Strategy::Heuristic { depth },
             &Kind::Rollouts { simulations } => Strategy::Rollouts { simulations },
             Kind::Network { options, .. } => {
-                Strategy::Network { network: network(options)?, options: options.clone() }
+                let network = network(options)?;
+                Strategy::Network { options: options.suited_to(&*network), network }
             }
             Kind::Outside { .. } => return Err(bad_input!("`{spec}` is another program")),
         };

@@ -90,7 +90,6 @@ impl NetworkChooser {
             moves: prompt.moves.clone(),
             noise: (variety > 0.0).then_some((&mut *prompt.random, variety)),
             sees_move_limit: true,
-            is_practical: true,
         });
         self.search.run(&mut turns.collect::<Vec<_>>(), settings, stop);
         let choose = |(index, prompt): (usize, &mut Prompt<'_>)| {

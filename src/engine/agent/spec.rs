@@ -6,6 +6,7 @@ use std::str::FromStr;
 
 use super::levels::{self, LEVELS};
 use crate::engine::error::{bad_input, require};
+use crate::engine::net::Network;
 use crate::engine::options::{RawValue, Table};
 use crate::engine::search::{MAX_SIMULATIONS, SearchSettings};
 use crate::engine::text::{plain, suggestion};
@@ -66,6 +67,8 @@ pub struct NetworkOptions {
     pub search: SearchSettings,
     /// Whether `considered` is spelt out. If not, it follows the number of simulations.
     states_considered: bool,
+    /// Whether `discount` is. If not, it is the network's.
+    states_discount: bool,
     pub temperature: f32,
     /// The scale of the noise that picks among nearly equal moves, if it is spelt out.
     pub variety: Option<f32>,
@@ -91,10 +94,20 @@ impl NetworkOptions {
         Ok(Self {
             search: SearchSettings::for_play(simulations).changed_by(options)?,
             states_considered: options.get("considered").is_some(),
+            states_discount: options.get("discount").is_some(),
             temperature,
             variety: options.get("variety").map(|_| variety),
             level,
         })
+    }
+
+    /// These options, for this network.
+    pub fn suited_to(&self, network: &dyn Network) -> Self {
+        let mut options = self.clone();
+        if !self.states_discount {
+            options.search.discount = network.discount();
+        }
+        options
     }
 
     pub const fn is_bare(&self) -> bool {

@@ -105,7 +105,12 @@ impl Position {
             return reach.intersects(self.vacant())
                 || reach.intersects(self.open_to_children(rules));
         }
-        let can_step = !rules.ban_fixed_triangle && !self.tiger_room().is_empty();
+        let can_step = if rules.ban_fixed_triangle {
+            // A forbidden shape has all of its tigers on ranks 4 and 5.
+            self.tiger_room().intersects(!(Bitboard::rank(3) | Bitboard::rank(4)))
+        } else {
+            !self.tiger_room().is_empty()
+        };
         can_step && !self.is_setting_up(rules) || !self.moves(rules).is_empty()
     }
 }

@@ -59,8 +59,7 @@ impl Rules {
     pub(crate) fn read(section: &Table, base: Option<Self>) -> Result<Self> {
         let mut tigers = 2_u8;
         section.read("tigers", &mut tigers, 2..=3)?;
-        let usual = if tigers == 3 { Self::THREE_TIGERS } else { Self::TWO_TIGERS };
-        let mut rules = base.unwrap_or(usual);
+        let mut rules = base.unwrap_or(Self::usual(tigers).1);
         section.read("preset", &mut rules, OneOf(&Self::PRESETS))?;
         section.read("tigers", &mut rules.tigers, 2..=3)?;
         section.read("children", &mut rules.children, 5..=MAX_CHILDREN)?;
@@ -88,9 +87,23 @@ impl Rules {
         }
     }
 
+    /// The preset that a number of tigers stands for.
+    const fn usual(tigers: u8) -> (&'static str, Self) {
+        if tigers == 3 { ("three-tigers", Self::THREE_TIGERS) } else { Self::PRESETS[0] }
+    }
+
     /// Replaces a config's `[rules]` section. Errors about it will name `origin`.
     pub(crate) fn write(&self, config: &mut Table, origin: String) {
-        config.set("rules", RawValue::from_json(&serde_json::json!(self), &origin), origin);
+        let (preset, usual) = Self::usual(self.tigers);
+        let mut section = serde_json::json!(self);
+        section["preset"] = preset.into();
+        // A number that only follows from the rest must not contradict a layout that is set later.
+        if let Some(keys) = section.as_object_mut()
+            && (self.layout.is_some() || self.children == usual.children)
+        {
+            keys.shift_remove("children");
+        }
+        config.set("rules", RawValue::from_json(&section, &origin), origin);
     }
 
     /// The key that makes these rules unplayable, and why.

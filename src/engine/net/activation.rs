@@ -14,9 +14,11 @@ pub enum Activation {
 }
 
 impl Activation {
-    pub const NAMES: [(&str, Self); 3] =
-        [("relu", Self::Relu), ("leaky", Self::Leaky), ("squared", Self::Squared)];
     pub const LEAKY_SLOPE: f32 = 0.1;
+
+    pub const fn name(self) -> &'static str {
+        ["relu", "leaky", "squared"][self as usize]
+    }
 
     pub const fn can_be_negative(self) -> bool {
         matches!(self, Self::Leaky)
@@ -33,6 +35,21 @@ impl Activation {
             Self::Squared => sums.for_each(|sum| {
                 let clipped = sum.clamp(0.0, 1.0);
                 *sum = clipped * clipped;
+            }),
+        }
+    }
+
+    /// Turns the gradient of the `outputs` into that of the sums that gave them.
+    #[inline(always)]
+    pub fn pass_back(self, gradient: &mut [f32], outputs: &[f32]) {
+        let pairs = gradient.iter_mut().zip(outputs);
+        match self {
+            Self::Relu => pairs.for_each(|(term, &output)| *term *= f32::from(output > 0.0)),
+            Self::Leaky => pairs.for_each(|(term, &output)| {
+                *term *= if output > 0.0 { 1.0 } else { Self::LEAKY_SLOPE };
+            }),
+            Self::Squared => pairs.for_each(|(term, &output)| {
+                *term *= if output < 1.0 { 2.0 * output.sqrt() } else { 0.0 };
             }),
         }
     }

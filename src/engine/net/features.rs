@@ -10,6 +10,8 @@ use crate::engine::game::{MAX_CHILDREN, Position, Side};
 
 /// One feature for each number of children, from 0.
 pub const COUNTS: usize = MAX_CHILDREN as usize + 1;
+/// How many values [`phase`] has.
+pub const PHASES: usize = 4 * COUNTS;
 /// No position has more features that are 1.
 pub const MOST_ACTIVE: usize = 128;
 
@@ -31,7 +33,7 @@ pub const PAIRS: usize = ODD_CHILD_COUNT + COUNTS;
 pub type Active = ArrayVec<u16, MOST_ACTIVE>;
 
 /// A set of features. A model names the one that it takes, so a set never changes.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Features {
     /// The pieces, the threats, the tigers' room and the number of children.
@@ -43,7 +45,9 @@ pub enum Features {
 }
 
 impl Features {
-    pub const NAMES: [(&str, Self); 2] = [("board", Self::Board), ("pairs", Self::Pairs)];
+    pub const fn name(self) -> &'static str {
+        ["board", "pairs"][self as usize]
+    }
 
     pub const fn count(self) -> usize {
         match self {
@@ -140,7 +144,7 @@ fn bits(mut word: u64) -> impl Iterator<Item = usize> {
 }
 
 /// Positions that are judged alike share a phase: the number of children, the parity and the side
-/// to move. A network's value heads take the phases in turn.
+/// to move. Each has a value head of its own.
 #[inline(always)]
 pub fn phase(position: &Position) -> usize {
     4 * usize::from(position.child_count())

@@ -17,6 +17,10 @@ impl Network for FloatNetwork {
     fn evaluator(&self) -> Box<dyn Evaluator> {
         Box::new(FloatEvaluator { weights: self.0.clone(), predictions: Vec::new() })
     }
+
+    fn discount(&self) -> f32 {
+        self.0.discount
+    }
 }
 
 struct FloatEvaluator {
@@ -26,7 +30,7 @@ struct FloatEvaluator {
 
 impl Evaluator for FloatEvaluator {
     fn evaluate(&mut self, positions: &[Position]) -> &[Prediction] {
-        let Weights { shape, heads, .. } = &*self.weights;
+        let shape = &self.weights.shape;
         let (layers, value_layer) = (self.weights.layers(), self.weights.value_layer());
         let (trunk_layers, later_layers) = layers.split_at(shape.trunk_depth());
         let predict = |at| {
@@ -37,9 +41,8 @@ impl Evaluator for FloatEvaluator {
                 .iter()
                 .for_each(|&feature| features[usize::from(feature)] = 1.0);
             let trunk = forward(trunk_layers, features);
-            let of_heads =
-                value_layer.as_ref().map(|layer| sums(layer, &trunk)).unwrap_or_default();
-            Prediction::from_both_layers(&forward(later_layers, trunk), &of_heads, at, *heads)
+            let value_heads = sums(&value_layer, &trunk);
+            Prediction::from_heads(&forward(later_layers, trunk), &value_heads, at)
         };
         self.predictions = positions.iter().map(predict).collect();
         &self.predictions

@@ -3,13 +3,7 @@
 /// Far beyond any logit of a sane network.
 const LOGIT_LIMIT: f32 = 1e4;
 
-#[inline]
-pub fn tanh(output: f32) -> f32 {
-    let small = exp(-2.0 * finite(output).abs());
-    ((1.0 - small) / (1.0 + small)).copysign(output)
-}
-
-#[inline]
+#[inline(always)]
 pub fn finite(logit: f32) -> f32 {
     // NaN fails the comparison.
     if logit > -LOGIT_LIMIT { logit.min(LOGIT_LIMIT) } else { -LOGIT_LIMIT }
@@ -17,7 +11,7 @@ pub fn finite(logit: f32) -> f32 {
 
 /// eˣ for a softmax, where x ≤ 0. It is never below e⁻⁴⁰, so that products of two stay normal
 /// numbers; it inlines; and unlike the system's, it gives the same bits on every machine.
-#[inline]
+#[inline(always)]
 pub fn exp(x: f32) -> f32 {
     // Adding this leaves the nearest integer in the low bits.
     const ROUNDER: f32 = 12_582_912.0;
@@ -27,4 +21,16 @@ pub fn exp(x: f32) -> f32 {
     let square = r * r;
     let series = (1.0 + r) + square * ((0.5 + r / 6.0) + square * (1.0 / 24.0 + r * (1.0 / 120.0)));
     f32::from_bits(series.to_bits().wrapping_add(shifted.to_bits() << 23))
+}
+
+/// A dot product keeps so many separate sums, which lets the compiler vectorise without changing the
+/// order of any.
+pub const LANES: usize = 16;
+
+/// Inlined, this would lead the compiler to split the loop before it into pairs of lanes.
+#[inline(never)]
+pub fn total(sums: [f32; LANES]) -> f32 {
+    let four: [f32; 4] =
+        std::array::from_fn(|n| (sums[n] + sums[n + 8]) + (sums[n + 4] + sums[n + 12]));
+    (four[0] + four[2]) + (four[1] + four[3])
 }

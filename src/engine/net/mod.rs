@@ -1,10 +1,10 @@
 //! The policy/value network: its inputs, its layers, the ways to run it, and its bytes.
 
 mod activation;
+pub mod earlier;
 mod evaluator;
 pub mod features;
 mod float;
-mod heads;
 mod inference;
 mod int8;
 mod math;
@@ -18,14 +18,13 @@ mod tests;
 mod weights;
 
 pub use activation::Activation;
-pub use evaluator::{Evaluator, Network};
+pub use evaluator::{DISCOUNTS, Evaluator, Network, USUAL_DISCOUNT};
 pub use features::Features;
-pub use heads::{EarlierHeads, Heads, OUTPUTS, PRACTICAL, ValueHead, WIN_LOGITS};
 pub use inference::Inference;
 pub use int8::RoundedModel;
-pub use math::exp;
+pub use math::{LANES, exp, total};
 pub use matrix::Matrix;
 pub use model::{Model, ModelError, Training};
-pub use prediction::Prediction;
-pub use shape::{LayerShape, Shape};
+pub use prediction::{Prediction, value_of};
+pub use shape::{LayerShape, MAX_WIDTH, MIN_WIDTH, Shape};
 pub use weights::{Layer, Weights};

@@ -6,8 +6,9 @@ use safetensors::tensor::TensorView;
 use safetensors::{Dtype, SafeTensors};
 use serde::{Deserialize, Serialize};
 
-use super::shape::{MAX_BLOCKS, MAX_WIDTH};
-use super::{EarlierHeads, Heads, Matrix, Shape, Weights};
+use super::earlier::{EarlierHeads, EarlierShape, EarlierValue};
+use super::shape::{MAX_HIDDEN_LAYERS, MAX_WIDTH, MIN_WIDTH};
+use super::{Matrix, Shape, Weights};
 use crate::engine::game::Rules;
 use crate::{Error, Result};
 
@@ -45,7 +46,7 @@ pub enum ModelError {
     Newer(u32),
     /// The network is beyond the limits on its size.
     #[error(
-        "its network is too large; the limits are 8 to {MAX_WIDTH} wide and {MAX_BLOCKS} blocks"
+        "its network is too large; the limits are {MIN_WIDTH} to {MAX_WIDTH} wide and {MAX_HIDDEN_LAYERS} hidden layers"
     )]
     TooLarge,
 }
@@ -72,12 +73,16 @@ struct Header {
     rules: Rules,
     #[serde(default)]
     trained_for: Option<Rules>,
-    network: Shape,
+    /// A [`Shape`], or before version 4 an [`EarlierShape`].
+    network: serde_json::Value,
+    /// Reading an `f32` would add a second parser of numbers to the engine for the web.
     #[serde(default)]
-    heads: Option<Heads>,
-    /// What stands in place of `heads` before version 3.
+    discount: f64,
+    /// Version 3 has this, version 2 `value_head`, and version 1 neither.
     #[serde(default, skip_serializing)]
-    value_head: EarlierHeads,
+    heads: Option<EarlierHeads>,
+    #[serde(default, skip_serializing)]
+    value_head: EarlierValue,
     training: Training,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     parent: Option<String>,
@@ -85,7 +90,7 @@ struct Header {
 }
 
 impl Model {
-    pub(crate) const VERSION: u32 = 3;
+    pub(crate) const VERSION: u32 = 4;
 
     pub(crate) const fn new(rules: Rules, training: Training, weights: Weights) -> Self {
         Self { rules, trained_for: rules, training, parent: None, weights, version: Self::VERSION }
@@ -98,41 +103,26 @@ impl Model {
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, ModelError> {
         let text = header_text(bytes)?;
         let header = Header::parse(&text)?;
-        if !header.network.is_within_limits() {
-            return Err(ModelError::TooLarge);
-        }
-        let tensors =
-            SafeTensors::deserialize(bytes).map_err(|_| damaged("its tensors cannot be read"))?;
-        let (mut matrices, mut data) = (Vec::new(), Vec::new());
-        for (name, rows, columns) in header.network.matrices() {
-            let tensor = tensors.tensor(&name).map_err(damaged)?;
-            if tensor.dtype() != Dtype::F32 || tensor.shape() != [rows, columns] {
-                return Err(damaged(format!("{name} is not {rows} × {columns} float32")));
+        let read = |sizes| read_matrices(bytes, sizes, &text, header.crc32);
+        let network = header.network.to_string();
+        let weights = if header.version < 4 {
+            let shape: EarlierShape = serde_json::from_str(&network).map_err(damaged)?;
+            let value = header.heads.map_or(header.value_head, |heads| heads.value);
+            shape.weights(value, read(shape.matrices().ok_or(ModelError::TooLarge)?)?)
+        } else {
+            let shape: Shape = serde_json::from_str(&network).map_err(damaged)?;
+            if !shape.is_within_limits() {
+                return Err(ModelError::TooLarge);
             }
-            let values = tensor.data().as_chunks().0.iter().copied().map(f32::from_le_bytes);
-            matrices.push(Matrix { rows, columns, values: values.collect() });
-            data.push(tensor.data());
-        }
-        let unsigned = text.replace(&format!(r#""crc32":{}"#, header.crc32), r#""crc32":0"#);
-        if checksum(&unsigned, &data) != header.crc32 {
-            return Err(damaged("its checksum does not match"));
-        }
-        let Header {
-            version,
-            rules,
-            trained_for,
-            network,
-            heads,
-            value_head,
-            training,
-            parent,
-            ..
-        } = header;
-        let weights =
-            Weights { shape: network, heads: heads.unwrap_or(value_head.into()), matrices };
-        if !weights.is_finite() {
-            return Err(damaged("some of its weights are not finite numbers"));
-        }
+            Some(Weights {
+                matrices: read(shape.matrices().collect())?,
+                shape,
+                discount: header.discount as f32,
+            })
+        };
+        let Header { version, rules, trained_for, training, parent, .. } = header;
+        let weights = weights.filter(Weights::is_sound);
+        let weights = weights.ok_or_else(|| damaged("some of its numbers are out of range"))?;
         Ok(Self {
             rules,
             trained_for: trained_for.unwrap_or(rules),
@@ -155,18 +145,20 @@ impl Model {
             version: Self::VERSION,
             rules: self.rules,
             trained_for: Some(self.trained_for),
-            network: self.weights.shape.clone(),
-            heads: Some(self.weights.heads),
-            value_head: EarlierHeads::default(),
+            network: serde_json::json!(self.weights.shape),
+            discount: self.weights.discount.into(),
+            heads: None,
+            value_head: EarlierValue::default(),
             training: self.training.clone(),
             parent: self.parent.clone(),
             crc32: 0,
         };
         header.crc32 = checksum(&serde_json::json!(header).to_string(), &data);
         let metadata = [(HEADER_KEY.to_owned(), serde_json::json!(header).to_string())];
-        let views = header.network.matrices().zip(&data).map(|((name, rows, columns), bytes)| {
-            Ok((name, TensorView::new(Dtype::F32, vec![rows, columns], bytes)?))
-        });
+        let views =
+            self.weights.shape.matrices().zip(&data).map(|((name, rows, columns), bytes)| {
+                Ok((name, TensorView::new(Dtype::F32, vec![rows, columns], bytes)?))
+            });
         views
             .collect::<Result<Vec<_>, _>>()
             .and_then(|views| safetensors::serialize(views, Some(metadata.into_iter().collect())))
@@ -201,11 +193,36 @@ impl Header {
         }
         match serde_json::from_str::<Versioned>(text).map_err(damaged)?.version {
             0 => Err(damaged("its version is 0")),
-            // Each version only added fields.
             1..=Model::VERSION => serde_json::from_str(text).map_err(damaged),
             later => Err(ModelError::Newer(later)),
         }
     }
+}
+
+/// The tensors with these names, rows and columns, if they and the header's `text` have this checksum.
+fn read_matrices(
+    bytes: &[u8],
+    sizes: Vec<(String, usize, usize)>,
+    text: &str,
+    crc32: u32,
+) -> Result<Vec<Matrix>, ModelError> {
+    let tensors =
+        SafeTensors::deserialize(bytes).map_err(|_| damaged("its tensors cannot be read"))?;
+    let (mut matrices, mut data) = (Vec::new(), Vec::new());
+    for (name, rows, columns) in sizes {
+        let tensor = tensors.tensor(&name).map_err(damaged)?;
+        if tensor.dtype() != Dtype::F32 || tensor.shape() != [rows, columns] {
+            return Err(damaged(format!("{name} is not {rows} × {columns} float32")));
+        }
+        let values = tensor.data().as_chunks().0.iter().copied().map(f32::from_le_bytes);
+        matrices.push(Matrix { rows, columns, values: values.collect() });
+        data.push(tensor.data());
+    }
+    let unsigned = text.replace(&format!(r#""crc32":{}"#, crc32), r#""crc32":0"#);
+    if checksum(&unsigned, &data) != crc32 {
+        return Err(damaged("its checksum does not match"));
+    }
+    Ok(matrices)
 }
 
 fn header_text(bytes: &[u8]) -> Result<String, ModelError> {

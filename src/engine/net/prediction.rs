@@ -3,58 +3,39 @@
 use bytemuck::{Pod, Zeroable};
 
 use super::features::phase;
-use super::math::{finite, tanh};
-use super::{Heads, OUTPUTS, PRACTICAL, WIN_LOGITS};
+use super::math::{exp, finite};
 use crate::engine::game::{ACTIONS, Move, Position, Value};
 
-/// A logit for each action, the value, the practical value, and 1 if there is one. It is as large
-/// as the outputs, so that a pass can write them here and [`Self::finish`] them in place.
+/// A logit for each action, and then the value. It fills whole vectors, so that a pass can write
+/// the policy straight into it.
 #[derive(Debug, Clone, Copy, Pod, Zeroable)]
 #[repr(C, align(64))]
-pub struct Prediction(pub [f32; OUTPUTS]);
+pub struct Prediction(pub [f32; ACTIONS.next_multiple_of(64)]);
+
+/// The children's share of a softmax, less the tigers'. It is over a value head's two logits, of a
+/// win for each of those sides, and a draw's 0.
+#[inline(always)]
+pub fn value_of(win_logits: [f32; 2]) -> Value {
+    let (tigers, children) = (finite(win_logits[0]), finite(win_logits[1]));
+    let highest = tigers.max(0.0).max(children);
+    let [tigers, draw, children] =
+        [exp(tigers - highest), exp(0.0 - highest), exp(children - highest)];
+    let total = tigers + draw + children;
+    Value(children / total - tigers / total)
+}
 
 impl Prediction {
     /// There must be a logit for each action.
     pub fn new(logits: &[f32], value: f32) -> Self {
         let mut prediction = Self::zeroed();
         prediction.0[..ACTIONS].copy_from_slice(logits);
-        prediction.0[ACTIONS] = finite(value).clamp(-1.0, 1.0);
+        prediction.set_value(Value(finite(value).clamp(-1.0, 1.0)));
         prediction
     }
 
-    pub fn from_outputs(outputs: &[f32], heads: Heads) -> Self {
-        let mut prediction = Self::zeroed();
-        prediction.0.copy_from_slice(outputs);
-        prediction.finish(heads);
-        prediction
-    }
-
-    /// Takes the value's logits from the position's own head, among a value layer's outputs.
-    pub fn from_both_layers(
-        outputs: &[f32],
-        of_heads: &[f32],
-        at: &Position,
-        heads: Heads,
-    ) -> Self {
-        let (mut outputs, logits) = (outputs.to_vec(), of_heads.as_chunks::<2>().0);
-        if !logits.is_empty() {
-            [outputs[WIN_LOGITS[0]], outputs[WIN_LOGITS[1]]] = logits[phase(at) % logits.len()];
-        }
-        Self::from_outputs(&outputs, heads)
-    }
-
-    /// Replaces the value head's outputs with the values.
-    #[inline]
-    pub fn finish(&mut self, heads: Heads) {
-        self.0[ACTIONS] = heads.value.value([0, 1, 2].map(|n| self.0[ACTIONS + n]));
-        let practical = heads.has_practical.then(|| Value(tanh(self.0[PRACTICAL])));
-        self.set_practical(practical);
-    }
-
-    #[inline]
-    pub fn set_practical(&mut self, practical: Option<Value>) {
-        self.0[PRACTICAL] = practical.unwrap_or_default().0;
-        self.0[PRACTICAL + 1] = f32::from(practical.is_some());
+    /// Takes the value from the position's own head, among the value layer's outputs.
+    pub fn from_heads(logits: &[f32], value_heads: &[f32], at: &Position) -> Self {
+        Self::new(logits, value_of(value_heads.as_chunks().0[phase(at)]).0)
     }
 
     /// Always finite, whatever the network gave.
@@ -76,9 +57,8 @@ impl Prediction {
         Value(self.0[ACTIONS])
     }
 
-    /// Only a network that has learned it has one.
     #[inline]
-    pub fn practical(&self) -> Option<Value> {
-        (self.0[PRACTICAL + 1] > 0.0).then_some(Value(self.0[PRACTICAL]))
+    pub const fn set_value(&mut self, value: Value) {
+        self.0[ACTIONS] = value.0;
     }
 }

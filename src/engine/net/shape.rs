@@ -3,39 +3,34 @@
 
 use std::fmt;
 
-use super::features::COUNTS;
-use super::{Activation, Features, OUTPUTS};
-use crate::engine::options::{OneOf, section};
+use serde::{Deserialize, Serialize};
 
+use super::features::PHASES;
+use super::{Activation, Features};
+use crate::engine::game::ACTIONS;
+
+pub const MIN_WIDTH: usize = 8;
 pub const MAX_WIDTH: usize = 2048;
-pub const MAX_BLOCKS: usize = 16;
-const MAX_VALUE_HEADS: usize = 4 * COUNTS;
+pub const MAX_HIDDEN_LAYERS: usize = 48;
 
-section! {
-    /// A trunk of an input layer and residual `blocks` of two layers each, then any policy layers,
-    /// and the output layer.
-    Shape in "network" {
-        width: usize = 128, 8..=MAX_WIDTH;
-        blocks: usize = 2, 0..=MAX_BLOCKS;
-        /// Version 1 models name none, and take the board's.
-        #[serde(default)]
-        features: Features = Features::Board, OneOf(&Features::NAMES);
-        /// Models before version 3 name none, and have ReLU.
-        #[serde(default)]
-        activation: Activation = Activation::Relu, OneOf(&Activation::NAMES);
-        /// With none, the value comes from the output layer.
-        #[serde(default)]
-        value_heads: usize = 0, 0..=MAX_VALUE_HEADS;
-        /// Hidden layers between the trunk and the output layer, which value heads do without.
-        #[serde(default)]
-        policy_layers: usize = 0, 0..=MAX_BLOCKS;
-        #[serde(default = "usual_policy_width")]
-        policy_width: usize = usual_policy_width(), 8..=MAX_WIDTH;
-    }
+/// A chain of layers from the features to the policy. The value heads branch off where its trunk ends.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Shape {
+    pub features: Features,
+    /// Of the input layer.
+    pub width: usize,
+    pub activation: Activation,
+    /// Between the input layer and the value heads.
+    pub trunk_layers: Vec<HiddenLayer>,
+    /// Between the trunk and the policy.
+    pub policy_layers: Vec<HiddenLayer>,
 }
 
-const fn usual_policy_width() -> usize {
-    128
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct HiddenLayer {
+    pub width: usize,
+    pub activation: Activation,
+    pub is_residual: bool,
 }
 
 /// One layer of a chain. The first takes the features, and each other one takes the outputs of the
@@ -48,89 +43,65 @@ pub struct LayerShape {
     pub outputs: usize,
     /// Whether `skip` is the input of the layer before, which must be as wide as this one's output.
     pub is_residual: bool,
-    /// Only the last layer has none.
+    /// The policy and the value heads have none.
     pub activation: Option<Activation>,
-    /// New weights are drawn evenly from minus this to plus this.
-    pub initial_bound: f32,
 }
 
 impl LayerShape {
-    fn last(name: &str, inputs: usize, outputs: usize) -> Self {
-        let initial_bound = 0.05 * he_bound(inputs);
-        Self {
-            name: name.into(),
-            inputs,
-            outputs,
-            is_residual: false,
-            activation: None,
-            initial_bound,
-        }
+    fn head(name: &str, inputs: usize, outputs: usize) -> Self {
+        Self { name: name.into(), inputs, outputs, is_residual: false, activation: None }
     }
 }
 
-/// The bound that keeps activations at one size from layer to layer (He et al., 2015).
-fn he_bound(inputs: usize) -> f32 {
-    (6.0 / inputs as f32).sqrt()
-}
-
 impl Shape {
-    /// In the order that they run. Blocks start near the identity and the outputs near zero, so
-    /// that depth needs no normalisation and the first searches meet no strong opinions.
+    /// The network that the trainer makes. With the value heads right on the input layer, a move's
+    /// value follows from the few features that the move changes.
+    pub const fn of_width(width: usize) -> Self {
+        Self {
+            features: Features::Pairs,
+            width,
+            activation: Activation::Leaky,
+            trunk_layers: Vec::new(),
+            policy_layers: Vec::new(),
+        }
+    }
+
+    fn hidden_layers(&self) -> impl Iterator<Item = &HiddenLayer> {
+        self.trunk_layers.iter().chain(&self.policy_layers)
+    }
+
+    /// In the order that they run.
     pub fn layers(&self) -> Vec<LayerShape> {
-        const TYPICALLY_ACTIVE: f32 = 25.0;
-        let he_bound = he_bound(self.width);
-        let hidden = |name: String| LayerShape {
-            name,
-            inputs: self.width,
-            outputs: self.width,
-            is_residual: false,
-            activation: Some(self.activation),
-            initial_bound: he_bound,
-        };
-        let mut layers = vec![LayerShape {
-            inputs: self.features.count(),
-            initial_bound: (1.5 / TYPICALLY_ACTIVE).sqrt(),
-            ..hidden("input".into())
-        }];
-        for block in 0..self.blocks {
-            layers.push(hidden(format!("blocks.{block}.first")));
+        let input = LayerShape::head("input", self.features.count(), self.width);
+        let mut layers = vec![LayerShape { activation: Some(self.activation), ..input }];
+        for (index, hidden) in self.hidden_layers().enumerate() {
             layers.push(LayerShape {
-                is_residual: true,
-                initial_bound: 0.05 * he_bound,
-                ..hidden(format!("blocks.{block}.second"))
+                name: format!("hidden.{index}"),
+                inputs: layers[index].outputs,
+                outputs: hidden.width,
+                is_residual: hidden.is_residual,
+                activation: Some(hidden.activation),
             });
         }
-        let mut inputs = self.width;
-        for index in 0..self.policy_layers {
-            // A ReLU's zeros are skipped, and the search runs these layers at every node.
-            let (outputs, activation) = (self.policy_width, Some(Activation::Relu));
-            layers.push(LayerShape {
-                inputs,
-                outputs,
-                activation,
-                ..hidden(format!("policy.{index}"))
-            });
-            inputs = outputs;
-        }
-        layers.push(LayerShape::last("output", inputs, OUTPUTS));
+        layers.push(LayerShape::head("policy", layers[layers.len() - 1].outputs, ACTIONS));
         layers
     }
 
     /// How many of the chain's layers are the trunk.
-    pub fn trunk_depth(&self) -> usize {
-        self.layers().len() - self.policy_layers - 1
+    pub const fn trunk_depth(&self) -> usize {
+        1 + self.trunk_layers.len()
     }
 
-    /// The layer that takes the trunk's outputs, and holds the value heads. Each has two outputs: the
-    /// logits of a win for the tigers and for the children, beside a draw's 0.
-    pub fn value_layer(&self) -> Option<LayerShape> {
-        let inputs = self.layers()[self.trunk_depth()].inputs;
-        (self.value_heads > 0).then(|| LayerShape::last("value", inputs, 2 * self.value_heads))
+    /// The layer that holds a value head for each phase. Each has two outputs: the logits of a win
+    /// for the tigers and for the children, beside a draw's 0.
+    pub fn value_layer(&self) -> LayerShape {
+        let inputs = self.trunk_layers.last().map_or(self.width, |last| last.width);
+        LayerShape::head("value", inputs, 2 * PHASES)
     }
 
-    /// The chain, and then any value layer.
+    /// The chain, and then the value layer.
     pub fn all_layers(&self) -> impl Iterator<Item = LayerShape> + use<> {
-        self.layers().into_iter().chain(self.value_layer())
+        self.layers().into_iter().chain([self.value_layer()])
     }
 
     /// Each matrix's name, rows and columns: for each layer its weight, then its bias.
@@ -149,29 +120,30 @@ impl Shape {
         self.all_layers().map(|layer| 2 * layer.inputs * layer.outputs).sum()
     }
 
-    /// Whether the two differ in nothing but their features.
-    pub fn has_layers_of(&self, other: &Self) -> bool {
-        *self == Self { features: self.features, ..*other }
-    }
-
+    /// Whether a stored shape is one that can run.
     pub fn is_within_limits(&self) -> bool {
-        [self.width, self.policy_width].iter().all(|width| (8..=MAX_WIDTH).contains(width))
-            && self.blocks.max(self.policy_layers) <= MAX_BLOCKS
-            && self.value_heads <= MAX_VALUE_HEADS
+        let mut widths = self.hidden_layers().map(|layer| layer.width).chain([self.width]);
+        let has_its_skips = || {
+            let layers = self.layers();
+            let fits =
+                |pair: &[LayerShape]| !pair[1].is_residual || pair[0].inputs == pair[1].outputs;
+            !layers[1].is_residual && layers.windows(2).all(fits)
+        };
+        widths.all(|width| (MIN_WIDTH..=MAX_WIDTH).contains(&width))
+            && self.hidden_layers().count() <= MAX_HIDDEN_LAYERS
+            && has_its_skips()
     }
 }
 
 impl fmt::Display for Shape {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { width, blocks, value_heads, policy_layers, policy_width, .. } = self;
-        let features = Features::NAMES[self.features as usize].0;
-        let activation = Activation::NAMES[self.activation as usize].0;
-        write!(f, "{width} wide, {blocks} blocks, {features} features, {activation} activation")?;
-        if *value_heads > 0 {
-            write!(f, ", {value_heads} value heads")?;
-        }
-        if *policy_layers > 0 {
-            write!(f, ", {policy_layers} policy layers of {policy_width}")?;
+        let (features, activation) = (self.features.name(), self.activation.name());
+        write!(f, "{} wide, {features} features, {activation} activation", self.width)?;
+        for (part, layers) in [("trunk", &self.trunk_layers), ("policy", &self.policy_layers)] {
+            let widths: Vec<String> = layers.iter().map(|layer| layer.width.to_string()).collect();
+            if !widths.is_empty() {
+                write!(f, ", {part} layers of {}", widths.join(" + "))?;
+            }
         }
         Ok(())
     }

@@ -1,3 +1,4 @@
+use super::shape::HiddenLayer;
 use super::*;
 use crate::arena::backend::Backend;
 use crate::engine::game::tests::{position, random_games};
@@ -10,33 +11,27 @@ fn model(width: usize, blocks: usize) -> Model {
     model_with(width, blocks, Activation::Relu)
 }
 
-/// Those without a ReLU also have value heads and policy layers.
+const ACTIVATIONS: [Activation; 3] = [Activation::Relu, Activation::Leaky, Activation::Squared];
+
+/// Those without a ReLU also have policy layers.
 fn model_with(width: usize, blocks: usize, activation: Activation) -> Model {
     let features = if width % 16 == 8 { Features::Pairs } else { Features::Board };
-    let (value_heads, policy_layers) =
-        if activation == Activation::Relu { (0, 0) } else { (12, 2) };
-    let mut weights = Weights::random(
-        &Shape {
-            width,
-            blocks,
-            features,
-            activation,
-            value_heads,
-            policy_layers,
-            policy_width: 40,
-        },
-        &mut stream(1, Purpose::Weights, 0),
-    );
-    if value_heads == 0 {
-        weights.heads.value = ValueHead::SoftmaxDifference;
-    }
+    let block = [false, true].map(|is_residual| HiddenLayer { width, activation, is_residual });
+    let policy_layer = HiddenLayer { width: 40, activation: Activation::Relu, is_residual: false };
+    let policy_layers = vec![policy_layer; if activation == Activation::Relu { 0 } else { 2 }];
+    let shape =
+        Shape { features, width, activation, trunk_layers: block.repeat(blocks), policy_layers };
+    let mut weights = Weights::random(&shape, 0.98, &mut stream(1, Purpose::Weights, 0));
     // A new network's later layers and pair features are nearly zero, which would hide their faults.
     for (matrix, (name, ..)) in weights.matrices.iter_mut().zip(weights.shape.matrices()) {
         for (value, index) in matrix.values.iter_mut().zip(0_u32..) {
             match name.as_str() {
                 bias if bias.ends_with("bias") => *value = (index % 7) as f32 * 0.05 - 0.15,
-                late if ["second", "output", "value"].iter().any(|part| late.contains(part)) => {
+                late if ["policy", "value"].iter().any(|part| late.contains(part)) => {
                     *value *= 12.0
+                }
+                "hidden.1.weight" | "hidden.3.weight" | "hidden.5.weight" if blocks > 0 => {
+                    *value *= 0.6
                 }
                 _ if *value == 0.0 => *value = (index % 11) as f32 * 0.02 - 0.1,
                 _ => {}
@@ -80,7 +75,7 @@ fn tuned() -> impl Iterator<Item = Inference> {
 #[test]
 fn the_float_pass_gives_burns_numbers() {
     let shipped = Rules::PRESETS.map(|(_, rules)| Model::shipped(&rules).unwrap());
-    let each_activation = Activation::NAMES.map(|(_, activation)| model_with(40, 1, activation));
+    let each_activation = ACTIVATIONS.map(|activation| model_with(40, 1, activation));
     for model in shipped.into_iter().chain(each_activation).chain([model(8, 0), model(128, 3)]) {
         let errors = errors(Inference::Float32, &model.weights, model.rules);
         assert!(errors.iter().all(|&[most, _]| most < 1e-4), "{model:?}: {errors:?}");
@@ -89,9 +84,7 @@ fn the_float_pass_gives_burns_numbers() {
 
 #[test]
 fn every_path_agrees_with_burn_for_any_shape() {
-    for (inference, (name, activation)) in
-        tuned().flat_map(|way| Activation::NAMES.map(|each| (way, each)))
-    {
+    for (inference, activation) in tuned().flat_map(|way| ACTIVATIONS.map(|each| (way, each))) {
         for (width, blocks) in [(8, 0), (40, 1), (128, 2), (200, 3), (320, 1)] {
             let errors = errors(
                 inference,
@@ -99,7 +92,7 @@ fn every_path_agrees_with_burn_for_any_shape() {
                 Rules::THREE_TIGERS,
             );
             let is_close = errors.iter().all(|&[most, mean]| most < 0.05 && mean < 0.01);
-            assert!(is_close, "{}, {name}, {width}: {errors:?}", inference.name());
+            assert!(is_close, "{}, {activation:?}, {width}: {errors:?}", inference.name());
         }
     }
 }
@@ -187,41 +180,6 @@ fn exp_is_close_to_the_true_one() {
     assert!(exp(f32::NEG_INFINITY) > 0.0);
 }
 
-#[test]
-fn each_value_head_gives_its_value() {
-    let value = |head: ValueHead, outputs| head.value(outputs);
-    assert!(
-        (value(ValueHead::SoftmaxDifference, [0.1_f32, 0.2, 0.7].map(f32::ln)) - 0.6).abs() < 1e-4
-    );
-    assert!((value(ValueHead::Tanh, [-0.7, 5.0, 9.0]) - (-0.7_f32).tanh()).abs() < 1e-5);
-}
-
-#[test]
-fn making_room_for_a_practical_value_changes_no_value() {
-    let positions = positions(Rules::TWO_TIGERS);
-    let evaluate = |weights: &Weights| {
-        Inference::Float32.network(weights).evaluator().evaluate(&positions).to_vec()
-    };
-    for head in [ValueHead::Tanh, ValueHead::SoftmaxDifference] {
-        let old =
-            Weights { heads: Heads { value: head, has_practical: false }, ..model(32, 1).weights };
-        for (old, new) in evaluate(&old).iter().zip(evaluate(&old.with_practical_head(true))) {
-            assert!((old.value().0 - new.value().0).abs() < 1e-4, "{head:?}");
-            assert_eq!((old.practical(), new.practical()), (None, Some(Value::DRAW)));
-        }
-    }
-}
-
-#[test]
-fn new_features_change_nothing_that_a_model_says() {
-    let old = Model::from_bytes(VERSION_1).unwrap().weights;
-    let value = |weights: &Weights| {
-        let at = position("...../...../T..../1..../.3T.. t");
-        Inference::Float32.network(weights).evaluator().evaluate(&[at])[0].value()
-    };
-    assert_eq!(value(&old.clone().with_features(Features::Pairs)), value(&old));
-}
-
 /// The checksum is of the stored text, so it holds although today's header has more fields.
 #[test]
 fn a_version_1_model_is_read_although_the_header_and_the_rules_have_gained_fields() {
@@ -233,7 +191,7 @@ fn a_version_1_model_is_read_although_the_header_and_the_rules_have_gained_field
     );
     model.rules.must_capture = true;
     let again = model.to_bytes().unwrap();
-    for field in ["features", "heads", "activation", "trained_for", "must_capture"] {
+    for field in ["features", "discount", "activation", "trained_for", "must_capture"] {
         assert!(!has(VERSION_1, field) && has(&again, field), "{field}");
     }
     assert_eq!(Model::from_bytes(&again).unwrap(), Model { version: Model::VERSION, ..model });
@@ -269,8 +227,8 @@ fn foreign_newer_and_enormous_models_are_refused_as_such() {
     for (bytes, reason) in [
         (b"<!DOCTYPE html>".to_vec(), "not a laohu model"),
         (edited("laohu", "other"), "not a laohu model"),
-        (edited(r#"version\":3"#, r#"version\":4"#), "newer laohu"),
-        (edited(r#"100,\"blocks\":1"#, r#"9,\"blocks\":999"#), "the limits are"),
+        (edited(r#"version\":4"#, r#"version\":5"#), "newer laohu"),
+        (edited(r#"\"width\":100"#, r#"\"width\":  7"#), "the limits are"),
     ] {
         let error = Model::from_bytes(&bytes).unwrap_err().to_string();
         assert!(error.contains(reason), "{error}");
@@ -294,4 +252,11 @@ fn a_rounded_model_gives_the_same_bits() {
         assert!(whole == rounded, "{rules}");
         assert!(RoundedModel::decode(&bytes[..bytes.len() - 1]).is_none());
     }
+}
+
+#[test]
+fn a_value_is_the_childrens_chance_less_the_tigers() {
+    // Odds of 1 : 2 : 7, for the tigers, a draw and the children.
+    assert!((value_of([0.5_f32.ln(), 3.5_f32.ln()]).0 - 0.6).abs() < 1e-4);
+    assert_eq!(value_of([f32::NAN, f32::INFINITY]), Value(1.0));
 }

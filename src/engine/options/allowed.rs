@@ -54,6 +54,19 @@ impl Allowed<f32> for RangeInclusive<f32> {
     }
 }
 
+/// For a key whose value is worked out if it is left out.
+pub struct Given<A>(pub A);
+
+impl<T, A: Allowed<T>> Allowed<Option<T>> for Given<A> {
+    fn read(&self, value: &RawValue) -> Option<Option<T>> {
+        self.0.read(value).map(Some)
+    }
+
+    fn describe(&self) -> String {
+        self.0.describe()
+    }
+}
+
 pub struct Flag;
 
 impl Allowed<bool> for Flag {

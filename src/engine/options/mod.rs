@@ -6,7 +6,7 @@
 mod allowed;
 mod table;
 
-pub use allowed::{Allowed, AnyText, Flag, ListOf, OneOf, OrEmpty};
+pub use allowed::{Allowed, AnyText, Flag, Given, ListOf, OneOf, OrEmpty};
 pub use table::{RawValue, Table};
 
 /// The largest seed: TOML has no larger integer.
@@ -15,19 +15,18 @@ pub const MAX_SEED: u64 = i64::MAX as u64;
 /// A section's name, with the keys that it may hold.
 pub type Schema = (&'static str, &'static [&'static str]);
 
-/// Declares a config section: each key with its type, its default and what is allowed. A
-/// field whose key is spelt otherwise says so, as in `shaping as "prior"`.
+/// Declares a config section: each key with its type, its default and what is allowed.
 macro_rules! section {
     (
         $(#[$about:meta])*
         $name:ident in $section:literal {
-            $($(#[$doc:meta])* $key:ident $(as $spelling:literal)?: $type:ty = $default:expr, $allowed:expr;)*
+            $($(#[$doc:meta])* $key:ident: $type:ty = $default:expr, $allowed:expr;)*
         }
     ) => {
         $(#[$about])*
         #[derive(Debug, Clone, PartialEq, serde::Serialize, serde::Deserialize)]
         pub struct $name {
-            $($(#[$doc])* $(#[serde(rename = $spelling)])? pub $key: $type,)*
+            $($(#[$doc])* pub $key: $type,)*
         }
 
         impl Default for $name {
@@ -37,16 +36,17 @@ macro_rules! section {
         }
 
         impl $name {
-            pub const SCHEMA: $crate::engine::options::Schema = ($section, &[$([$($spelling,)? stringify!($key)][0]),*]);
+            pub const SCHEMA: $crate::engine::options::Schema = ($section, &[$(stringify!($key)),*]);
 
             /// Reads this section of a whole config.
+            #[allow(dead_code, reason = "a player's options are no section of a config")]
             pub fn read(config: &$crate::engine::options::Table) -> $crate::Result<Self> {
                 Self::default().changed_by(&config.section($section)?)
             }
 
             /// These settings, with whichever of their keys the table has.
             pub fn changed_by(mut self, table: &$crate::engine::options::Table) -> $crate::Result<Self> {
-                $(table.read([$($spelling,)? stringify!($key)][0], &mut self.$key, $allowed)?;)*
+                $(table.read(stringify!($key), &mut self.$key, $allowed)?;)*
                 Ok(self)
             }
         }

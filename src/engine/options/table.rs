@@ -109,6 +109,17 @@ impl Table {
         self.entries.retain(|entry| entry.key != key);
     }
 
+    /// Removes a key of one section, and the section if nothing is left in it.
+    pub fn remove_in(&mut self, name: &str, key: &str) {
+        self.entries.retain_mut(|entry| match &mut entry.value {
+            RawValue::Table(section) if entry.key == name => {
+                section.remove(key);
+                !section.entries.is_empty()
+            }
+            _ => true,
+        });
+    }
+
     /// The named section, empty if the config leaves it out.
     pub fn section(&self, name: &str) -> Result<Self> {
         let mut all = self.sections(name)?;

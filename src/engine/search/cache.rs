@@ -5,7 +5,7 @@ use std::collections::hash_map::{Entry, HashMap};
 use foldhash::fast::FixedState;
 
 use crate::engine::game::{Move, Position, Rules, Value};
-use crate::engine::net::Evaluator;
+use crate::engine::net::{Evaluator, Prediction};
 
 /// Past this many positions, the next search starts afresh.
 pub(super) const CAPACITY: usize = 1 << 16;
@@ -22,8 +22,7 @@ pub struct Cache {
     evaluator: Box<dyn Evaluator>,
     rules: Rules,
     tickets: HashMap<u64, Ticket, FixedState>,
-    /// Each position's value, and its practical value if the network has one.
-    values: Vec<(Value, Option<Value>)>,
+    values: Vec<Value>,
     /// Where each position's logits start, and last where the next one's will.
     starts: Vec<u32>,
     logits: Vec<Logit>,
@@ -75,7 +74,7 @@ impl Cache {
         }
         let predictions = self.evaluator.evaluate(&self.pending);
         // In a loop of their own, the values do not wait on the move generator's branches.
-        self.values.extend(predictions.iter().map(|each| (each.value(), each.practical())));
+        self.values.extend(predictions.iter().map(Prediction::value));
         for (position, prediction) in self.pending.iter().zip(predictions) {
             position.for_each_move(&self.rules, |legal| {
                 self.logits.push((legal, prediction.logit(legal)))
@@ -87,12 +86,7 @@ impl Cache {
 
     #[inline]
     pub fn value(&self, ticket: Ticket) -> Value {
-        self.values[ticket.0 as usize].0
-    }
-
-    #[inline]
-    pub fn practical(&self, ticket: Ticket) -> Option<Value> {
-        self.values[ticket.0 as usize].1
+        self.values[ticket.0 as usize]
     }
 
     /// For every legal move.

@@ -19,7 +19,6 @@ mod cache;
 mod choice;
 mod formulas;
 mod halving;
-mod practical;
 mod request;
 mod root;
 mod settings;
@@ -41,6 +40,7 @@ use crate::engine::net::{Inference, Model};
 /// next.
 pub struct Search {
     batch: BatchSearch,
+    discount: f32,
     /// None while there is no move to find.
     game: Option<Game>,
 }
@@ -49,7 +49,7 @@ impl Search {
     /// A search that has not begun.
     pub fn new(model: &Model) -> Self {
         let evaluator = Inference::fastest().network(&model.weights).evaluator();
-        Self { batch: BatchSearch::new(evaluator), game: None }
+        Self { batch: BatchSearch::new(evaluator), discount: model.weights.discount, game: None }
     }
 
     /// Begins to search a game's position. Sequential halving shares out its budget in advance, so
@@ -57,7 +57,8 @@ impl Search {
     pub fn begin(&mut self, game: &Game, simulations: u32) {
         self.game = game.outcome().is_none().then(|| game.clone());
         if let Some(game) = &self.game {
-            let settings = SearchSettings::for_play(simulations.clamp(1, MAX_SIMULATIONS));
+            let usual = SearchSettings::for_play(simulations.clamp(1, MAX_SIMULATIONS));
+            let settings = SearchSettings { discount: self.discount, ..usual };
             self.batch.begin(&mut [SearchRequest::plain(game)], &settings);
         }
     }

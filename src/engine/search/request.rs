@@ -14,14 +14,12 @@ pub struct SearchRequest<'a> {
     pub noise: Option<(&'a mut Random, f32)>,
     /// Self-play is blind to the move limit, since the network that it teaches is.
     pub sees_move_limit: bool,
-    /// Whether tigers weigh the practical value. In training against themselves they do not.
-    pub is_practical: bool,
 }
 
 impl<'a> SearchRequest<'a> {
     /// The only game, with every legal move and no noise.
     pub fn plain(game: &'a Game) -> Self {
         let moves = game.position().moves(game.rules());
-        Self { game, slot: 0, moves, noise: None, sees_move_limit: true, is_practical: true }
+        Self { game, slot: 0, moves, noise: None, sees_move_limit: true }
     }
 }

@@ -5,7 +5,6 @@ use arrayvec::ArrayVec;
 use super::cache::{Cache, Ticket};
 use super::formulas::{backup_weight, gumbel};
 use super::halving::{Halving, Visit};
-use super::practical::PracticalTerm;
 use super::tree::{CompletedQ, Node, NodeIndex, Proof, Tree};
 use super::{Candidate, Choice, SearchRequest, SearchSettings};
 use crate::engine::game::{Game, MAX_MOVES, Move, Side, Value};
@@ -16,8 +15,6 @@ use crate::engine::net::exp;
 pub struct SearchResult {
     pub chosen: Move,
     pub value: Value,
-    /// The network's value, before any search.
-    pub estimate: Value,
     /// The improved policy, in the order of [`SearchRequest::moves`].
     pub policy: [f32; MAX_MOVES],
 }
@@ -41,7 +38,6 @@ pub struct Root {
     moves: ArrayVec<RootMove, MAX_MOVES>,
     tigers_to_move: bool,
     estimate: Value,
-    practical: Option<PracticalTerm>,
     halving: Halving,
     /// The moves that halving has not dropped.
     running: Places,
@@ -63,7 +59,6 @@ impl Root {
         let kept = self.tree.move_on(last_moves, request, cache, settings);
         (self.tigers_to_move, self.estimate) =
             (position.to_move() == Side::Tigers, cache.value(ticket));
-        self.practical = PracticalTerm::new(request, ticket, cache, settings);
 
         let mut wanted = request.moves.iter().peekable();
         let logits = cache.logits(ticket).iter().filter(|(m, _)| wanted.next_if_eq(&m).is_some());
@@ -173,18 +168,16 @@ impl Root {
         CompletedQ::new(self.mover(), self.estimate, tried, untried, settings)
     }
 
-    /// Best first: proven wins, the quickest first, then by g + logit + σ(Q + the practical term),
+    /// Best first: proven wins, the quickest first, then by g + logit + σ(Q),
     /// and last the proven losses, the slowest first.
     fn ranked(&self, places: Places, settings: &SearchSettings) -> Places {
         let completed = self.completed_q(settings);
         let mut merits = [(0, 0.0); MAX_MOVES];
         for &place in &places {
             let q = self.q(place, settings).unwrap_or(completed.untried_q);
-            let bonus =
-                self.practical.as_ref().map_or(0.0, |term| term.bonus(place, self.node(place)));
             merits[place] = match self.proof(place) {
                 Some(Proof::Win(side)) => (if side == self.mover() { 1 } else { -1 }, q),
-                _ => (0, self.moves[place].score + completed.slope * (q + bonus)),
+                _ => (0, self.moves[place].score + completed.slope * q),
             };
         }
         best_first(places, &merits)
@@ -227,7 +220,7 @@ impl Root {
             self.estimate
         };
         self.obey_proofs(&mut policy, best, settings);
-        SearchResult { chosen: self.moves[best].legal, value, estimate: self.estimate, policy }
+        SearchResult { chosen: self.moves[best].legal, value, policy }
     }
 
     /// Makes the improved policy agree with the choice, where that rests on proofs: a proven win

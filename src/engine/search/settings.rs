@@ -1,11 +1,13 @@
 //! How one move is searched.
 
 use crate::engine::game::MAX_MOVES;
+use crate::engine::net::{DISCOUNTS, USUAL_DISCOUNT};
 use crate::engine::options::{Flag, section};
 
 pub const MAX_SIMULATIONS: u32 = 1_000_000;
 
 section! {
+    /// The defaults are those of self-play. The keys are options of a player's spelling.
     SearchSettings in "search" {
         simulations: u32 = 16, 1..=MAX_SIMULATIONS;
         /// How many of the root's moves are tried.
@@ -16,8 +18,8 @@ section! {
         visit_offset: f32 = 50.0, 0.0..=1000.0;
         /// Keeps noise between nearly equal moves from being rescaled into a strong preference.
         min_value_range: f32 = 0.05, 0.001..=2.0;
-        /// What a result is worth one ply earlier, so that a quick win beats a slow one.
-        discount: f32 = 0.99, 0.5..=1.0;
+        /// What a result is worth one ply earlier. A player takes its network's.
+        discount: f32 = USUAL_DISCOUNT, DISCOUNTS;
         /// 0 backs up plain means; higher comes nearer to minimax.
         backup_sharpness: f32 = 100.0, 0.0..=1000.0;
         sees_repetition: bool = true, Flag;
@@ -26,8 +28,6 @@ section! {
         repeated_share: f32 = 0.0, 0.0..=1.0;
         /// How much worse than an even position a repetition is for the side that searches.
         contempt: f32 = 0.0, 0.0..=1.0;
-        /// How far tigers who expect to lose go by the network's practical value, if it has one.
-        practical_weight as "hope": f32 = 2.5, 0.0..=100.0;
         /// Whether a search goes on from the part of the last one's tree that the game went into.
         keeps_tree: bool = false, Flag;
     }

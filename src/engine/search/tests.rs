@@ -8,7 +8,7 @@ use crate::Stop;
 use crate::engine::game::Value;
 use crate::engine::game::tests::{game_at, position, random_games};
 use crate::engine::game::{ACTIONS, Position, Rules, Side};
-use crate::engine::net::{Evaluator, Prediction};
+use crate::engine::net::{Evaluator, Prediction, USUAL_DISCOUNT};
 use crate::engine::random::Random;
 use crate::engine::random::{Purpose, stream};
 
@@ -177,7 +177,7 @@ fn a_quick_win_beats_a_slow_one() {
         game.position().after(found.chosen, game.rules()).winner(game.rules()),
         Some(Side::Children)
     );
-    assert_eq!(found.value, Value(0.99));
+    assert_eq!(found.value, Value(USUAL_DISCOUNT));
 }
 
 #[test]
@@ -187,7 +187,7 @@ fn a_forced_loss_is_seen_through_a_blind_network() {
     assert!(found.chosen.to_string().starts_with("b5"), "{found:?}");
     // Two are under threat, and only one can go.
     let found = search(&game_at("T1.../1..../....T/...../1..3. c"), 400, |_| valued(0.0));
-    assert!((found.value.0 + 0.99 * 0.99).abs() < 1e-4, "{found:?}");
+    assert!((found.value.0 + USUAL_DISCOUNT.powi(2)).abs() < 1e-4, "{found:?}");
 }
 
 #[test]
@@ -244,25 +244,6 @@ fn tigers_with_contempt_see_a_repetition_that_the_policy_hides() {
     };
     assert_eq!(chosen(0.0), "b5b4");
     assert_ne!(chosen(0.05), "b5b4");
-}
-
-#[test]
-fn only_tigers_who_expect_to_lose_go_by_the_practical_value() {
-    // A tiger on b5 is a little worse against good children, and far better against fallible ones.
-    let chosen = |value: f32, is_practical| {
-        let network = move |at: &Position| {
-            let on_b5 = f32::from(at.tigers().0 & 1 << 21 != 0);
-            let mut prediction = valued(value + 0.05 * on_b5);
-            prediction.set_practical(Some(Value(0.5 - 0.5 * on_b5)));
-            prediction
-        };
-        let game = game_at("...../.T.T./...../...../33333 t");
-        let settings = SearchSettings { considered: 8, ..SearchSettings::for_play(8) };
-        let turn = SearchRequest { is_practical, ..SearchRequest::plain(&game) };
-        run(&mut scripted(network), turn, &settings).chosen.to_string()
-    };
-    assert_eq!(chosen(0.6, true), "b4b5");
-    assert!(chosen(0.6, false) != "b4b5" && chosen(0.1, true) != "b4b5");
 }
 
 #[test]

@@ -15,7 +15,7 @@ use crate::storage::files;
 use crate::{Error, Result};
 
 /// The version of the config format.
-pub const VERSION: u32 = 1;
+pub const VERSION: u32 = 2;
 const MAX_BYTES: u64 = 1_000_000;
 const MAX_NESTING: usize = 16;
 

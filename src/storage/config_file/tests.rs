@@ -49,7 +49,6 @@ fn every_preset_reads_the_same_however_it_is_saved() {
                 written
                     .into_iter()
                     .chain(&mut found.opponents.players)
-                    .chain([&mut found.opponents.practice_against])
                     .for_each(|text| text.make_ascii_lowercase());
                 assert_eq!(found, expected, "{name}, form {index}");
             }
@@ -107,8 +106,8 @@ fn errors_name_the_file_the_line_the_key_and_the_fix() {
             "my.toml:2: train.iterations is `2.5`, but must be a whole number",
         ),
         (
-            "[targets]\nprior = nan",
-            "my.toml:2: targets.prior is `nan`, but must be a number from 0 to 1",
+            "[selfplay]\nnoise = nan",
+            "my.toml:2: selfplay.noise is `nan`, but must be a number from 0 to 1",
         ),
         ("[train]\nseed = 1\n\"Seed\" = 2", "my.toml:3: Seed is also set at my.toml:2"),
         ("[train]\nseed 1", "my.toml:2: "),
@@ -120,10 +119,10 @@ fn errors_name_the_file_the_line_the_key_and_the_fix() {
         ("# nothing", "my.toml: it holds no settings"),
         (
             "[network]\nremarks = 1",
-            "my.toml:2: unknown key network.remarks; the keys there are width, blocks",
+            "my.toml:2: unknown key network.remarks; the keys there are width",
         ),
         ("[network]\nkind = 1", "my.toml:2: unknown key network.kind; the keys there are width"),
-        ("version = 2", "my.toml: its format is version 2"),
+        ("version = 3", "my.toml: its format is version 3"),
         (&format!("a = {}", "[".repeat(100_000)), "my.toml:1: brackets nest more than 16 deep"),
     ] {
         let error = read(text).unwrap_err().to_string();

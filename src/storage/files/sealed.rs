@@ -8,7 +8,8 @@ use crate::{Error, Result};
 
 const HEADER: usize = 16;
 
-/// One kind of record: 8 bytes of magic, the version, a CRC-32, then the value in postcard.
+/// One kind of record: 8 bytes of magic, the version, a CRC-32, then the value. That is in
+/// postcard, which goes by position, or in MessagePack with the name of each field.
 pub struct Format {
     pub name: &'static str,
     pub magic: [u8; 8],
@@ -18,6 +19,14 @@ pub struct Format {
 impl Format {
     pub fn seal(&self, value: &impl Serialize) -> Result<Vec<u8>> {
         let mut bytes = postcard::to_extend(value, vec![0; HEADER])
+            .map_err(|cause| Error::Failure(format!("cannot encode a {}: {cause}", self.name)))?;
+        self.stamp(&mut bytes);
+        Ok(bytes)
+    }
+
+    pub fn seal_named(&self, value: &impl Serialize) -> Result<Vec<u8>> {
+        let mut bytes = vec![0; HEADER];
+        rmp_serde::encode::write_named(&mut bytes, value)
             .map_err(|cause| Error::Failure(format!("cannot encode a {}: {cause}", self.name)))?;
         self.stamp(&mut bytes);
         Ok(bytes)
@@ -51,6 +60,11 @@ impl Format {
 
     pub fn decode<T: DeserializeOwned>(&self, payload: &[u8]) -> Result<T> {
         postcard::from_bytes(payload)
+            .map_err(|cause| bad_input!("this {} is damaged: {cause}", self.name))
+    }
+
+    pub fn decode_named<T: DeserializeOwned>(&self, payload: &[u8]) -> Result<T> {
+        rmp_serde::from_slice(payload)
             .map_err(|cause| bad_input!("this {} is damaged: {cause}", self.name))
     }
 

@@ -9,7 +9,7 @@ use crate::engine::agent::{Kind, ModelSource, Spec};
 use crate::engine::game::Rules;
 use crate::solve::Tables;
 use crate::storage::files::FolderKind;
-use crate::studies::units::{Entrant, Inputs, Unit, Work};
+use crate::studies::units::{Agents, Entrant, Inputs, Unit, Work};
 
 /// A study's units of work, in its folder.
 pub struct Plan {
@@ -26,9 +26,9 @@ pub struct Plan {
 impl Plan {
     /// Everything that can be refused is refused before the folder is made.
     pub fn new(study: Study, out: &Path) -> Result<Self> {
-        let mut draft = Draft::default();
+        let mut draft = Draft { source: Agents::of_folder(out), ..Draft::default() };
         study.rules().into_iter().try_for_each(|rules| draft.add_rule_set(&study, rules))?;
-        let Draft { agents, cells, inputs, caveats } = draft;
+        let Draft { agents, cells, inputs, caveats, .. } = draft;
         Ok(Self {
             study,
             work: Work::claim(out, FolderKind::STUDY, &inputs)?,
@@ -46,6 +46,7 @@ impl Plan {
 
 #[derive(Default)]
 pub(super) struct Draft {
+    source: Agents,
     agents: Vec<(Unit, Rules, u64)>,
     cells: Vec<Unit>,
     pub inputs: Inputs,
@@ -109,7 +110,7 @@ impl Draft {
     fn add_agent(&mut self, study: &Study, rules: Rules, seed: u64) -> Result<String> {
         let mut config = study.training.clone();
         (config.rules, config.train.seed) = (rules, seed);
-        let unit = Unit::agent(config, study.settings.train_threads, &mut self.inputs)?;
+        let (unit, _) = self.source.unit(config, study.settings.train_threads, &mut self.inputs)?;
         let model = unit.outputs[0].clone();
         self.agents.push((unit, rules, seed));
         Ok(model)

@@ -13,6 +13,7 @@ use crate::engine::game::Rules;
 use crate::engine::options::{AnyText, Flag, ListOf, MAX_SEED, OneOf, OrEmpty, Table, section};
 use crate::storage::config_file;
 use crate::studies::units::MAX_UNITS;
+use crate::train::retired;
 use crate::{Config, Result};
 
 const MAX_PLAYERS: usize = 32;
@@ -99,6 +100,10 @@ impl Study {
         Ok(study)
     }
 
+    pub fn retired_keys(&self) -> BTreeSet<String> {
+        self.training.retired_keys()
+    }
+
     pub const fn is_search(&self) -> bool {
         self.fair.is_some()
     }
@@ -124,7 +129,7 @@ impl Study {
 
     /// Refuses any key that neither a study nor a training run has.
     pub fn require_known(config: &Table) -> Result<()> {
-        config.require_known(
+        retired::removed_from(config).require_known(
             &[
                 &[StudySettings::SCHEMA, rule_sets::SCHEMA, FairSettings::SCHEMA],
                 &Config::SCHEMAS[..],

@@ -63,11 +63,8 @@ impl SweepResults {
             let pairs = a.runs.iter().zip(&b.runs).map(|(a, b)| figure(a).zip(figure(b)));
             pairs.collect::<Option<_>>().filter(|_| is_comparable)
         };
-        let measured_by = |config: &Config| {
-            let settings = &config.evaluation;
-            (config.rules, settings.opponent.clone(), settings.openings)
-        };
-        let scores = both(&|run| run.score(one), measured_by(one) == measured_by(other));
+        let measured_by = |config: &Config| (config.rules, config.evaluation.opponent.clone());
+        let scores = both(&|run| run.score(), measured_by(one) == measured_by(other));
         let errors = both(&|run| mistakes(run.last()), true);
         Comparison {
             score: scores.and_then(|(a, b)| Difference::paired(&a, &b, LEAST_SCORE_DEVIATION)),

@@ -4,10 +4,10 @@ use maud::{Markup, html};
 
 use super::SweepResults;
 use super::results::{SettingResults, mean, mistakes};
+use crate::Result;
 use crate::engine::game::Side;
 use crate::report::{self, Colour, Grid, LineChart, Series, figure, table};
 use crate::train::Milestone;
-use crate::{Config, Result};
 
 pub fn page(results: &SweepResults) -> Result<String> {
     let findings = results.conclude().findings;
@@ -19,8 +19,8 @@ pub fn page(results: &SweepResults) -> Result<String> {
         columns: names,
         cells: results.cross_table.clone(),
     };
-    let score = |at: &Milestone, config: &Config| {
-        let measured = at.measured.clone().on_the_curve(&config.evaluation);
+    let score = |at: &Milestone| {
+        let measured = at.measured.clone().on_the_curve();
         mean(Side::BOTH.into_iter().filter_map(|side| measured.score(side)))
     };
     let body = html! {
@@ -31,7 +31,7 @@ pub fn page(results: &SweepResults) -> Result<String> {
         p.small { "A line is the mean over the seeds, and its band runs from the lowest seed to the highest." }
         div.grid {
             (curves(results, "Score against the baseline", "score over both sides, %", &score)?)
-            (curves(results, "Mistakes in solved positions", "mistakes, %", &|at, _| mistakes(at))?)
+            (curves(results, "Mistakes in solved positions", "mistakes, %", &mistakes)?)
         }
         h2 { "The final agents, and their cost" }
         p.small { "Means over " (results.settings[0].runs.len()) " seeds, as tigers / as children. A win scores 100% and a draw 50%." }
@@ -48,11 +48,10 @@ fn curves(
     results: &SweepResults,
     title: &str,
     y_label: &str,
-    measure: &dyn Fn(&Milestone, &Config) -> Option<f64>,
+    measure: &dyn Fn(&Milestone) -> Option<f64>,
 ) -> Result<Markup> {
-    let is_measured = |each: &SettingResults| {
-        each.runs[0].milestones.iter().any(|at| measure(at, &each.setting.config).is_some())
-    };
+    let is_measured =
+        |each: &SettingResults| each.runs[0].milestones.iter().any(|at| measure(at).is_some());
     if !results.settings.iter().any(is_measured) {
         return Ok(html! {});
     }
@@ -61,7 +60,7 @@ fn curves(
             // Runs of one setting are measured at the same iterations.
             let points = (0..runs[0].milestones.len()).filter_map(|step| {
                 let seeds = || runs.iter().filter_map(move |run| run.milestones.get(step));
-                let values = || seeds().filter_map(|at| measure(at, &setting.config));
+                let values = || seeds().filter_map(measure);
                 let band = [values().reduce(f64::min)?, values().reduce(f64::max)?];
                 Some(((mean(seeds().map(cost))?, mean(values())?), band))
             });

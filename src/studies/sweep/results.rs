@@ -8,7 +8,7 @@ use crate::engine::error::require;
 use crate::engine::game::Side;
 use crate::studies::units::Provenance;
 use crate::train::Milestone;
-use crate::{Config, Error, Result};
+use crate::{Error, Result};
 
 pub struct SweepResults {
     /// What the sweep was made from, as it was named.
@@ -110,10 +110,10 @@ impl Run {
         self.milestones.iter().map(|at| at.measured.forfeits()).sum()
     }
 
-    /// The mean of its scores on each side: against the baseline in the match that the config
-    /// follows, and against the other settings. Nothing is concluded from a run with forfeits.
-    pub fn score(&self, config: &Config) -> Option<f64> {
-        let followed = self.last().measured.clone().following(config.evaluation.openings);
+    /// The mean of its scores on each side: against the baseline in its most telling
+    /// match, and against the other settings. Nothing is concluded from a run with forfeits.
+    pub fn score(&self) -> Option<f64> {
+        let followed = self.last().measured.clone().most_telling();
         let both = Side::BOTH.map(|side| [followed.score(side), self.score_among_settings(side)]);
         mean(both.into_iter().flatten().flatten()).filter(|_| self.forfeits() == 0)
     }

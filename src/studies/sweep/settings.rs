@@ -1,5 +1,7 @@
 //! A sweep's config: a training config with a `[sweep]` section.
 
+use std::collections::BTreeSet;
+
 use serde_json::json;
 
 use crate::engine::error::bad_input;
@@ -7,6 +9,7 @@ use crate::engine::options::{AnyText, ListOf, MAX_SEED, OrEmpty, Table, section}
 use crate::engine::search::MAX_SIMULATIONS;
 use crate::engine::text::plain;
 use crate::storage::config_file;
+use crate::train::retired;
 use crate::{Config, Result};
 
 /// Every two settings meet, so the work grows with the square of this.
@@ -49,7 +52,8 @@ impl Sweep {
     }
 
     pub fn read(config: &Table) -> Result<Self> {
-        config.require_known(&[&[SweepSettings::SCHEMA], &Config::SCHEMAS[..]].concat())?;
+        retired::removed_from(config)
+            .require_known(&[&[SweepSettings::SCHEMA], &Config::SCHEMAS[..]].concat())?;
         let (options, section) = (SweepSettings::read(config)?, config.section("sweep")?);
         let mut base = config.clone();
         base.remove("sweep");
@@ -81,7 +85,7 @@ impl Sweep {
                         "{key} is varied twice; the seeds are sweep.seeds, and a key's values go in one list"
                     ));
                 }
-                config_file::assign(
+                Config::assign(
                     &mut table,
                     &format!("{key}={value}"),
                     format!("the sweep's {key}={value}"),
@@ -98,6 +102,10 @@ impl Sweep {
             return Err(section.refuse("seeds", "would pass the largest seed; lower train.seed"));
         }
         Ok(sweep)
+    }
+
+    pub fn retired_keys(&self) -> BTreeSet<String> {
+        self.settings.iter().flat_map(|setting| setting.config.retired_keys()).collect()
     }
 
     pub(super) fn seeds(&self) -> std::ops::Range<u64> {

@@ -1,11 +1,13 @@
 //! Units of work, of which studies and sweeps are made: train one agent, or play one cell.
 
+mod earlier;
 mod inputs;
 mod receipt;
 mod report;
 mod unit;
 mod work;
 
+pub use earlier::Agents;
 pub use inputs::Inputs;
 pub use receipt::{Provenance, Receipt};
 pub use report::{Report, Row};

@@ -8,9 +8,6 @@ use super::Unit;
 use crate::arena::Played;
 use crate::train::Milestone;
 
-/// Counts the releases in which one config gives another agent.
-pub const TRAINER: u32 = 3;
-
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Receipt {
     pub(super) version: u32,
@@ -21,8 +18,6 @@ pub struct Receipt {
     /// burn adds in another order on other processors, so agents agree only where this does too.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub trained_on: Option<String>,
-    #[serde(default)]
-    pub(super) trainer: u32,
     pub(super) seconds: f64,
     pub games: Vec<Played>,
     /// An agent's measurements, and last where its run ended.
@@ -47,7 +42,7 @@ pub struct Provenance {
     /// The processors that agents were trained on.
     pub trained_on: BTreeSet<String>,
     pub forfeit_reasons: BTreeSet<String>,
-    /// The units whose agents an older release trained.
+    /// The units whose agents an older release trained. Either all are, or none.
     pub older_agents: BTreeSet<String>,
 }
 
@@ -58,18 +53,16 @@ impl Provenance {
         self.trained_on.extend(receipt.trained_on.clone());
         self.forfeit_reasons.extend(games.iter().find_map(|played| played.forfeit.clone()));
         self.forfeit_reasons.extend(forfeit_reasons.iter().cloned());
-        if receipt.unit.trains() && receipt.trainer != TRAINER {
+        if !receipt.unit.is_of_this_recipe() {
             self.older_agents.insert(receipt.unit.id.clone());
         }
     }
 
     pub fn caveat(&self) -> Option<String> {
-        (!self.older_agents.is_empty()).then(|| {
-            format!(
-                "{} of these agents were trained by an older release of laohu, so a difference may \
-                 be the trainer's. Run this in a new folder to train them all alike.",
-                self.older_agents.len()
-            )
-        })
+        (!self.older_agents.is_empty()).then_some(
+            "These agents were trained by an older release of laohu, under its recipe. Run this in a \
+             new folder to train them under today's."
+                .into(),
+        )
     }
 }

@@ -10,7 +10,6 @@ use std::time::Instant;
 
 use serde::{Deserialize, Serialize};
 
-use super::receipt::TRAINER;
 use super::{Inputs, Receipt};
 use crate::arena::backend::Backend;
 use crate::arena::player::{Player, UgiSettings};
@@ -24,6 +23,8 @@ use crate::storage::{config_file, files, machine};
 use crate::{Config, Error, Result, Stop, Trainer};
 
 const VERSION: u32 = 1;
+/// Counts the releases in which one config gives another agent. Only agents of one can be pooled.
+const RECIPE: u32 = 4;
 const MAX_BYTES: u64 = 4_000_000_000;
 /// A generous estimate for a cell, which holds its games until it ends.
 const CELL_BYTES: u64 = 100_000_000;
@@ -45,7 +46,12 @@ pub struct Unit {
 #[serde(tag = "kind", rename_all = "lowercase")]
 pub enum Task {
     /// The models that the config names are inputs.
-    Agent { config: String },
+    Agent {
+        config: String,
+        /// Release 0.1 named none.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        recipe: Option<u32>,
+    },
     Cell {
         rules: Rules,
         tigers: Entrant,
@@ -69,13 +75,10 @@ pub struct Entrant {
 impl Unit {
     /// Trains an agent. The models that its config names are added to `inputs`.
     pub fn agent(mut config: Config, threads: usize, inputs: &mut Inputs) -> Result<Self> {
-        require!(
-            config.train.minutes == 0.0,
-            "train.minutes would make an agent depend on the machine, so studies and sweeps cannot \
-             obey it; leave it out, and set train.iterations"
-        );
-        config.take_parents_shape()?;
-        machine::require_memory(config.memory_needed(threads), "lower the training settings")?;
+        // A time would make the agent depend on the machine.
+        config.train.iterations = Some(config.nominal_iterations());
+        config.require_memory(threads)?;
+        config.fit(&mut Vec::new())?;
         for spec in config.players()? {
             Player::from_spec(&spec, &config.rules, &config.ugi)?;
         }
@@ -84,7 +87,11 @@ impl Unit {
             names.push(inputs.add(&ModelSource::new(path), &rules)?.file_name.clone());
             Ok(names[names.len() - 1].clone())
         })?;
-        Ok(Self::new(Task::Agent { config: config.to_lasting_toml()? }, names, threads))
+        Ok(Self::new(
+            Task::Agent { config: config.to_toml()?, recipe: Some(RECIPE) },
+            names,
+            threads,
+        ))
     }
 
     pub fn cell(
@@ -133,9 +140,21 @@ impl Unit {
         matches!(self.task, Task::Agent { .. })
     }
 
+    /// The settings of the agent that it trains, if it does.
+    pub fn config(&self) -> Option<Result<Config>> {
+        match &self.task {
+            Task::Agent { config, .. } => Some(self.read_config(config)),
+            Task::Cell { .. } => None,
+        }
+    }
+
+    pub const fn is_of_this_recipe(&self) -> bool {
+        matches!(self.task, Task::Cell { .. } | Task::Agent { recipe: Some(RECIPE), .. })
+    }
+
     pub fn has_outside_engine(&self) -> bool {
         match &self.task {
-            Task::Agent { config } => {
+            Task::Agent { config, .. } => {
                 let players = self.read_config(config).and_then(|config| config.players());
                 players.is_ok_and(|all| all.iter().any(Spec::is_outside))
             }
@@ -146,7 +165,7 @@ impl Unit {
     /// A generous estimate, in bytes.
     pub fn memory_needed(&self) -> Result<u64> {
         Ok(match &self.task {
-            Task::Agent { config } => self.read_config(config)?.memory_needed(self.threads),
+            Task::Agent { config, .. } => self.read_config(config)?.memory_needed(self.threads),
             Task::Cell { rules, games, .. } => {
                 CELL_BYTES + *games as u64 * u64::from(rules.max_plies.min(1000)) * BYTES_PER_PLY
             }
@@ -181,6 +200,11 @@ impl Unit {
     /// Does the work, with its inputs and outputs in `folder`.
     pub fn run(&self, folder: &Folder, stop: &Stop) -> Result<()> {
         let (began, path) = (Instant::now(), folder.path());
+        require!(
+            self.is_of_this_recipe(),
+            "{} is an agent of another release's recipe, which this laohu cannot train; begin again in a new folder",
+            self.id
+        );
         for input in &self.inputs {
             require!(
                 path.join(input).exists(),
@@ -195,7 +219,6 @@ impl Unit {
             laohu: env!("CARGO_PKG_VERSION").into(),
             inference_path: Backend::chosen().path().into(),
             trained_on: self.trains().then(machine::processor),
-            trainer: TRAINER,
             seconds: 0.0,
             games: Vec::new(),
             milestones: Vec::new(),
@@ -208,7 +231,7 @@ impl Unit {
 
     fn work(&self, folder: &Folder, receipt: &mut Receipt, stop: &Stop) -> Result<()> {
         match &self.task {
-            Task::Agent { config } => {
+            Task::Agent { config, .. } => {
                 folder.remove(self.failure_file())?;
                 if self.receipt(folder.path()).is_some() {
                     // A finished run would only resume to the same end, with the same old games.

@@ -3,7 +3,7 @@
 use burn::tensor::Device;
 
 use crate::Result;
-use crate::train::settings::DeviceKind;
+use crate::train::config::DeviceKind;
 
 impl DeviceKind {
     pub fn open(self) -> Result<Device> {

@@ -1,91 +1,96 @@
-//! The loss, from the network's outputs and their targets.
+//! The loss: a cross-entropy for the value of every position, and one for the policy of those that
+//! have one.
 
-use std::cell::LazyCell;
+use std::ops::AddAssign;
 
+use arrayvec::ArrayVec;
 use burn::tensor::Tensor;
-use burn::tensor::activation::{log_softmax, softmax};
+use burn::tensor::activation::log_softmax;
 
 use super::module::PolicyValueNet;
-use super::targets::{PolicyTargets, Targets};
-use crate::engine::game::ACTIONS;
-use crate::engine::net::{PRACTICAL, ValueHead, Weights};
-use crate::train::settings::LearnerSettings;
+use crate::arena::backend::tensors::to_tensor;
+use crate::engine::game::{MAX_MOVES, Rules, Value};
+use crate::engine::net::Matrix;
+use crate::train::buffer::Example;
 
-/// Below about this size of value, errors count no more than they do there.
-const NEAR_A_DRAW: f32 = 0.1;
-/// Results are noisy, and must not drown the value in the layers that the two share.
-const PRACTICAL_SHARE: f32 = 0.4;
+/// A move nearer to a distant win is worth only a few thousandths, so the value must be far more exact
+/// than the policy.
+const POLICY_WEIGHT: f32 = 0.125;
+/// Added to a logit, this leaves it no share of a softmax.
+const EXCLUDED: f32 = -60.0;
 
-/// Each is a sum over the positions.
-pub struct Loss {
-    /// What the learner descends.
-    pub total: Tensor<1>,
-    /// The two cross-entropies that are reported, without their weights.
-    pub policy: Option<Tensor<1>>,
-    pub value: Tensor<1>,
+/// The sums of the two cross-entropies, and how many positions each is over.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub struct Losses {
+    pub policy: f64,
+    pub policies: usize,
+    pub value: f64,
+    pub values: usize,
 }
 
+impl AddAssign for Losses {
+    fn add_assign(&mut self, other: Self) {
+        (self.policy, self.policies) = (self.policy + other.policy, self.policies + other.policies);
+        (self.value, self.values) = (self.value + other.value, self.values + other.values);
+    }
+}
+
+/// What the learner descends, summed over the examples.
 pub fn loss(
     network: &PolicyValueNet,
-    weights: &Weights,
-    targets: &Targets,
-    settings: &LearnerSettings,
-) -> Loss {
-    let Weights { shape, heads, .. } = weights;
-    let trunk =
-        network.trunk(targets.positions.iter().map(|at| shape.features.active(at)).collect());
-    // Value heads can do without the output layer, where there is no policy to learn.
-    let outputs = LazyCell::new(|| network.outputs(trunk.clone()));
+    examples: &[Example<'_>],
+    rules: &Rules,
+) -> (Tensor<1>, Losses) {
+    let (mut examples, others): (Vec<&Example<'_>>, Vec<_>) =
+        examples.iter().partition(|each| each.sample.policy.is_some());
+    let taught = examples.len();
+    examples.extend(others);
+    let positions = Vec::from_iter(examples.iter().map(|each| each.position()));
+    let trunk = network.trunk(&positions);
+    let number = |sum: &Tensor<1>| f64::from(sum.clone().into_scalar::<f32>());
 
-    let (value, weighted) = match network.outcome_logits(trunk.clone(), &targets.positions) {
-        Some(logits) => {
-            let value = cross_entropy(logits, targets.outcomes());
-            (value.clone(), value)
-        }
-        None => {
-            let said = value_of(outputs.clone().narrow(1, ACTIONS, 3), heads.value);
-            let errors = coin_cross_entropy(said.clone(), targets.coins(false));
-            (errors.clone().sum(), (errors * emphasis(said.detach())).sum())
-        }
-    };
-    let mut total = weighted * settings.value_weight;
-    let Some(PolicyTargets { actions, mask, shares }) = targets.policy.clone() else {
-        return Loss { total, policy: None, value };
-    };
-    if heads.has_practical {
-        let said = outputs.clone().narrow(1, PRACTICAL, 1).tanh();
-        let practical = coin_cross_entropy(said, targets.coins(true)).sum();
-        total = total + practical * (PRACTICAL_SHARE * settings.value_weight);
+    let outcomes = examples.iter().flat_map(|each| outcome_shares(each.sample.value));
+    let outcomes = Matrix { rows: examples.len(), columns: 3, values: outcomes.collect() };
+    let mut total = cross_entropy(network.outcome_logits(trunk.clone(), &positions), outcomes);
+    let mut losses = Losses { value: number(&total), values: examples.len(), ..Losses::default() };
+    if taught > 0 {
+        let policy = policy_loss(network, trunk.narrow(0, 0, taught), &examples[..taught], rules);
+        (losses.policy, losses.policies) = (number(&policy), taught);
+        total = total + policy * POLICY_WEIGHT;
     }
-    let policy = cross_entropy(outputs.clone().gather(1, actions) + mask, shares);
-    Loss { total: total + policy.clone(), policy: Some(policy), value }
+    (total, losses)
 }
 
-fn cross_entropy(logits: Tensor<2>, shares: Tensor<2>) -> Tensor<1> {
+/// Of a win for the tigers, one for the children, and a draw. So 0.3 is 0.3 of a win for the children,
+/// and the rest a draw. A distant win differs little from a draw, and this makes small values the most exact.
+fn outcome_shares(Value(value): Value) -> [f32; 3] {
+    [(-value).max(0.0), value.max(0.0), 1.0 - value.abs()]
+}
+
+/// Over each example's legal moves. Rows with fewer of them are padded.
+fn policy_loss(
+    network: &PolicyValueNet,
+    trunk: Tensor<2>,
+    examples: &[&Example<'_>],
+    rules: &Rules,
+) -> Tensor<1> {
+    let policies: Vec<ArrayVec<_, MAX_MOVES>> =
+        examples.iter().map(|example| example.policy(rules).collect()).collect();
+    let (rows, columns) =
+        (policies.len(), policies.iter().map(|each| each.len()).fold(1, usize::max));
+    let (mut actions, mut shares) = (vec![0; rows * columns], Matrix::zeros(rows, columns));
+    let mut mask = Matrix { rows, columns, values: vec![EXCLUDED; rows * columns] };
+    for (row, policy) in policies.iter().enumerate() {
+        for (place, &(legal, share)) in (row * columns..).zip(policy) {
+            (actions[place], mask.values[place], shares.values[place]) =
+                (legal.action() as u16, 0.0, share);
+        }
+    }
+    let mask = to_tensor(mask, &trunk.device());
+    cross_entropy(network.policy_logits(trunk, actions) + mask, shares)
+}
+
+fn cross_entropy(logits: Tensor<2>, shares: Matrix) -> Tensor<1> {
+    let shares = to_tensor(shares, &logits.device());
     -(log_softmax(logits, 1) * shares).sum()
-}
-
-/// [`ValueHead::value`], in tensors.
-fn value_of(outputs: Tensor<2>, head: ValueHead) -> Tensor<2> {
-    let device = outputs.device();
-    let logits = match head {
-        ValueHead::Tanh => return outputs.narrow(1, 0, 1).tanh(),
-        ValueHead::SoftmaxDifference => outputs,
-        ValueHead::WinLoss => outputs * Tensor::from_floats([[1.0, 0.0, 1.0]], &device),
-    };
-    softmax(logits, 1).matmul(Tensor::from_floats([[-1.0], [0.0], [1.0]], &device))
-}
-
-/// For each position, with a coin that comes up heads (1 + `said`) / 2 of the time.
-fn coin_cross_entropy(said: Tensor<2>, coins: Tensor<2>) -> Tensor<2> {
-    let halves = Tensor::from_floats([[-0.5, 0.5]], &said.device());
-    // A little over a half keeps the logarithms finite where the network is certain.
-    let chances = said * halves + 0.500_001_f32;
-    -(chances.log() * coins).sum_dim(1)
-}
-
-/// How much an error counts where the network says `value`. A distant win differs little from a
-/// draw, so small values must be the most exact.
-fn emphasis(value: Tensor<2>) -> Tensor<2> {
-    (value.abs() + NEAR_A_DRAW).recip() * (NEAR_A_DRAW + 0.5)
 }

@@ -1,25 +1,26 @@
 //! The network as a burn module.
 
-use std::sync::Arc;
-
 use burn::module::{Module, Param, ParamId};
+use burn::tensor::Tensor;
 use burn::tensor::module::linear;
-use burn::tensor::{Tensor, TensorData};
 
-use super::sparse::sparse_linear;
+use super::sparse::{chosen_outputs, input_layer};
 use crate::arena::backend::tensors::finish_layer;
 use crate::engine::game::Position;
-use crate::engine::net::features::{Active, phase};
-use crate::engine::net::{LayerShape, Shape};
+use crate::engine::net::features::phase;
+use crate::engine::net::{Activation, Features, LayerShape, Matrix, Shape};
 
 pub type Gradients = Vec<Option<Tensor<2>>>;
 
 #[derive(Module, Debug)]
 pub struct PolicyValueNet {
-    trunk: Vec<Layer>,
-    /// Any policy layers, and the output layer.
-    policy: Vec<Layer>,
-    value_heads: Option<Layer>,
+    /// In the order of [`Shape::all_layers`].
+    layers: Vec<Layer>,
+    #[module(skip)]
+    features: Features,
+    #[module(skip)]
+    activation: Activation,
+    trunk_depth: usize,
 }
 
 #[derive(Module, Debug)]
@@ -30,10 +31,20 @@ struct Layer {
     shape: LayerShape,
 }
 
+/// Turns a model's matrices into the module's, or back. A position needs few outputs of the policy
+/// and of the value heads, so in the module their weights have a row for each output.
+pub fn with_heads_turned(mut matrices: Vec<Matrix>, shape: &Shape) -> Vec<Matrix> {
+    for (layer, [weight, _]) in shape.all_layers().zip(matrices.as_chunks_mut().0) {
+        if layer.activation.is_none() {
+            *weight = weight.transposed();
+        }
+    }
+    matrices
+}
+
 impl PolicyValueNet {
-    /// A module that tracks gradients for these tensors, which are in the order of
-    /// [`Shape::matrices`]. It shares their memory and has its own autodiff graph, so that each
-    /// thread can have one.
+    /// A module that tracks gradients for these tensors. It shares their memory and has its own
+    /// autodiff graph, so that each thread can have one.
     pub fn tracking(shape: &Shape, tensors: &[Tensor<2>]) -> Self {
         let tracked = |index: usize| {
             let tensor = tensors[index].clone().autodiff().require_grad();
@@ -44,58 +55,56 @@ impl PolicyValueNet {
             bias: tracked(2 * index + 1),
             shape,
         };
-        let mut trunk: Vec<Layer> = shape.all_layers().enumerate().map(layer).collect();
-        let value_heads = trunk.pop_if(|_| shape.value_heads > 0);
-        let policy = trunk.split_off(shape.trunk_depth());
-        Self { trunk, policy, value_heads }
+        let layers = shape.all_layers().enumerate().map(layer).collect();
+        let Shape { features, activation, .. } = *shape;
+        Self { layers, features, activation, trunk_depth: shape.trunk_depth() }
     }
 
-    /// A row of outputs for each position's active features.
-    pub fn trunk(&self, active: Vec<Active>) -> Tensor<2> {
-        let first = &self.trunk[0];
-        let sums = sparse_linear(Arc::new(active), first.weight.val(), first.bias.val());
-        forward(&self.trunk[1..], finish_layer(&first.shape, sums, None))
+    /// A row of outputs for each position.
+    pub fn trunk(&self, positions: &[Position]) -> Tensor<2> {
+        let Layer { weight, bias, .. } = &self.layers[0];
+        let first =
+            input_layer(positions, self.features, weight.val(), bias.val(), self.activation);
+        forward(&self.layers[1..self.trunk_depth], first)
     }
 
-    pub fn outputs(&self, trunk: Tensor<2>) -> Tensor<2> {
-        forward(&self.policy, trunk)
+    /// For each row of the trunk's outputs, the logits of an equal share of the `actions`.
+    pub fn policy_logits(&self, trunk: Tensor<2>, actions: Vec<u16>) -> Tensor<2> {
+        let policy = self.layers.len() - 2;
+        self.layers[policy].chosen(forward(&self.layers[self.trunk_depth..policy], trunk), actions)
     }
 
     /// The logits of a win for the tigers, of one for the children and of a draw, by each position's
-    /// own value head, if the network has such heads.
-    pub fn outcome_logits(&self, trunk: Tensor<2>, positions: &[Position]) -> Option<Tensor<2>> {
-        let (layer, device) = (self.value_heads.as_ref()?, trunk.device());
-        let first_column = |at| (2 * phase(at) % layer.shape.outputs) as i32;
-        let columns: Vec<i32> = positions
-            .iter()
-            .map(first_column)
-            .flat_map(|first| [first, first + 1, first])
-            .collect();
-        let columns = Tensor::from_data(TensorData::new(columns, [positions.len(), 3]), &device);
-        Some(layer.sums(trunk).gather(1, columns) * Tensor::from_floats([[1.0, 1.0, 0.0]], &device))
+    /// own value head.
+    pub fn outcome_logits(&self, trunk: Tensor<2>, positions: &[Position]) -> Tensor<2> {
+        let draws = Tensor::zeros([positions.len(), 1], &trunk.device());
+        let outputs =
+            positions.iter().flat_map(|at| [0, 1].map(|side| (2 * phase(at) + side) as u16));
+        let wins = self.layers[self.layers.len() - 1].chosen(trunk, outputs.collect());
+        Tensor::cat(vec![wins, draws], 1)
     }
 
     /// The gradient of a loss by each of the tensors that the module was made of, where the loss
     /// depends on it.
     pub fn gradients(&self, loss: &Tensor<1>) -> Gradients {
         let mut gradients = loss.backward();
-        let layers = self.trunk.iter().chain(&self.policy).chain(&self.value_heads);
-        let parameters = layers.flat_map(|layer| [layer.weight.val(), layer.bias.val()]);
+        let parameters =
+            self.layers.iter().flat_map(|layer| [layer.weight.val(), layer.bias.val()]);
         parameters.map(|parameter| parameter.grad_remove(&mut gradients)).collect()
     }
 }
 
 fn forward(layers: &[Layer], mut latest: Tensor<2>) -> Tensor<2> {
     let mut earlier = None;
-    for layer in layers {
-        let sums = layer.sums(latest.clone());
-        (latest, earlier) = (finish_layer(&layer.shape, sums, earlier), Some(latest));
+    for Layer { weight, bias, shape } in layers {
+        let sums = linear(latest.clone(), weight.val(), Some(bias.val().squeeze_dim(0)));
+        (latest, earlier) = (finish_layer(shape, sums, earlier), Some(latest));
     }
     latest
 }
 
 impl Layer {
-    fn sums(&self, inputs: Tensor<2>) -> Tensor<2> {
-        linear(inputs, self.weight.val(), Some(self.bias.val().squeeze_dim(0)))
+    fn chosen(&self, inputs: Tensor<2>, outputs: Vec<u16>) -> Tensor<2> {
+        chosen_outputs(inputs, self.weight.val(), self.bias.val(), outputs)
     }
 }

@@ -33,14 +33,15 @@ def assignments(overrides: Overrides) -> list[str]:
 class Trainer:
     """Trains an agent in the folder `out`, or resumes the run that it holds.
 
-    `config` is a built-in config such as "quick", or a file. `overrides` change its keys, as in
-    {"train.iterations": 8}. Iterating gives each iteration's metrics, as in metrics.jsonl. The
-    folder is held until `close`; after that, an error or Ctrl-C, the next step opens it again.
+    `config` is a built-in config such as "quick", a file, or None for the recipe. `overrides`
+    change its keys, as in {"train.minutes": 5}. Iterating gives each iteration's metrics, as in
+    metrics.jsonl. The folder is held until `close`; after that, an error or Ctrl-C, the next step
+    opens it again.
     A copy or a pickle is another handle on the same run.
     """
 
     def __init__(
-        self, config: Path, out: Path, overrides: Overrides = (), threads: int | None = None
+        self, config: Path | None, out: Path, overrides: Overrides = (), threads: int | None = None
     ) -> None:
         self._arguments = (config, assignments(overrides), out, threads)
         self._native: _native.Trainer | None = None
@@ -90,27 +91,24 @@ class Trainer:
 class SelfPlay:
     """laohu's self-play, with its search, starts and targets, for a network of your own.
 
-    `config` and `overrides` are as for `Trainer`. The games go on from one call of `play` to the
-    next. A copy goes on from the same games, and a pickle begins them anew.
+    `config` and `overrides` are as for `Trainer`. Each call of `play` gives new games, some
+    from where earlier ones surprised the network. A copy goes on from there, and a pickle anew.
     """
 
     def __init__(
-        self, config: Path = "quick", overrides: Overrides = (), threads: int | None = None
+        self, config: Path | None = None, overrides: Overrides = (), threads: int | None = None
     ) -> None:
         self._arguments = (config, assignments(overrides), threads)
         self._native = _native.SelfPlay(*self._arguments)
 
-    def play(self, network: Network | Path, progress: float = 0.0) -> dict[str, Floats]:
-        """Plays one iteration, and returns the samples of the games that ended.
+    def play(self, network: Network | Path) -> dict[str, Floats]:
+        """Plays `selfplay.positions` plies, searching each, and returns their samples.
 
         They are "board" [N, 25], "tigers_to_move" [N, 1], "policy" [N, 125] and "value" [N, 1].
-        `network` may also name a model. `progress` is the share of your training that is done:
-        the config's `targets.prior` fades by it.
+        `network` may also name a model.
         """
-        if not 0 <= progress <= 1:
-            raise ValueError(f"progress must be from 0 to 1, and not {progress}")
         source = flattened(network) if callable(network) else os.fspath(network)
-        self._native, arrays = self._native.play(source, progress, self._arguments[-1])
+        self._native, arrays = self._native.play(source, self._arguments[-1])
         return {name: numbers.reshape(-1, columns) for name, columns, numbers in arrays}
 
     def __copy__(self) -> SelfPlay:

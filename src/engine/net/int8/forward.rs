@@ -9,9 +9,9 @@ use bytemuck::{Zeroable, cast_slice_mut, zeroed_vec};
 use super::packing::{Dense, Layers};
 use super::panels::{Bytes, CHUNK, Floats, PANEL, Quads, Sums, Words};
 use super::scales::FINE_STEPS;
-use crate::engine::game::{Position, Value};
+use crate::engine::game::{MAX_MOVES, Position, Value};
 use crate::engine::net::features::Changes;
-use crate::engine::net::{OUTPUTS, WIN_LOGITS};
+use crate::engine::net::{LANES, Prediction, value_of};
 
 /// Positions to evaluate.
 pub struct Pass<'a> {
@@ -22,9 +22,11 @@ pub struct Pass<'a> {
 }
 
 pub enum Wanted<'a> {
-    /// The last layer's outputs, for up to [`CHUNK`] positions.
-    Outputs(&'a mut [Floats]),
+    /// For up to [`CHUNK`] positions.
+    Predictions(&'a mut [Prediction]),
     /// The values of a position's successors, from value heads that take the first layer.
+    /// Only the trainer asks for them, and the engine for the web is smaller without.
+    #[cfg(feature = "train")]
     ValuesAfter(&'a Position, &'a mut [Value]),
 }
 
@@ -73,7 +75,8 @@ impl Pass<'_> {
     pub fn run(self, multiply: impl Multiply) {
         let Self { layers, scratch, positions, wanted } = self;
         match wanted {
-            Wanted::Outputs(outputs) => scratch.outputs(layers, positions, multiply, outputs),
+            Wanted::Predictions(said) => scratch.predict(layers, positions, multiply, said),
+            #[cfg(feature = "train")]
             Wanted::ValuesAfter(parent, values) => {
                 scratch.values(layers, parent, positions, values)
             }
@@ -83,34 +86,38 @@ impl Pass<'_> {
 
 impl Scratch {
     #[inline(always)]
-    fn outputs(
+    fn predict(
         &mut self,
         layers: &Layers,
         positions: &[Position],
         multiply: impl Multiply,
-        outputs: &mut [Floats],
+        predictions: &mut [Prediction],
     ) {
         let Self { activations: [latest, earlier], first_sums, inputs } = self;
         let Layers { input, dense, in_trunk, value_heads, .. } = layers;
-        let (count, mut panels) = (positions.len(), input.panels());
+        let (count, mut panels) = (positions.len(), input.panels);
         for (position, row) in positions.iter().zip(latest.chunks_exact_mut(panels)) {
             input.sum(&input.features.active(position), first_sums);
             input.activate(first_sums, &[], row);
         }
         let mut win_logits = ArrayVec::<_, CHUNK>::new();
         for (index, layer) in dense.iter().enumerate() {
-            if let Some(heads) = value_heads.as_ref().filter(|_| index == *in_trunk) {
+            if index == *in_trunk {
                 for (position, trunk) in positions.iter().zip(latest.chunks_exact(panels)) {
-                    win_logits.push(heads.logits(position, trunk));
+                    win_logits.push(value_heads.logits(position, trunk));
                 }
             }
-            let written = if index + 1 == dense.len() { &mut *outputs } else { &mut earlier[..] };
+            let written = if index + 1 == dense.len() {
+                cast_slice_mut(predictions)
+            } else {
+                &mut earlier[..]
+            };
             inputs.apply(layer, &latest[..count * panels], multiply, written);
             std::mem::swap(latest, earlier);
             panels = layer.scales.len();
         }
-        for (row, logits) in cast_slice_mut(outputs).chunks_exact_mut(OUTPUTS).zip(win_logits) {
-            [row[WIN_LOGITS[0]], row[WIN_LOGITS[1]]] = logits;
+        for (prediction, logits) in predictions.iter_mut().zip(win_logits) {
+            prediction.set_value(value_of(logits));
         }
     }
 
@@ -122,20 +129,31 @@ impl Scratch {
         successors: &[Position],
         values: &mut [Value],
     ) {
-        let Layers { input, heads, value_heads: Some(value_heads), .. } = layers else { return };
-        let trunk = &mut self.activations[0][..input.panels()];
+        let Layers { input, value_heads, .. } = layers;
+        let trunk = &mut self.activations[0][..input.panels];
         // A step passes the turn, and keeps the parity.
         let passed = parent.with_to_move(parent.to_move().opponent());
         let shared = input.features.of(&passed, parent.is_odd());
         input.sum(&shared.active(), &mut self.first_sums);
         let mut changes = Changes::new();
-        for (position, value) in successors.iter().zip(values) {
+        let mut logits = [[0.0; MAX_MOVES.next_multiple_of(LANES)]; 2];
+        for (place, position) in successors.iter().enumerate() {
             let own = input.features.of(position, position.is_odd());
             changes.clear();
             own.for_each_change(&shared, |change| changes.push(change));
             input.activate(&self.first_sums, &changes, trunk);
-            let [tigers, children] = value_heads.logits(position, trunk);
-            *value = Value(heads.value.value([tigers, 0.0, children]));
+            [logits[0][place], logits[1][place]] = value_heads.logits(position, trunk);
+        }
+        // Many softmaxes at once become vector code.
+        let [tigers, children] = logits.each_ref().map(|all| all.as_chunks::<LANES>().0);
+        for (values, (tigers, children)) in
+            values.chunks_mut(LANES).zip(tigers.iter().zip(children))
+        {
+            let mut all = [Value::DRAW; LANES];
+            for lane in 0..LANES {
+                all[lane] = value_of([tigers[lane], children[lane]]);
+            }
+            values.copy_from_slice(&all[..values.len()]);
         }
     }
 }

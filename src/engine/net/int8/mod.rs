@@ -80,6 +80,10 @@ impl Network for Int8Network {
         let scratch = Scratch::new(self.layers.panels);
         Box::new(Int8Evaluator { network: self.clone(), scratch, predictions: Vec::new() })
     }
+
+    fn discount(&self) -> f32 {
+        self.layers.discount
+    }
 }
 
 struct Int8Evaluator {
@@ -96,16 +100,16 @@ impl Evaluator for Int8Evaluator {
         // Chunks of equal size leave no small one to load every weight for.
         let size = positions.len().div_ceil(positions.len().div_ceil(CHUNK).max(1)).max(1);
         for (positions, outputs) in positions.chunks(size).zip(predictions.chunks_mut(size)) {
-            let wanted = Wanted::Outputs(bytemuck::cast_slice_mut(outputs));
+            let wanted = Wanted::Predictions(outputs);
             instructions.run(Pass { layers, scratch, positions, wanted });
         }
-        predictions.iter_mut().for_each(|prediction| prediction.finish(layers.heads));
         predictions
     }
 
+    #[cfg(feature = "train")]
     fn values_after(&mut self, parent: &Position, successors: &[Position], values: &mut [Value]) {
         let Self { network: Int8Network { layers, instructions }, scratch, .. } = self;
-        if layers.value_heads.is_none() || layers.in_trunk > 0 {
+        if layers.in_trunk > 0 {
             return copy_values(self.evaluate(successors), values);
         }
         let wanted = Wanted::ValuesAfter(parent, values);

@@ -7,7 +7,7 @@ use bytemuck::pod_collect_to_vec;
 use super::panels::{Floats, PANEL, Quads, Words};
 use super::scales::{FINE_STEPS, Scales, entry, has_fine_steps, nearest};
 use super::value_heads::ValueHeads;
-use crate::engine::net::{Activation, Features, Heads, Layer, Matrix, Weights};
+use crate::engine::net::{Activation, Features, Layer, Matrix, Weights};
 
 /// How the 4 × 64 weights of one [`Quads`] lie in memory.
 #[derive(Clone, Copy)]
@@ -26,12 +26,13 @@ pub struct Layers {
     pub dense: Vec<Dense>,
     /// How many of those belong to the trunk.
     pub in_trunk: usize,
-    pub heads: Heads,
-    pub value_heads: Option<ValueHeads>,
+    pub value_heads: ValueHeads,
+    pub discount: f32,
 }
 
 pub struct InputLayer {
     pub features: Features,
+    pub panels: usize,
     /// For each panel: a row for each feature, and last the bias.
     pub rows: Vec<Words>,
     pub scale: f32,
@@ -64,31 +65,36 @@ impl Layers {
             input: InputLayer::pack(&layers[0], scales.input, weights.shape.features),
             dense: dense.collect(),
             in_trunk: weights.shape.trunk_depth() - 1,
-            heads: weights.heads,
-            value_heads: weights.value_layer().as_ref().map(ValueHeads::pack),
+            value_heads: ValueHeads::pack(&weights.value_layer()),
+            discount: weights.discount,
         }
     }
 }
 
 impl InputLayer {
-    pub fn panels(&self) -> usize {
-        self.rows.len() / (self.features.count() + 1)
-    }
-
     fn pack(
         &Layer { ref shape, weight, bias }: &Layer<'_>,
         scale: f32,
         features: Features,
     ) -> Self {
         let words = |matrix: &Matrix, row: usize, first: usize| {
-            Words(from_fn(|unit| nearest(entry(matrix, row, first + unit) / scale) as i16))
+            let mut words = Words([0; PANEL]);
+            let pairs = words.0.iter_mut().zip(&matrix.row(row)[first..]);
+            pairs.for_each(|(word, weight)| *word = nearest(weight / scale) as i16);
+            words
         };
         let panel = |first: usize| {
             let rows = (0..weight.rows).map(move |row| words(weight, row, first));
             rows.chain([words(bias, 0, first)])
         };
         let rows = (0..weight.columns).step_by(PANEL).flat_map(panel).collect();
-        Self { features, rows, scale, activation: shape.activation }
+        Self {
+            features,
+            panels: weight.columns.div_ceil(PANEL),
+            rows,
+            scale,
+            activation: shape.activation,
+        }
     }
 }
 

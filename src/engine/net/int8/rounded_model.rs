@@ -7,7 +7,7 @@ use super::panels::PANEL;
 use super::scales::{FINE_STEPS, Scales, has_fine_steps, nearest};
 use super::{Instructions, Int8Network};
 use crate::engine::game::Rules;
-use crate::engine::net::{Heads, Matrix, Model, Network, Shape, Weights};
+use crate::engine::net::{Matrix, Model, Network, Shape, Weights};
 
 const MAGIC: &[u8] = b"LAOHUINT";
 
@@ -44,7 +44,7 @@ impl Storage {
 impl RoundedModel {
     /// A line of JSON, the scales, and then each matrix.
     pub fn encode(Model { rules, weights, .. }: &Model) -> Vec<u8> {
-        let header = serde_json::json!([rules, weights.shape, weights.heads]);
+        let header = serde_json::json!([rules, weights.shape, weights.discount]);
         let (mut all, scales) =
             ([MAGIC, format!("{header}\n").as_bytes()].concat(), Scales::of(weights));
         all.extend(
@@ -75,7 +75,7 @@ impl RoundedModel {
     pub fn decode(bytes: &[u8]) -> Option<Self> {
         let mut rest = bytes.strip_prefix(MAGIC)?;
         let header = rest.split_off(..=rest.iter().position(|&byte| byte == b'\n')?)?;
-        let (rules, shape, heads): (Rules, Shape, Heads) =
+        let (rules, shape, discount): (Rules, Shape, f64) =
             serde_json::from_str(str::from_utf8(header).ok()?).ok()?;
         let layers = shape.is_within_limits().then(|| shape.layers())?;
         let input = floats(&mut rest, 1)?[0];
@@ -101,7 +101,11 @@ impl RoundedModel {
             };
             matrices.push(Matrix { rows, columns, values });
         }
-        Some(Self { rules, weights: Weights { shape, heads, matrices }, scales })
+        Some(Self {
+            rules,
+            weights: Weights { shape, discount: discount as f32, matrices },
+            scales,
+        })
     }
 
     /// It gives the same bits as the model that this was made from.

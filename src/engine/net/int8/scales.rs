@@ -11,7 +11,7 @@ pub const FINE_STEPS: i32 = 126;
 /// Whether the later layers' weights and inputs have a second byte. Policy layers learn large
 /// weights that nearly cancel, so that one byte would move a probability by up to a quarter.
 pub const fn has_fine_steps(shape: &Shape) -> bool {
-    shape.policy_layers > 0
+    !shape.policy_layers.is_empty()
 }
 
 pub struct Scales {

@@ -4,11 +4,8 @@ use std::array::from_fn;
 
 use super::panels::{Floats, PANEL};
 use crate::engine::game::Position;
-use crate::engine::net::Layer;
 use crate::engine::net::features::phase;
-
-/// Separate sums let the compiler vectorise without changing the order of any.
-const LANES: usize = 16;
+use crate::engine::net::{LANES, Layer, total};
 
 pub struct ValueHeads(Vec<Head>);
 
@@ -37,7 +34,7 @@ impl ValueHeads {
     /// Of a win for the tigers, and for the children.
     #[inline(always)]
     pub fn logits(&self, position: &Position, trunk: &[Floats]) -> [f32; 2] {
-        let Head { weights, biases } = &self.0[phase(position) % self.0.len()];
+        let Head { weights, biases } = &self.0[phase(position)];
         let (mut first, mut second) = ([0.0; LANES], [0.0; LANES]);
         for (inputs, [of_first, of_second]) in trunk.iter().zip(weights) {
             add_products(&mut first, inputs, of_first);
@@ -53,11 +50,4 @@ fn add_products(sums: &mut [f32; LANES], Floats(a): &Floats, Floats(b): &Floats)
         let product = |part: usize| a[LANES * part + lane] * b[LANES * part + lane];
         *sum += (product(0) + product(1)) + (product(2) + product(3));
     }
-}
-
-/// Inlined, this would lead the compiler to split the loop above into pairs of lanes.
-#[inline(never)]
-fn total(sums: [f32; LANES]) -> f32 {
-    let four: [f32; 4] = from_fn(|n| (sums[n] + sums[n + 8]) + (sums[n + 4] + sums[n + 12]));
-    (four[0] + four[2]) + (four[1] + four[3])
 }

@@ -79,11 +79,6 @@ impl Node {
         settings.discount * self.value.for_side(mover)
     }
 
-    /// Its value, if the game ends here.
-    pub fn ending(&self) -> Option<Value> {
-        (self.proof.is_some() && self.edge_count == 0).then_some(self.value)
-    }
-
     const fn leaf(position: Position, ticket: Ticket, value: Value, proof: Option<Proof>) -> Self {
         Self {
             position,

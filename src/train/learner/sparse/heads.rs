@@ -1,0 +1,152 @@
+//! A last layer, of which a position needs only some outputs: its own value head's, or those of its
+//! legal moves.
+
+use burn::backend::autodiff::checkpoint::base::Checkpointer;
+use burn::backend::autodiff::checkpoint::strategy::CheckpointStrategy;
+use burn::backend::autodiff::grads::Gradients;
+use burn::backend::autodiff::ops::{Backward, Ops};
+use burn::backend::flex::FlexTensor;
+use burn::backend::tensor::FloatTensor;
+use burn::backend::{Autodiff, Backend, Dispatch, Flex, TensorMetadata, backend_extension};
+use burn::tensor::{Tensor, TensorData};
+use multiversion::multiversion;
+
+use super::{add_scaled, flex_matrix, is_on_the_cpu};
+use crate::engine::net::{LANES, total};
+
+/// Each row of `inputs` has an equal share of the `chosen` outputs. `weight` has a row for each output.
+pub fn chosen_outputs(
+    inputs: Tensor<2>,
+    weight: Tensor<2>,
+    bias: Tensor<2>,
+    chosen: Vec<u16>,
+) -> Tensor<2> {
+    if !is_on_the_cpu(&weight) {
+        let size = [inputs.dims()[0], chosen.len() / inputs.dims()[0]];
+        let columns = TensorData::new(Vec::from_iter(chosen.into_iter().map(i32::from)), size);
+        let columns = Tensor::from_data(columns, &inputs.device());
+        return (inputs.matmul(weight.transpose()) + bias).gather(1, columns);
+    }
+    let [inputs, weight, bias] = [inputs, weight, bias].map(Tensor::into_dispatch);
+    Tensor::from_dispatch(<Dispatch as ChosenOutputs>::chosen_outputs(inputs, weight, bias, chosen))
+}
+
+#[backend_extension(Autodiff, Flex)]
+trait ChosenOutputs: Backend {
+    fn chosen_outputs(
+        inputs: FloatTensor<Self>,
+        weight: FloatTensor<Self>,
+        bias: FloatTensor<Self>,
+        chosen: Vec<u16>,
+    ) -> FloatTensor<Self>;
+}
+
+impl ChosenOutputs for Flex {
+    fn chosen_outputs(
+        inputs: FlexTensor,
+        weight: FlexTensor,
+        bias: FlexTensor,
+        chosen: Vec<u16>,
+    ) -> FlexTensor {
+        forward(&Product::new(&inputs, &weight, chosen), &bias.to_contiguous())
+    }
+}
+
+impl<C: CheckpointStrategy> ChosenOutputs for Autodiff<Flex, C> {
+    fn chosen_outputs(
+        inputs: FloatTensor<Self>,
+        weight: FloatTensor<Self>,
+        bias: FloatTensor<Self>,
+        chosen: Vec<u16>,
+    ) -> FloatTensor<Self> {
+        let parents = [inputs.node(), weight.node(), bias.node()];
+        let product = Product::new(&inputs.into_primitive(), &weight.into_primitive(), chosen);
+        let outputs = forward(&product, &bias.into_primitive().to_contiguous());
+        product.prepare::<C>(parents).compute_bound().stateless(outputs)
+    }
+}
+
+#[derive(Debug)]
+struct Product {
+    inputs: FlexTensor,
+    weight: FlexTensor,
+    chosen: Vec<u16>,
+    width: usize,
+    /// The outputs that are chosen for each row.
+    count: usize,
+}
+
+impl Product {
+    fn new(inputs: &FlexTensor, weight: &FlexTensor, chosen: Vec<u16>) -> Self {
+        let (count, width) = (chosen.len() / inputs.shape()[0], inputs.shape()[1]);
+        Self {
+            inputs: inputs.to_contiguous(),
+            weight: weight.to_contiguous(),
+            chosen,
+            width,
+            count,
+        }
+    }
+
+    /// Each row of inputs, with its chosen outputs.
+    #[inline(always)]
+    fn rows(&self) -> impl Iterator<Item = (&[f32], &[u16])> {
+        self.inputs.storage().chunks_exact(self.width).zip(self.chosen.chunks_exact(self.count))
+    }
+}
+
+impl Backward<Flex, 3> for Product {
+    type State = ();
+
+    fn backward(self, ops: Ops<(), 3>, gradients: &mut Gradients, _: &mut Checkpointer) {
+        let of_outputs = gradients.consume::<Flex>(&ops.node).to_contiguous();
+        let columns = [self.width, self.width, self.weight.shape()[0]];
+        let found = pass_back(&self, of_outputs.storage()).into_iter().zip(columns);
+        for (parent, (gradient, columns)) in ops.parents.into_iter().zip(found) {
+            if let Some(parent) = parent {
+                gradients.register::<Flex>(parent.id, flex_matrix(gradient, columns));
+            }
+        }
+    }
+}
+
+#[multiversion(targets("x86_64+avx512f", "x86_64+avx2"))]
+fn forward(product: &Product, bias: &FlexTensor) -> FlexTensor {
+    let (weight, bias, width) =
+        (product.weight.storage::<f32>(), bias.storage::<f32>(), product.width);
+    let mut outputs = Vec::with_capacity(product.chosen.len());
+    for (inputs, chosen) in product.rows() {
+        for output in chosen.iter().map(|&output| usize::from(output)) {
+            outputs.push(dot(inputs, &weight[output * width..][..width]) + bias[output]);
+        }
+    }
+    flex_matrix(outputs, product.count)
+}
+
+/// The gradients of the inputs, the weight and the bias.
+#[multiversion(targets("x86_64+avx512f", "x86_64+avx2"))]
+fn pass_back(product: &Product, of_outputs: &[f32]) -> [Vec<f32>; 3] {
+    let (weight, width, all) =
+        (product.weight.storage::<f32>(), product.width, product.weight.shape()[0]);
+    let sizes = [product.inputs.shape()[0] * width, all * width, all];
+    let [mut of_inputs, mut of_weight, mut of_bias] = sizes.map(|size| vec![0.0; size]);
+    let gradients = of_inputs.chunks_exact_mut(width).zip(of_outputs.chunks_exact(product.count));
+    for ((inputs, chosen), (of_inputs, of_outputs)) in product.rows().zip(gradients) {
+        for (output, &term) in chosen.iter().map(|&output| usize::from(output)).zip(of_outputs) {
+            add_scaled(of_inputs, &weight[output * width..][..width], term);
+            add_scaled(&mut of_weight[output * width..][..width], inputs, term);
+            of_bias[output] += term;
+        }
+    }
+    [of_inputs, of_weight, of_bias]
+}
+
+#[inline(always)]
+fn dot(a: &[f32], b: &[f32]) -> f32 {
+    let ((a, rest_of_a), (b, rest_of_b)) = (a.as_chunks::<LANES>(), b.as_chunks::<LANES>());
+    let mut sums = [0.0; LANES];
+    for (a, b) in a.iter().zip(b) {
+        sums = std::array::from_fn(|lane| sums[lane] + a[lane] * b[lane]);
+    }
+    total(sums) + rest_of_a.iter().zip(rest_of_b).map(|(a, b)| a * b).sum::<f32>()
+}

@@ -1,0 +1,56 @@
+//! The manual's own command lines.
+
+use std::fs;
+use std::path::Path;
+
+use crate::Desk;
+
+/// What follows `laohu` in each line of an example, without any comment, pipe or redirection.
+fn command_lines() -> Vec<String> {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR"));
+    let pages = ["", "docs", "models"]
+        .into_iter()
+        .flat_map(|folder| fs::read_dir(root.join(folder)).unwrap());
+    let pages = pages
+        .map(|entry| entry.unwrap().path())
+        .filter(|path| path.extension().is_some_and(|kind| kind == "md"));
+    let text =
+        String::from_iter(pages.map(|page| fs::read_to_string(page).unwrap())).replace("\\\n", " ");
+    let arguments = |line: &str| {
+        let rest =
+            line.strip_prefix("    laohu ").or(line.strip_prefix("    cargo run --release -- "))?;
+        Some(rest.split(['#', '|', '>', '<']).next()?.to_owned())
+    };
+    text.lines().filter_map(arguments).collect()
+}
+
+#[test]
+fn every_example_has_only_flags_and_keys_that_exist() {
+    let (desk, lines) = (Desk::new(), command_lines());
+    assert!(lines.len() > 40);
+    for line in lines {
+        // Flags are read in order, so one that is unknown or has a wrong value is refused before this.
+        desk.ok(&format!("{line} --help"));
+        let words = shlex::split(&line).unwrap();
+        let settings =
+            words.windows(2).filter(|pair| pair[0] == "--set" && !pair[1].starts_with("study."));
+        for pair in settings {
+            let (_, notes) = desk.expect(0, &format!("config smoke --set '{}'", pair[1]), "");
+            assert_eq!(notes, "", "{line}");
+        }
+    }
+}
+
+#[test]
+fn the_examples_of_training_run_as_they_stand_but_for_their_time() {
+    let desk = Desk::new();
+    let is_training = |line: &String| line.starts_with("train ") && !line.contains("gpu");
+    let mut lines = Vec::from_iter(command_lines().into_iter().filter(is_training));
+    // Those that go on from another's run come last.
+    lines.sort_by_key(|line| line.contains("start_from"));
+    for line in lines {
+        let line = line.split(" --minutes").next().unwrap();
+        let brief = "--set train.iterations=1 --set selfplay.positions=256 --set evaluation.games=0 --set evaluation.final_games=0";
+        assert_eq!(desk.json(&format!("{line} {brief}"))["finished"], true, "{line}");
+    }
+}
