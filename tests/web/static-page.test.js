@@ -58,6 +58,9 @@ test("a move after which the reply can repeat a third time is marked", async (t)
   assert.match(await page.textContent("#message"), /lets the reply do so/);
   await point(page, "b2").click();
   assert.deepEqual(await page.locator(".repeating").evaluateAll((all) => all.map((each) => each.dataset.point)), ["a2"]);
+  await page.click("#hint");
+  await page.waitForSelector(".arrows *", { state: "attached" });
+  assert.match(await page.textContent("#message"), /lets the reply do so/);
 });
 
 test("two people take turns, and see the threat, the capture and the tray", async (t) => {
@@ -99,6 +102,79 @@ test("a position that is set up waits for its maker, and a refused one says why"
   await page.click("#done");
   await page.waitForURL(/position=/);
   assert.deepEqual([await settled(page), await moves(page)], ["your_move", []]);
+});
+
+test("a game outlives a change of level, the lesson, a puzzle and closing the page", async (t) => {
+  const played = ["T@b4", "T@d4", "c1c2", "d4e4"];
+  const page = await game(t, `#rules=two-tigers&moves=${played.join("+")}`);
+  await page.click("#new");
+  await page.selectOption("#player", "trained:level=5");
+  await page.click("#keep");
+  await page.waitForURL(/level%3D5/);
+  for (const buttons of [["#how_to_play", "#lesson"], ["#puzzles"]]) {
+    for (const button of buttons) await page.click(button);
+    await page.click("#resume");
+    await page.waitForSelector("#resume", { state: "hidden" });
+    assert.deepEqual([await settled(page), await moves(page)], ["your_move", played]);
+  }
+  await page.goto(FILE);
+  assert.deepEqual([await settled(page), await moves(page)], ["your_move", played]);
+  assert.match(page.url(), /level%3D5/);
+});
+
+test("a game is passed on from the disk without the sender's folders", async (t) => {
+  const [sender, receiver] = [await game(t, "#side=both&moves=T@b4+T@e5+b1b2"), await game(t)];
+  await sender.evaluate(() => {
+    navigator.clipboard.writeText = async (text) => void (globalThis.copied = text);
+  });
+  await fromMenu(sender, "#link");
+  const copied = await sender.evaluate(() => globalThis.copied);
+  assert.match(copied, /^play\.html#rules=/);
+  receiver.once("dialog", (dialog) => dialog.accept(`Look: ${copied}`));
+  await fromMenu(receiver, "#paste");
+  await receiver.waitForSelector('#status[data-state="their_move"]');
+  assert.deepEqual(await moves(receiver), ["T@b4", "T@e5", "b1b2"]);
+});
+
+test("a draft outlives leaving the editor and a reload, and one that is over is refused", async (t) => {
+  const page = await game(t, "#rules=two-tigers-fixed");
+  await fromMenu(page, "#set_up");
+  await page.click("#clear");
+  for (const name of ["a5", "a5", "e5", "e5", "c3"]) await point(page, name).click();
+  await page.click("#cancel");
+  await page.reload();
+  await settled(page);
+  await fromMenu(page, "#set_up");
+  assert.match(await point(page, "c3").getAttribute("aria-label"), /a child/);
+  await page.click("#done");
+  await page.getByText("That game is over already").waitFor();
+  await look(page, "editor");
+});
+
+test("a review that is asked for during the opponent's turn runs", async (t) => {
+  const page = await game(t, "#rules=two-tigers-fixed&player=trained:sims=20000");
+  for (const name of ["c1", "c2"]) await point(page, name).click();
+  await page.evaluate(() => document.querySelector("#review_so_far").click());
+  await page.waitForSelector("#judged");
+});
+
+test("the result comes into sight on a phone that was scrolled down", async (t) => {
+  const page = await game(t, `${LOST.replace("+b4b2", "")}&side=both`, { ...PHONE, viewport: { width: 360, height: 300 } });
+  await page.evaluate(() => scrollTo(0, 1e4));
+  for (const name of ["b4", "b2"]) await point(page, name).dispatchEvent("click");
+  await page.waitForSelector("#rematch");
+  const { y, height } = await page.locator("#status").boundingBox();
+  assert.ok(y >= 0 && y + height <= 300);
+});
+
+test("the worker answers a hint with a move", async (t) => {
+  const page = await open(t, await serveFiles(t, (path) => join(scratch, "model", path)));
+  const { result } = await page.evaluate(() => {
+    const worker = new Worker("worker.js", { type: "module" });
+    worker.postMessage({ id: 1, route: "hint", query: { rules: "two-tigers-fixed", moves: [], player: "trained:sims=8" } });
+    return new Promise((resolve) => worker.addEventListener("message", ({ data }) => resolve(data)));
+  });
+  assert.match(result.move, /^.1.2$/);
 });
 
 test("a whole game is played by keyboard alone", async (t) => {

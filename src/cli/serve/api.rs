@@ -41,7 +41,7 @@ impl Api {
     }
 
     pub fn setup(&self) -> Value {
-        let mut setup = page::setup(&self.rules, false);
+        let mut setup = page::setup(&self.rules, false, self.model.is_none());
         let has_distances =
             |tables: &Arc<Tables>| tables.has_distances(tables.rules().resign_below);
         setup["perfect"] = json!(self.tables.as_ref().is_some_and(has_distances));

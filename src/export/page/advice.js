@@ -2,7 +2,7 @@
 
 import { ask } from "./backend.js";
 import { moveInWords, sentences, word } from "./language.js";
-import { query, show } from "./play.js";
+import { query, repetitionWarning, show } from "./play.js";
 import { state, update } from "./state.js";
 
 /** @import { Choice, JudgedMove } from "./backend.js" */
@@ -23,17 +23,25 @@ export async function advise(count) {
   const outlook = view?.solved ? `solved_${view.solved}` : `outlook_${guess}`;
   update({
     arrows: best.map((each, place) => ({ move: each, width: 12 - 3 * place })),
-    message: () => sentences(word(count === 1 ? "advice" : "best_moves", { moves: best.map(moveInWords).join(word("comma")) }), word(outlook)),
+    message() {
+      const moves = best.map(moveInWords).join(word("comma"));
+      return sentences(word(count === 1 ? "advice" : "best_moves", { moves }), word(outlook), view && repetitionWarning(view));
+    },
   });
 }
 
-/** Reviews the whole game, and goes to the move that decided it. */
+/**
+ * Reviews the whole game, and goes to the move that decided it.
+ * @returns {Promise<void>}
+ */
 export async function review() {
   const { game } = state;
   update({ message: () => word("reviewing") });
   /** @type {JudgedMove[]} */
   const judged = await ask("review", { ...query(), player: "trained" });
-  if (game !== state.game || state.draft) return;
+  if (state.draft) return;
+  // The opponent may have replied meanwhile, and its move belongs in the review.
+  if (game !== state.game) return game.seed === state.game.seed && !state.puzzle ? review() : undefined;
   update({ review: judged, message: () => "" });
   const decisive = judged.find((each) => each.decisive);
   if (decisive) await revisit(decisive);

@@ -3,12 +3,12 @@
 import { advise, review, revisit } from "./advice.js";
 import { warmUp } from "./backend.js";
 import { Board } from "./board/board.js";
-import { finishEditing, startEditing } from "./editor.js";
+import { finishEditing, redraft, startEditing } from "./editor.js";
 import { attempt } from "./faults.js";
 import { drop, lift, tap } from "./input.js";
 import { toggleLanguage, word } from "./language.js";
 import { LESSON } from "./lesson.js";
-import { writeLink, writePuzzleLink } from "./link.js";
+import { isOnTheDisk, keptGame, linkToSend, openLink, writeLink, writePuzzleLink } from "./link.js";
 import { begin, show, undo } from "./play.js";
 import { nextPuzzle, openPuzzle, playSolution } from "./puzzles.js";
 import { restore } from "./restore.js";
@@ -41,9 +41,16 @@ drawWith(() => {
 });
 
 async function copyLink() {
+  const link = linkToSend();
   // Browsers offer the clipboard only to pages that they trust, and may refuse it there too.
-  const note = await navigator.clipboard?.writeText(location.href).then(() => "copied", () => undefined);
-  update({ message: () => word(note ?? "copy_by_hand") });
+  const note = await navigator.clipboard?.writeText(link).then(() => (isOnTheDisk() ? "copied_code" : "copied"), () => undefined);
+  if (note) update({ message: () => word(note) });
+  else prompt(word("copy_by_hand"), link);
+}
+
+function pasteLink() {
+  const text = prompt(word("paste_here"));
+  if (text && !openLink(text)) update({ message: () => word("no_game_there") });
 }
 
 /** @type {Record<string, () => unknown>} What each button does, once there is a game. */
@@ -59,6 +66,8 @@ const BUTTONS = {
   new: openNewGame,
   more: () => dialog("more_dialog").showModal(),
   link: copyLink,
+  paste: pasteLink,
+  resume: () => openLink(`#${keptGame()}`),
   turn: () => update({ isTurned: !state.isTurned }),
   theme: toggleTheme,
   how_to_play() {
@@ -74,7 +83,8 @@ const BUTTONS = {
     field("to_move").value = state.view?.to_move ?? "children";
     startEditing();
   },
-  clear: () => update({ draft: state.draft?.map(() => 0) }),
+  clear: () => redraft(state.draft?.map(() => 0)),
+  from_board: () => redraft(state.view?.cells),
   cancel() {
     update({ draft: undefined });
     return show(state.ply);

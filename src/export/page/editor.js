@@ -1,16 +1,28 @@
 // Setting up a position by hand.
 
-import { isRefusal } from "./backend.js";
+import { ask, isRefusal } from "./backend.js";
 import { POINTS, cellsOf } from "./board/geometry.js";
-import { word } from "./language.js";
+import { sentences, word } from "./language.js";
 import { begin } from "./play.js";
 import { state, update } from "./state.js";
+import { recall, remember } from "./storage.js";
 
 /** @import { View } from "./backend.js" */
 
+/** A draft is kept until it is played, for each set of rules. */
+const draftKey = () => `draft-1-${state.view?.rules_name}`;
+
+/** @param {number[] | undefined} draft */
+export function redraft(draft) {
+  remember(draftKey(), draft?.join() ?? "");
+  update({ draft });
+}
+
 export function startEditing() {
+  const kept = recall(draftKey())?.split(",").map(Number);
+  const draft = kept?.length === POINTS.length && kept.every(Number.isInteger) ? kept : state.view?.cells;
   // A reply that is on its way belongs to the game that is being left.
-  update({ draft: state.view?.cells, revision: state.revision + 1, isBusy: false, selected: "", arrows: [], message: () => "" });
+  update({ draft, revision: state.revision + 1, isBusy: false, selected: "", arrows: [], message: () => "" });
 }
 
 /**
@@ -19,7 +31,7 @@ export function startEditing() {
  */
 export function cycle(point) {
   const [index, most] = [POINTS.indexOf(point), point.endsWith("1") ? (state.view?.home_capacity ?? 1) : 1];
-  update({ draft: state.draft?.with(index, state.draft[index] < most ? state.draft[index] + 1 : -1) });
+  redraft(state.draft?.with(index, state.draft[index] < most ? state.draft[index] + 1 : -1));
 }
 
 /**
@@ -47,6 +59,10 @@ export async function finishEditing(toMove) {
   const symbols = draft.map((cell) => (cell < 0 ? "T" : cell || "."));
   const position = `${[20, 15, 10, 5, 0].map((first) => symbols.slice(first, first + 5).join("")).join("/")} ${toMove[0]}`;
   try {
+    /** @type {View} */
+    const { ending } = await ask("game", { rules: game.rules, position, moves: [] });
+    if (ending) return update({ message: () => sentences(word("already_over"), word(ending)) });
+    remember(draftKey(), "");
     await begin({ position, side: game.side === "both" ? "both" : toMove });
   } catch (error) {
     if (!isRefusal(error)) throw error;

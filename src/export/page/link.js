@@ -1,7 +1,9 @@
 // The game in the page's address. A game that is left gets an entry in the browser's history, so
-// that Back returns to it.
+// that Back returns to it. The browser also keeps the player's last game between visits.
 
 import { ask, isRefusal } from "./backend.js";
+import { isLesson } from "./lesson.js";
+import { recall, remember } from "./storage.js";
 
 /**
  * @typedef {object} Link
@@ -15,12 +17,16 @@ import { ask, isRefusal } from "./backend.js";
 
 export const newSeed = () => Math.floor(Math.random() * 1e9);
 
+/** The fields of the game that was last played here, if there is one. */
+export const keptGame = () => recall("game-1");
+
 /**
- * @param {Link} usual What the address leaves out.
+ * The address's game, or else the one that was kept.
+ * @param {Link} usual What those leave out.
  * @returns {Link}
  */
 export function readLink(usual) {
-  const fields = new URLSearchParams(location.hash.slice(1));
+  const fields = new URLSearchParams(location.hash.slice(1) || (keptGame() ?? ""));
   const seed = parseInt(fields.get("seed") ?? "");
   return {
     rules: fields.get("rules") ?? usual.rules,
@@ -46,9 +52,27 @@ const write = (fields, isNewEntry) => history[isNewEntry ? "pushState" : "replac
  * @param {Link} link
  * @param {boolean} isNewEntry
  */
-export function writeLink({ rules, position, side, player, seed, moves }, isNewEntry) {
+export function writeLink(link, isNewEntry) {
+  const { rules, position, side, player, seed, moves } = link;
   const start = position ? { position } : undefined;
   write({ rules, ...start, side, player, lang: document.documentElement.lang, seed: String(seed), moves: moves.join(" ") }, isNewEntry);
+  if (!isLesson(link)) remember("game-1", location.hash.slice(1));
+}
+
+/** The address of a file names the sender's own folders, and would not work for anyone else. */
+export const isOnTheDisk = () => location.protocol === "file:";
+
+export const linkToSend = () => (isOnTheDisk() ? `play.html${location.hash}` : location.href);
+
+/**
+ * Opens the game in a link, wherever that link's page is.
+ * @param {string} text
+ * @returns {boolean} Whether it holds one.
+ */
+export function openLink(text) {
+  const fields = /#((?:rules|puzzle)=\S+)/.exec(text)?.[1];
+  if (fields) location.hash = fields;
+  return Boolean(fields);
 }
 
 /**

@@ -39,7 +39,8 @@ pub fn standing_alone(
     } else {
         models["own"] = deflated(&RoundedModel::encode(model));
     }
-    let (setup, worker) = (setup(&model.rules, !is_shipped), bundle("page/engine-worker.js"));
+    let (setup, worker) =
+        (setup(&model.rules, !is_shipped, is_shipped), bundle("page/engine-worker.js"));
     let mut files =
         files(&json!({"setup": setup, "worker": worker, "wasm": deflated(wasm), "models": models}))
             .to_vec();

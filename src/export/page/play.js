@@ -19,11 +19,17 @@ export function query(plies) {
   return { rules, position, moves: moves.slice(0, plies), seed };
 }
 
+/** @param {View} view */
+export function repetitionWarning({ to_move, repeating, allowing_repetition }) {
+  return isHuman(to_move) && repeating.length + allowing_repetition.length > 0 && word("may_repeat");
+}
+
 /**
  * What has just happened, and what the player should look out for.
  * @param {View} view
  */
-function news({ moves, movers, eaten, repeating, allowing_repetition, to_move, rules_name }) {
+function news(view) {
+  const { moves, movers, eaten, to_move, rules_name } = view;
   if (isLesson(state.game)) return word(lessonNote(moves.length));
   if (state.puzzle) return "";
   const [move, side] = [moves.at(-1), movers.at(-1)];
@@ -31,9 +37,8 @@ function news({ moves, movers, eaten, repeating, allowing_repetition, to_move, r
   if (isForetold && !movers.includes("tigers")) return word("lost_for_tigers");
   if (!move || !side) return isHuman(to_move) ? word(`goal_${to_move}`) : "";
   const told = move.startsWith("T@") ? word("placed") : word(eaten ? "ate" : `moved_${side}`, { move: moveInWords(move), point: eaten ?? "" });
-  const mayRepeat = isHuman(to_move) && repeating.length + allowing_repetition.length > 0;
   const isFirstTurn = isHuman(to_move) && !movers.includes(to_move);
-  return sentences(isFirstTurn ? word(`goal_${to_move}`) : told, mayRepeat && word("may_repeat"));
+  return sentences(isFirstTurn ? word(`goal_${to_move}`) : told, repetitionWarning(view));
 }
 
 /**
@@ -80,6 +85,16 @@ export function undo() {
   update({ game: { ...state.game, moves: state.game.moves.slice(0, kept) }, review: [] });
   writeLink(state.game, isLookingBack);
   return show(kept);
+}
+
+/**
+ * Goes on with this game against another opponent.
+ * @param {string} player
+ */
+export function changePlayer(player) {
+  update({ game: { ...state.game, player } });
+  writeLink(state.game, false);
+  return show(state.ply);
 }
 
 /**

@@ -19,8 +19,8 @@ const FAIR_GAMES: [&str; 8] = [
 ];
 
 /// The games are `first` and then the presets. With `one_model`, only those with as many tigers as
-/// `first` has.
-pub fn setup(first: &Rules, one_model: bool) -> Value {
+/// `first` has. The fair games were measured with the shipped models, and hold for no other.
+pub fn setup(first: &Rules, one_model: bool, is_shipped: bool) -> Value {
     let suits = |rules: &Rules| !one_model || rules.tigers == first.tigers;
     let presets = Rules::PRESETS.into_iter().map(|(_, preset)| preset);
     let games: Vec<Rules> = [*first]
@@ -33,7 +33,7 @@ pub fn setup(first: &Rules, one_model: bool) -> Value {
     let puzzles = include_str!("puzzles.jsonl").lines().flat_map(serde_json::from_str::<Value>);
     json!({
         "rules": games.iter().map(Rules::to_string).collect::<Value>(),
-        "fair": if suits(&Rules::TWO_TIGERS) { &FAIR_GAMES[..] } else { &[] },
+        "fair": if is_shipped && suits(&Rules::TWO_TIGERS) { &FAIR_GAMES[..] } else { &[] },
         "lost_for_tigers": lost_for_tigers.map(Rules::to_string).collect::<Value>(),
         "usual": usual.map(|rules| (rules.tigers.to_string(), json!(rules))).collect::<Value>(),
         "puzzles": puzzles.collect::<Value>(),

@@ -14,9 +14,9 @@ pub fn files(model: &Model, is_shipped: bool) -> Result<Vec<(&'static str, Vec<u
         "name": "laohu", "version": env!("CARGO_PKG_VERSION"), "license": env!("CARGO_PKG_LICENSE"),
         "description": "Tigers Eat Children: its rules, a search and a trained agent, in WebAssembly",
         "type": "module", "main": "./laohu.js", "types": "./laohu.d.ts",
-        "files": ["laohu.js", "laohu.d.ts", "laohu.wasm", "model.safetensors"],
+        "files": ["laohu.js", "laohu.d.ts", "laohu.wasm", "model.safetensors", "worker.js", "setup.json"],
     });
-    let mut setup = page::setup(&model.rules, true);
+    let mut setup = page::setup(&model.rules, true, is_shipped);
     setup["puzzles"] = json!([]);
     let mut files = vec![
         ("laohu.wasm", WASM.to_vec()),

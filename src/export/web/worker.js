@@ -30,7 +30,7 @@ addEventListener("message", async ({ data: { id, route, query } }) => {
     if (route === "setup") return postMessage({ id, result: await (await file("setup.json")).json() });
     const game = new engine.Game(query.rules, query.position, query.moves);
     const options = { player: query.player, seed: query.seed };
-    const result = route === "game" ? game.state : route === "move" ? engine.agent.choose(game, options) : engine.agent.review(game, options);
+    const result = route === "game" ? game.state : route === "review" ? engine.agent.review(game, options) : engine.agent.choose(game, options);
     postMessage({ id, result });
   } catch (error) {
     postMessage({ id, fault: error instanceof RangeError ? "refused" : "no_engine" });

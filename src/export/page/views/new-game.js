@@ -4,7 +4,8 @@ import { ask, isRefusal } from "../backend.js";
 import { describe } from "../describe.js";
 import { attempt } from "../faults.js";
 import { sentences, word } from "../language.js";
-import { begin } from "../play.js";
+import { isLesson } from "../lesson.js";
+import { begin, changePlayer } from "../play.js";
 import { state } from "../state.js";
 import { byId, dialog, field } from "./elements.js";
 
@@ -56,6 +57,9 @@ async function refresh() {
   const [rules, isOwn] = [chosenRules(), field("rules").value === "own"];
   byId("level_row").hidden = side().value === "both";
   byId("own").hidden = field("own").disabled = !isOwn;
+  const { game, view: now, puzzle } = state;
+  const isUnderWay = now?.ending === null && !puzzle && !isLesson(game) && game.moves.length > 0;
+  byId("keep").hidden = !isUnderWay || side().value !== game.side || field("player").value === game.player;
   field("own_least").max = field("own_children").value;
   /** @type {View | undefined} */
   const view = await ask("game", { rules, position: null, moves: [] }).catch((error) => (isRefusal(error) ? undefined : Promise.reject(error)));
@@ -92,6 +96,7 @@ export function listenToNewGame() {
     if (target === byId("own_tigers") && usual) fillOwn(usual);
     attempt(refresh);
   });
+  byId("keep").addEventListener("click", () => attempt(() => changePlayer(field("player").value)));
   byId("new_form").addEventListener("submit", (event) => {
     event.preventDefault();
     dialog("new_dialog").close();

@@ -3,6 +3,7 @@
 import { describe } from "../describe.js";
 import { sentences, word } from "../language.js";
 import { isLesson } from "../lesson.js";
+import { keptGame } from "../link.js";
 import { currentPuzzle, solvedPositions } from "../puzzles.js";
 import { isHuman, state } from "../state.js";
 import { buttonsOf, byId, setText } from "./elements.js";
@@ -27,7 +28,10 @@ function drawStatus() {
   const values = { ply: view?.moves.length, side: word(side), number: (puzzle?.index ?? 0) + 1 };
   const won = view?.outcome === game.side && !puzzle && !draft && !isLesson(game);
   setText(byId("status"), sentences(word(status(), values), won && word("well_done")));
-  byId("status").dataset.state = view && state.isBusy ? "thinking" : status();
+  const [before, now] = [byId("status").dataset.state, view && state.isBusy ? "thinking" : status()];
+  byId("status").dataset.state = now;
+  // A phone may have been scrolled down to the list of moves.
+  if (now === view?.ending && now !== before) byId("banner").scrollIntoView({ block: "nearest" });
   byId("banner").dataset.side = draft ? "" : (view?.outcome ?? side);
   setText(byId("message"), state.message());
 }
@@ -46,6 +50,7 @@ function drawControls() {
     judged: review.length > 0 && !draft,
     elsewhere: !draft,
     puzzles: !puzzle,
+    resume: (puzzle || isLesson(game)) && keptGame(),
     moves: !draft && !puzzle,
     puzzle_list: puzzle && !draft,
     lesson: setup?.usual[2],
