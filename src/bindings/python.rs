@@ -1,6 +1,6 @@
 //! The parts of the `train` layer that the Python package needs beside the public API.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use serde_json::{Value, json};
@@ -8,12 +8,13 @@ use serde_json::{Value, json};
 use crate::arena::BuiltInMistakes;
 use crate::arena::backend::Backend;
 use crate::arena::rule_choice;
-use crate::arena::{Contest, Schedule, SolvedPositions};
+use crate::arena::{MatchReport, MatchRequest, Openings, Schedule, SolvedPositions};
 pub use crate::engine::agent::KeptSessions;
 use crate::engine::agent::{ModelSource, Spec};
-use crate::engine::error::require;
+use crate::engine::error::bad_input;
 use crate::engine::game::{ACTIONS, Game, Position, Rules};
 use crate::engine::net::{Evaluator, Network, Prediction};
+use crate::engine::options::{Allowed, AnyText, Given, OneOf, RawValue};
 use crate::studies::balance::Study;
 pub use crate::train::environments::{Environments, OBSERVATION, Transitions, observe};
 use crate::train::{SampleArrays, SelfPlayer};
@@ -52,21 +53,28 @@ pub fn analyse(
     }))
 }
 
-pub fn evaluate(
-    players: [&Player; 2],
-    rules: Rules,
-    games: usize,
-    seed: u64,
-    stop: &Stop,
-) -> Result<Value> {
-    require!(
-        (1..=Schedule::MAX_GAMES).contains(&games),
-        "games must be from 1 to {}",
-        Schedule::MAX_GAMES
-    );
-    Ok(json!(
-        Contest::new(players[0], players[1], Schedule::new(rules, games, seed)).evaluate(stop)?
-    ))
+/// `options` is a JSON object with those of `eval`'s flags that are given.
+pub fn evaluate(players: [&Player; 2], rules: Rules, options: &str, stop: &Stop) -> Result<Value> {
+    let options =
+        match serde_json::from_str(options).map(|json| RawValue::from_json(&json, "evaluate")) {
+            Ok(RawValue::Table(options)) => options,
+            _ => return Err(bad_input!("the options of a match must be a JSON object")),
+        };
+    let (mut games, mut openings, mut sprt, mut seed) = (None, Openings::Random, None, 1);
+    options.read("games", &mut games, Given(1..=Schedule::MAX_GAMES))?;
+    options.read("openings", &mut openings, OneOf(&Openings::NAMES))?;
+    options.read("sprt", &mut sprt, Given(1..=MatchRequest::MAX_SPRT_ELO))?;
+    options.read("seed", &mut seed, 0..=u64::MAX)?;
+    let [starts, tables, save] = ["starts", "tables", "save"]
+        .map(|key| options.get(key).and_then(|path| AnyText.read(path)).map(PathBuf::from));
+    let request = MatchRequest { games, openings, starts, sprt, tables, save, seed };
+    let MatchReport { json, failure, .. } = request.play(players, rules, stop, |_, _| {})?;
+    failure.map_or(Ok(json), Err)
+}
+
+/// What the user should know about a player under its rules.
+pub fn caveat(player: &Player) -> Option<&str> {
+    player.caveat()
 }
 
 pub fn mistakes(player: &Player, rules: &Rules, seed: u64, stop: &Stop) -> Result<Value> {

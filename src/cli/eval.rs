@@ -5,11 +5,9 @@ use serde_json::json;
 use super::globals::{one_of, whole};
 use super::{Globals, output};
 use crate::arena::{
-    BuiltInMistakes, Contest, GamesWriter, Openings, Record, Schedule, SolvedPositions, Sprt,
+    BuiltInMistakes, MatchReport, MatchRequest, Openings, Schedule, SolvedPositions,
 };
 use crate::engine::agent::Spec;
-use crate::solve::Tables;
-use crate::storage::position_file;
 use crate::{Result, Stop};
 
 const HELP: &str = "\
@@ -19,11 +17,11 @@ Players:
   rollouts[:sims=1000]    plain MCTS with random playouts
   trained[:sims=200]      the shipped model; sims=0 is its bare policy
   trained:level=3         one of eight levels, from a small child to full strength
-  PATH[:sims=200]         a model file, or a run's folder
+  PATH[:sims=200]         a model file, or a run's or an export's folder
   perfect:tables=DIR      the shortest win and the longest loss, from tables with distances
   ugi:COMMAND             another program, over the Universal Game Interface
   Add blunder=0.1 to make that share of moves random, or tables=DIR to hold a player to the moves
-  that keep the solved result. A model also takes temperature, variety and any key of [search].
+  that keep the solved result. A model also takes temperature, variety and the search options.
 
 Examples:
   laohu eval trained --against heuristic:depth=4 --games 50
@@ -49,7 +47,7 @@ pub struct Args {
     #[arg(long, value_name = "FILE", conflicts_with = "openings")]
     starts: Option<PathBuf>,
     /// Stop once a sequential test shows the player to be this many Elo stronger, or no stronger
-    #[arg(long, value_name = "ELO", num_args = 0..=1, default_missing_value = "30", value_parser = whole::<u32>(1, 1000))]
+    #[arg(long, value_name = "ELO", num_args = 0..=1, default_missing_value = "30", value_parser = whole::<u32>(1, MatchRequest::MAX_SPRT_ELO.into()))]
     sprt: Option<u32>,
     /// Count the player's mistakes in its games by these tables, and with distances its wasted plies
     #[arg(long, value_name = "DIR")]
@@ -70,53 +68,22 @@ impl Args {
         }
         let (rules, players) =
             globals.players(&[&self.player, &self.against], self.tables.as_deref())?;
-        let (player, opponent) = (&players[0], &players[1]);
-        let tables =
-            self.tables.as_deref().map(|folder| Tables::open(folder, &rules)).transpose()?;
-        let starts = self.starts.as_deref().map(|file| position_file::read_starts(file, &rules));
-        let starts = starts.transpose()?.unwrap_or_default();
-        let games =
-            self.games.unwrap_or(starts.len().max(if self.sprt.is_some() { 5000 } else { 100 }));
-        let schedule = Schedule::new(rules, games, globals.seed());
-        let schedule = Schedule { openings: self.openings, starts: starts.into(), ..schedule };
-        let mut contest = Contest::new(player, opponent, schedule);
-        (contest.sprt, contest.tables) =
-            (self.sprt.map(|elo| Sprt::new(elo.into())), tables.as_ref());
-        contest.require_tables()?;
-        let mut writer = self.save.as_deref().map(GamesWriter::open).transpose()?;
-
-        let bar = output::progress_bar(0, games as u64, "games a side");
-        let result = contest.play(stop, |pairs| {
-            bar.inc(pairs.len() as u64);
-            let records = pairs.iter().cloned().flat_map(|[first, second]| {
-                [Record::new(player, opponent, first), Record::new(opponent, player, second)]
-            });
-            writer.as_mut().map_or(Ok(()), |writer| writer.append(records))
-        })?;
+        let Self { games, openings, starts, sprt, tables, save, .. } = self;
+        let request =
+            MatchRequest { games, openings, starts, sprt, tables, save, seed: globals.seed() };
+        let bar = output::progress_bar(0, 1, "games a side");
+        let MatchReport { json, text, forfeit_reasons, failure } =
+            request.play([&players[0], &players[1]], rules, stop, |played, games| {
+                bar.set_length(games as u64);
+                bar.set_position(played as u64);
+            })?;
         drop(bar);
-
-        output::forfeits(&result.forfeit_reasons);
-        let (table, pairs) = (result.evaluation.table(), result.evaluation.pairs);
-        let (mut json, mut text) = (
-            json!(result.evaluation),
-            format!("{player} against {opponent}, under {rules}:\n{table}"),
-        );
-        // A test of fixed size says nothing at a stop that the games chose.
-        match result.sprt {
-            Some(sprt) => (json["sprt"], text) = (json!(sprt), format!("{text}\n{sprt}")),
-            None => text += &format!("\n{}\n{}", pairs.sentence(player, opponent), pairs.elo()),
-        }
-        if let Some(mistakes) = result.mistakes {
-            (json["mistakes"], text) = (json!(mistakes), format!("{text}\n\n{mistakes}"));
-        }
-        if let Some(wasted) = result.wasted_plies {
-            (json["wasted_plies"], text) = (json!(wasted), format!("{text}\n\n{wasted}"));
-        }
-        match self.save.filter(|_| !globals.json) {
+        output::forfeits(&forfeit_reasons);
+        match request.save.filter(|_| !globals.json) {
             Some(games) => output::result_beside(&games, globals, &json, text)?,
             None => output::result(globals, &json, text)?,
         }
-        result.failure.map_or(Ok(()), Err)
+        failure.map_or(Ok(()), Err)
     }
 
     fn score(&self, file: Option<&Path>, globals: &Globals, stop: &Stop) -> Result<()> {

@@ -12,6 +12,7 @@ use std::path::Path;
 use prost::Message;
 
 use crate::Result;
+use crate::arena::player::EXPORTED_MODEL;
 use crate::engine::net::Model;
 use crate::storage::files::{Folder, FolderKind};
 
@@ -35,7 +36,7 @@ pub fn export(
 ) -> Result<(serde_json::Value, Vec<String>)> {
     let mut files = vec![
         ("model.onnx", graph::build(model).encode_to_vec()),
-        ("model.safetensors", model.to_bytes()?),
+        (EXPORTED_MODEL, model.to_bytes()?),
     ];
     if options.for_web {
         files.extend(web::files(model, options.is_shipped)?);

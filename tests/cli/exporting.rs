@@ -60,3 +60,23 @@ fn the_kept_play_html_is_current_and_small() {
         assert!(page == kept, "copy play.html from `laohu export trained --web` to docs/");
     }
 }
+
+#[test]
+fn an_export_is_a_player_names_no_local_folder_and_claims_no_fair_game() {
+    let desk = Desk::new();
+    desk.ok("train smoke --out private/parent");
+    let parent = desk.path("private/parent");
+    desk.ok(&format!("train smoke --out run --set 'train.start_from={}'", parent.display()));
+    desk.ok("export run --out sent --web");
+    for name in desk.list("sent") {
+        assert!(
+            !String::from_utf8_lossy(&desk.read(&format!("sent/{name}"))).contains("private/"),
+            "{name}"
+        );
+    }
+    assert_eq!(desk.json("info sent")["parent"], "parent");
+    let result =
+        |player: &str| desk.json(&format!("eval {player}:sims=4 --against random --games 2"));
+    assert_eq!(result("sent"), result("run"));
+    assert!(desk.text("sent/setup.json").contains(r#""fair":[]"#));
+}

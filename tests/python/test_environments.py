@@ -121,3 +121,13 @@ def test_a_copy_plays_on_as_the_original_does(twin, opponent):
             actions = first_legal(seen)
             seen = original.step(actions)[0]
             assert (other.step(actions)[0]["observation"] == seen["observation"]).all()
+
+
+def test_a_single_game_refuses_unknown_options_and_a_step_after_its_end():
+    environment = laohu.envs.Env()
+    with pytest.raises(ValueError, match="no option 'level'"):
+        environment.reset(options={"level": 3})
+    environment.reset(seed=1, options={})
+    assert environment.step(124)[2]
+    with pytest.raises(gymnasium.error.ResetNeeded):
+        environment.step(2)

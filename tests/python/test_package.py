@@ -211,3 +211,18 @@ def test_the_manuals_programs_run(root, tmp_path, monkeypatch):
     names = {"network": blind}
     exec(program, names)  # noqa: S102 (it is our own manual)
     assert (tmp_path / "exported/play.html").exists() and len(names["samples"]["board"]) > 1000
+
+
+def test_a_match_takes_the_commands_options(command, tmp_path):
+    ours, theirs = tmp_path / "ours.jsonl", tmp_path / "theirs.jsonl"
+    found = laohu.evaluate("heuristic:depth=2", "random", openings="balanced", sprt=100, save=ours)
+    flags = ["--openings", "balanced", "--sprt", "100", "--save", theirs, "--json"]
+    assert found == json.loads(command("eval", "heuristic:depth=2", "--against", "random", *flags))
+    assert ours.read_bytes() == theirs.read_bytes()
+    with pytest.raises(ValueError, match="openings is `fair`"):
+        laohu.evaluate("random", openings="fair")
+
+
+def test_a_model_under_other_rules_says_so():
+    with pytest.warns(UserWarning, match="used under other rules"):
+        laohu.Player("trained", "two-tigers,must_capture=true")

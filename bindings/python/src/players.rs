@@ -49,6 +49,10 @@ impl Player {
         self.rules.to_string()
     }
 
+    fn caveat(&self) -> Option<&str> {
+        core::caveat(&self.player)
+    }
+
     fn analyse(
         &self,
         py: Python<'_>,
@@ -67,13 +71,12 @@ impl Player {
         &self,
         py: Python<'_>,
         opponent: &Self,
-        #[pyo3(from_py_with = natural)] games: u64,
-        #[pyo3(from_py_with = natural)] seed: u64,
+        options: &str,
         threads: Option<i64>,
     ) -> PyResult<String> {
         let (players, failures) =
             ([&self.player, &opponent.player], [&self.failure, &opponent.failure]);
-        let play = |stop: &_| core::evaluate(players, self.rules, games as usize, seed, stop);
+        let play = |stop: &_| core::evaluate(players, self.rules, options, stop);
         Ok(in_parallel(py, threads, &failures, play)?.to_string())
     }
 

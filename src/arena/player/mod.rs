@@ -12,7 +12,7 @@ mod timed;
 use std::fmt;
 use std::sync::Arc;
 
-pub(crate) use model_source::LATEST_MODEL;
+pub(crate) use model_source::{EXPORTED_MODEL, LATEST_MODEL};
 pub(crate) use outside::UgiSettings;
 use rayon::prelude::*;
 pub(crate) use reviewing::ReviewedMove;

@@ -8,27 +8,30 @@ use crate::engine::error::{bad_input, require};
 use crate::engine::game::Rules;
 use crate::engine::net::Model;
 use crate::engine::text::{plain, suggestion};
-use crate::storage::files;
+use crate::storage::files::{self, FolderKind};
 use crate::{Error, Result};
 
 /// The model that stands for a run's folder.
 pub const LATEST_MODEL: &str = "latest.safetensors";
+/// The one that stands for an export's.
+pub const EXPORTED_MODEL: &str = "model.safetensors";
 /// Above the largest network that a config allows.
 const MAX_BYTES: u64 = 600_000_000;
 
 impl Model {
-    /// Reads a model file, or the newest checkpoint of a run's folder.
+    /// Reads a model file, or the one that a run's or an export's folder stands for.
     pub(crate) fn load(path: &Path) -> Result<Self> {
         Self::from_bytes(&read(path)?).map_err(|error| Error::from(error).at(path.display()))
     }
 }
 
 fn read(path: &Path) -> Result<Vec<u8>> {
-    let file = if path.is_dir() { path.join(LATEST_MODEL) } else { path.to_owned() };
+    let name = if FolderKind::EXPORT.is_in(path) { EXPORTED_MODEL } else { LATEST_MODEL };
+    let file = if path.is_dir() { path.join(name) } else { path.to_owned() };
     require!(
         !path.is_dir() || file.exists(),
-        "{} holds no {LATEST_MODEL}; give a model file, or the folder of a run that has finished \
-         an iteration",
+        "{} holds no {name}; give a model file, an export's folder, or that of a run that has \
+         finished an iteration",
         path.display()
     );
     files::read(&file, MAX_BYTES)

@@ -44,6 +44,7 @@ impl Args {
     pub fn run(self, globals: &Globals) -> Result<()> {
         let (rules, model) = globals.model(&self.model)?;
         let is_users = ModelSource::new(&self.model) != ModelSource::Trained;
+        model.caveat(&self.model, &rules).into_iter().for_each(output::remark);
         let api = Api::new(rules, is_users.then_some(model), self.tables.as_deref())?;
         let listen = || {
             TcpListener::bind((self.host, self.port))

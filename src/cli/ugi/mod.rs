@@ -30,6 +30,8 @@ struct Engine {
     /// Each game has its own, or a random player would replay itself.
     seed: u64,
     rules: Rules,
+    /// The last `Rules` that was set was refused, so no game can be played until another is.
+    are_rules_unknown: bool,
     thinker: Thinker,
     /// None after a position that was refused, so that no answer is given for an older one.
     game: Option<Game>,
@@ -46,6 +48,7 @@ impl Args {
             ugi: globals.ugi(),
             seed: globals.seed(),
             rules,
+            are_rules_unknown: false,
             game,
             thinking: None,
         };
@@ -77,10 +80,18 @@ impl Engine {
             ["setoption", "name", name, "value", value @ ..]
                 if name.eq_ignore_ascii_case("rules") =>
             {
+                (self.are_rules_unknown, self.game) = (true, None);
                 let rules = value.join(" ").parse()?;
-                self.thinker =
-                    Thinker::new(&Player::from_spec(&self.spec, &rules, &self.ugi)?, &self.spec);
-                (self.rules, self.game) = (rules, Some(Game::new(rules)));
+                let player = Player::from_spec(&self.spec, &rules, &self.ugi)?;
+                self.thinker = Thinker::new(&player, &self.spec);
+                (self.rules, self.are_rules_unknown, self.game) =
+                    (rules, false, Some(Game::new(rules)));
+                player
+                    .caveat()
+                    .map_or(Ok(()), |caveat| output::line(format_args!("info string {caveat}")))?;
+            }
+            ["uginewgame" | "position", ..] if self.are_rules_unknown => {
+                return Err(bad_input!("the last Rules was refused; set one that exists"));
             }
             ["uginewgame", ..] => {
                 (self.game, self.seed) = (Some(Game::new(self.rules)), self.seed.wrapping_add(1));

@@ -150,7 +150,7 @@ impl Model {
             heads: None,
             value_head: EarlierValue::default(),
             training: self.training.clone(),
-            parent: self.parent.clone(),
+            parent: self.parent.as_deref().and_then(without_folders),
             crc32: 0,
         };
         header.crc32 = checksum(&serde_json::json!(header).to_string(), &data);
@@ -223,6 +223,11 @@ fn read_matrices(
         return Err(damaged("its checksum does not match"));
     }
     Ok(matrices)
+}
+
+/// Models are made to be sent, so they name none of their maker's folders.
+fn without_folders(path: &str) -> Option<String> {
+    path.rsplit(['/', '\\']).find(|part| !part.is_empty()).map(str::to_owned)
 }
 
 fn header_text(bytes: &[u8]) -> Result<String, ModelError> {

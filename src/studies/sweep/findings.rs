@@ -129,7 +129,8 @@ impl SweepResults {
                     None => "They differ too little for even 1,000 seeds to tell.".into(),
                 };
                 format!(
-                    "These {seeds} seeds cannot tell {} from {}, so no setting is named the best. {advice}",
+                    "{} cannot tell {} from {}, so no setting is named the best. {advice}",
+                    self.seeds_in_words(),
                     name(leader),
                     name(rival)
                 )

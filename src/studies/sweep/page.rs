@@ -34,7 +34,7 @@ pub fn page(results: &SweepResults) -> Result<String> {
             (curves(results, "Mistakes in solved positions", "mistakes, %", &mistakes)?)
         }
         h2 { "The final agents, and their cost" }
-        p.small { "Means over " (results.settings[0].runs.len()) " seeds, as tigers / as children. A win scores 100% and a draw 50%." }
+        p.small { "Means over " (results.seeds_in_words()) ", as tigers / as children. A win scores 100% and a draw 50%." }
         (table(&SweepResults::headings(), &results.summary_rows()))
         @if results.cross_table.iter().flatten().any(Option::is_some) {
             (figure("Against each other", "Agents of the same seed meet, and all seeds are pooled here.", cross_table.draw()))

@@ -87,6 +87,13 @@ impl SweepResults {
         Ok(results)
     }
 
+    pub(super) fn seeds_in_words(&self) -> String {
+        match self.settings[0].runs.len() {
+            1 => "1 seed".into(),
+            count => format!("{count} seeds"),
+        }
+    }
+
     /// A sentence for each setting that failed.
     pub(super) fn failures(&self) -> impl Iterator<Item = String> {
         self.failed.iter().map(|(setting, cause)| format!("{} failed: {cause}.", setting.name()))

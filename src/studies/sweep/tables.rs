@@ -153,11 +153,7 @@ impl fmt::Display for SweepResults {
             |column: usize| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0);
         let widths: Vec<usize> = (0..rows[0].len()).map(width).collect();
         rows.insert(1, widths.iter().map(|&width| "-".repeat(width)).collect());
-        writeln!(
-            f,
-            "Means over {} seeds, as tigers / as children:\n",
-            self.settings[0].runs.len()
-        )?;
+        writeln!(f, "Means over {}, as tigers / as children:\n", self.seeds_in_words())?;
         for row in rows {
             row.iter().zip(&widths).try_for_each(|(cell, width)| write!(f, "| {cell:<width$} "))?;
             writeln!(f, "|")?;

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import os
+import warnings
 from functools import partial
 from typing import Any
 
@@ -34,6 +35,8 @@ class Player:
             name = os.fspath(player)
             joint = "" if not spelt else "," if "=" in name.rpartition(":")[2] else ":"
             self._native = _native.Player(name + joint + spelt, rules)
+        if caveat := self._native.caveat():
+            warnings.warn(caveat, stacklevel=2)
 
     @property
     def rules(self) -> str:
@@ -74,17 +77,29 @@ def evaluate(
     player: AnyPlayer,
     opponent: AnyPlayer = "heuristic",
     rules: str | None = None,
-    games: int = 100,
+    games: int | None = None,
     seed: int = 1,
     threads: int | None = None,
+    *,
+    openings: str = "random",
+    starts: str | os.PathLike[str] | None = None,
+    sprt: int | None = None,
+    tables: str | os.PathLike[str] | None = None,
+    save: str | os.PathLike[str] | None = None,
 ) -> dict[str, Any]:
-    """Plays `games` games on each side, under the player's rules unless told.
+    """Plays `games` games on each side, 100 unless told, under the player's rules unless told.
 
+    The keywords are the flags of `laohu eval`: `openings` may be "balanced", `starts` is a file of
+    positions, `sprt` is in Elo, `tables` counts mistakes, and `save` is a file to add the games to.
     The result is that of `laohu eval --json`: "as_tigers", "as_children" and the "verdict".
     """
     first = under(rules, player)
     second = under(first.rules, opponent)
-    return dict(json.loads(first._native.evaluate(second._native, games, seed, threads)))
+    options = {"games": games, "seed": seed, "openings": openings, "sprt": sprt}
+    paths = {"starts": starts, "tables": tables, "save": save}
+    options |= {key: os.fspath(path) for key, path in paths.items() if path is not None}
+    given = json.dumps({key: str(value) for key, value in options.items() if value is not None})
+    return dict(json.loads(first._native.evaluate(second._native, given, threads)))
 
 
 def mistakes(player: AnyPlayer, seed: int = 1, threads: int | None = None) -> dict[str, Any]:

@@ -71,6 +71,7 @@ class VectorEnv(gymnasium.vector.VectorEnv[Arrays, Any, Any]):
         if seeds is not None and len(seeds) != self.num_envs:
             raise ValueError(f"give one seed, or {self.num_envs}: one for each game")
         super().reset(seed=None if isinstance(seed, Sequence) else seed)
+        require_known(options, "reset_mask")
         mask = (options or {}).get("reset_mask")
         chosen = np.ones(self.num_envs, bool) if mask is None else np.asarray(mask)
         if chosen.shape != (self.num_envs,) or chosen.dtype != bool:
@@ -169,6 +170,7 @@ class Env(gymnasium.Env[Arrays, Any]):
         render_mode: str | None = None,
     ) -> None:
         self._games = VectorEnv(1, rules, side, opponent)
+        self._has_ended = False
         self.render_mode = checked_render_mode(render_mode)
         self.observation_space = self._games.single_observation_space
         self.action_space = self._games.single_action_space
@@ -182,11 +184,16 @@ class Env(gymnasium.Env[Arrays, Any]):
         self, *, seed: int | None = None, options: Arrays | None = None
     ) -> tuple[Arrays, Arrays]:
         super().reset(seed=seed)
+        require_known(options)
+        self._has_ended = False
         observation, info = self._games.reset(seed=int(self.np_random.integers(2**63)))
         return first_rows(observation), first_rows(info)
 
     def step(self, action: int) -> tuple[Arrays, float, bool, bool, Arrays]:
+        if self._has_ended:
+            raise gymnasium.error.ResetNeeded("the game has ended; call reset before step")
         observation, reward, terminated, truncated, info = self._games.step([action])
+        self._has_ended = bool(terminated[0] or truncated[0])
         return (
             first_rows(observation),
             float(reward[0]),
@@ -204,6 +211,12 @@ class Env(gymnasium.Env[Arrays, Any]):
 
     def __copy__(self) -> Env:
         return copy.deepcopy(self)
+
+
+def require_known(options: Arrays | None, *known: str) -> None:
+    """An option that was silently ignored would give another experiment than was meant."""
+    if unknown := set(options or ()) - set(known):
+        raise ValueError(f"reset has no option {min(unknown)!r}")
 
 
 def first_rows(arrays: Arrays) -> Arrays:
