@@ -114,7 +114,10 @@ def jax_network(shape: Shape, layers: Any, features: Any) -> tuple[Any, Any]:
 
     earlier = latest = features
     for index, (_, is_residual) in enumerate(shape):
-        earlier, latest = latest, jax.nn.relu(apply(index, latest) + (earlier if is_residual else 0))
+        earlier, latest = (
+            latest,
+            jax.nn.relu(apply(index, latest) + (earlier if is_residual else 0)),
+        )
     outputs = apply(-1, latest)
     return outputs[:, :ACTIONS], jax.numpy.tanh(outputs[:, ACTIONS])
 
@@ -206,7 +209,8 @@ def speed() -> None:
             rounds.append((ours["selfplay_simulations_per_second"], passes, searched))
         simulations, passes, searched = map(statistics.median, zip(*rounds, strict=True))
         print(
-            f"layers of {[width for width, _ in shape]}, batch {batch}: {simulations:,.0f} simulations a second"
+            f"layers of {[width for width, _ in shape]}, batch {batch}:"
+            f" {simulations:,.0f} simulations a second"
             f" ({ours['selfplay_share_without_network']:.1%} without the network)\n"
             f"  {simulations / passes:.2f} x onnxruntime's {passes:,.0f} forward passes\n"
             f"  {simulations / searched:.1f} x mctx's {searched:,.0f} simulations"
@@ -267,9 +271,7 @@ def scaling() -> None:
 
 
 def main() -> None:
-    parts = {
-        part.__name__: part for part in (speed, environments, threads, scaling)
-    }
+    parts = {part.__name__: part for part in (speed, environments, threads, scaling)}
     if not set(sys.argv[1:]) <= set(parts) or len(CORES) < 2:
         sys.exit(f"this needs two cores, and takes any of: {', '.join(parts)}")
     if Path(sys.prefix) != PEERS:

@@ -28,7 +28,12 @@ impl Args {
                 Sweep::read(&globals.applied(config, "train.seed")?)?.to_toml()?
             }
             _ if Study::is_in(&config) => globals.study(config)?.to_toml()?,
-            _ => globals.training(config)?.to_toml()?,
+            _ => {
+                let (mut config, mut warnings) = (globals.training(config)?, Vec::new());
+                config.fit(&mut warnings)?;
+                warnings.iter().for_each(output::warning);
+                config.to_toml()?
+            }
         };
         let keys: toml::Table = text.parse().map_err(|cause| Error::Failure(format!("{cause}")))?;
         output::result(globals, &keys, text.trim_end())

@@ -34,7 +34,7 @@ impl Speeds {
         stop: &Stop,
     ) -> Result<Self> {
         let threads = rayon::current_num_threads();
-        config.require_memory(threads * Self::BATCH / 8)?;
+        config.require_memory_in_step(Self::BATCH)?;
         let opponents = &config.training_opponents()?;
         let mut state = State::new(config.fit(&mut Vec::new())?, config.train.seed);
         let learned_positions = rate(duration, || {

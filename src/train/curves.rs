@@ -45,7 +45,7 @@ pub fn report(run: &Checkpoint) -> Result<String> {
         h2 { "Along the way" }
         p.small {
             "Each point is a short match, at " (settings.simulations) " simulations. Only large differences between them mean anything."
-            @if !run.history.is_empty() { " The checkpoint that scored most is number " (run.best_iteration()) "." }
+            @if let Some(best) = run.best_iteration() { " The checkpoint that scored most is number " (best) "." }
         }
         div.grid { (strength_charts(&thinned(&milestones), opponent)?) }
         h2 { "The games behind each point" }

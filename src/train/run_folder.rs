@@ -141,7 +141,8 @@ impl RunFolder {
             self.folder.write(EARLIER_CONFIG, files::read(&path, MAX_STATE_BYTES)?)?;
         }
         // If the best checkpoint's own file was not kept, the copy made earlier stays.
-        if let Ok(best) = fs::read(self.folder.path().join(name(run.best_iteration(), MODEL))) {
+        let best = run.best_iteration().map(|best| self.folder.path().join(name(best, MODEL)));
+        if let Some(Ok(best)) = best.map(fs::read) {
             self.folder.write_derived(BEST_MODEL, best, warnings)?;
         }
         self.publish(run, &run.state.model(&run.config).to_bytes()?, warnings)
@@ -149,7 +150,7 @@ impl RunFolder {
 
     fn publish(&self, run: &Checkpoint, model: &[u8], warnings: &mut Vec<String>) -> Result<()> {
         self.folder.write_derived(LATEST_MODEL, model, warnings)?;
-        if run.best_iteration() == run.iterations() {
+        if run.best_iteration() == Some(run.iterations()) {
             self.folder.write_derived(BEST_MODEL, model, warnings)?;
         }
         self.describe(run, warnings)

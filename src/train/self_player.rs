@@ -23,7 +23,7 @@ pub struct SelfPlayer {
 impl SelfPlayer {
     pub fn new(mut config: Config) -> Result<Self> {
         config.search.share = 1.0;
-        config.require_memory(IN_STEP / 8)?;
+        config.require_memory_in_step(IN_STEP)?;
         Ok(Self {
             opponents: config.training_opponents()?,
             archive: Archive::default(),

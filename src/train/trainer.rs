@@ -77,12 +77,13 @@ impl Trainer {
                 config.going_on_from(&run.config).map_err(|error| error.at(path.display()))?;
             run.state.averaged.discount = run.config.discount();
         }
-        // A run that had used up its minutes stays finished unless it is given others.
-        if run.budget().is_none() || run.config.train != stored[0].train {
-            run.is_finished &= !has_time_left(&run, 0.0);
-            run.is_finished |=
-                run.config.train.iterations.is_some_and(|length| run.iterations() >= length);
-        }
+        // A finished run goes on if it is given more, and one that is given less may be finished.
+        let had = &stored[0].train;
+        let has_its_minutes = had.iterations.is_none()
+            && had.minutes == run.config.train.minutes
+            && run.budget().is_some();
+        let has_time = !has_its_minutes && has_time_left(&run, 0.0);
+        run.is_finished = !has_time && (run.is_finished || run.budget().is_none());
         let (examiner, training_opponents) = players(&run.config)?;
         warnings.extend(examiner.opponent.caveat().map(str::to_owned));
         warnings.extend(run.note_opponents_models()?);

@@ -99,7 +99,7 @@ fn a_printed_config_trains_as_the_built_in_one_does() {
         desk.ok(&format!("train {config} --out {out} --set train.iterations=1"));
         desk.assert_same_run("a", out);
     }
-    assert_eq!(desk.ok("config a/config.toml"), desk.text("a/config.toml"));
+    assert_eq!(desk.ok("config copy.json --set train.iterations=1"), desk.text("a/config.toml"));
     desk.ok("train smoke --out other --set train.iterations=1 --seed 2");
     assert_ne!(desk.metrics("a"), desk.metrics("other"));
 }

@@ -4,7 +4,7 @@ use crate::{Desk, START};
 
 fn desk() -> Desk {
     let desk = Desk::new();
-    ["v1", "v2", "v3"].iter().for_each(|version| desk.copy_sample(version));
+    ["v1", "v2", "v3", "v4"].iter().for_each(|version| desk.copy_sample(version));
     desk
 }
 
@@ -23,12 +23,12 @@ fn a_model_of_each_version_gives_the_value_that_it_always_gave() {
     }
 }
 
-/// The third release recorded these, for each kind of value head that there has been.
+/// The third release recorded these, and the fourth its own, for each kind of value head that there has been.
 #[test]
 fn a_model_of_each_kind_gives_the_values_and_the_bare_moves_that_it_gave() {
     let desk = desk();
-    let versions =
-        ["v1", "v2", "v3"].map(|version| [format!("{version}/model"), format!("{version}/bare")]);
+    let versions = ["v1", "v2", "v3", "v4"]
+        .map(|version| [format!("{version}/model"), format!("{version}/bare")]);
     let kinds = ["practical", "tanh-after-policy-layers"]
         .map(|name| [(); 2].map(|()| format!("v3/networks/{name}")));
     for [model, recorded] in versions.into_iter().chain(kinds) {
@@ -93,6 +93,24 @@ fn a_run_of_each_version_resumes_under_the_new_recipe_with_one_note() {
             );
         }
     }
+}
+
+#[test]
+fn a_version_4_run_resumes() {
+    let desk = desk();
+    let stored = desk.metrics("v4/run");
+    let (_, notes) =
+        desk.expect(0, "train v4/run/config.toml --out v4/run --set train.iterations=2", "");
+    assert!(notes.starts_with("Resuming after iteration 1"), "{notes}");
+    assert_eq!(desk.metrics("v4/run")[..1], stored);
+}
+
+#[test]
+fn opening_a_finished_run_of_an_earlier_release_keeps_its_best_model() {
+    let desk = desk();
+    desk.write("v3/run/best.safetensors", "an earlier checkpoint");
+    assert_eq!(desk.json("train v3/run/config.toml --out v3/run")["finished"], true);
+    assert_eq!(desk.text("v3/run/best.safetensors"), "an earlier checkpoint");
 }
 
 #[test]

@@ -161,17 +161,17 @@ impl Checkpoint {
     }
 
     /// The iteration that scored most in its routine match, the later of equals; else the last. Those
-    /// matches all have the same openings and the same search.
-    pub fn best_iteration(&self) -> u32 {
-        let scored = self.history.iter().filter(|metrics| metrics.version == Metrics::VERSION);
-        let scored =
-            scored.filter_map(|metrics| Some((metrics.iteration, metrics.routine.as_ref()?)));
-        let points = scored.map(|(iteration, played)| {
-            (iteration, played.as_tigers.points() + played.as_children.points())
-        });
-        points
-            .max_by(|a, b| a.1.total_cmp(&b.1))
-            .map_or(self.iterations(), |(iteration, _)| iteration)
+    /// matches all have the same openings and the same search. An earlier release's choice stands
+    /// until this one has something to choose among.
+    pub fn best_iteration(&self) -> Option<u32> {
+        let ours = self.history.iter().filter(|metrics| metrics.version == Metrics::VERSION);
+        let points = |metrics: &Metrics| {
+            metrics
+                .routine
+                .as_ref()
+                .map_or(-1.0, |played| played.as_tigers.points() + played.as_children.points())
+        };
+        ours.max_by(|a, b| points(a).total_cmp(&points(b))).map(|metrics| metrics.iteration)
     }
 }
 

@@ -38,6 +38,14 @@ impl Config {
         held.iter().chain(searches.iter().max()).sum()
     }
 
+    /// Refuses self-play in which each thread searches so many games at once, if that is too much.
+    pub(crate) fn require_memory_in_step(&self, games: usize) -> Result<()> {
+        let threads = rayon::current_num_threads();
+        let each = BatchSearch::memory_needed(games as u64 * u64::from(self.search.simulations));
+        machine::require_memory(threads as u64 * each, "lower search.simulations")?;
+        self.require_memory(threads)
+    }
+
     /// Refuses a run that this machine cannot hold, and names the key that takes the most.
     pub(crate) fn require_memory(&self, threads: usize) -> Result<()> {
         let largest = self.memory_uses(threads).into_iter().max_by_key(|&(_, bytes)| bytes);

@@ -22,13 +22,22 @@ pub fn chosen_outputs(
     chosen: Vec<u16>,
 ) -> Tensor<2> {
     if !is_on_the_cpu(&weight) {
-        let size = [inputs.dims()[0], chosen.len() / inputs.dims()[0]];
-        let columns = TensorData::new(Vec::from_iter(chosen.into_iter().map(i32::from)), size);
-        let columns = Tensor::from_data(columns, &inputs.device());
-        return (inputs.matmul(weight.transpose()) + bias).gather(1, columns);
+        return dense(inputs, weight, bias, chosen);
     }
     let [inputs, weight, bias] = [inputs, weight, bias].map(Tensor::into_dispatch);
     Tensor::from_dispatch(<Dispatch as ChosenOutputs>::chosen_outputs(inputs, weight, bias, chosen))
+}
+
+pub(super) fn dense(
+    inputs: Tensor<2>,
+    weight: Tensor<2>,
+    bias: Tensor<2>,
+    chosen: Vec<u16>,
+) -> Tensor<2> {
+    let size = [inputs.dims()[0], chosen.len() / inputs.dims()[0]];
+    let columns = TensorData::new(Vec::from_iter(chosen.into_iter().map(i32::from)), size);
+    let columns = Tensor::from_data(columns, &inputs.device());
+    (inputs.matmul(weight.transpose()) + bias).gather(1, columns)
 }
 
 #[backend_extension(Autodiff, Flex)]

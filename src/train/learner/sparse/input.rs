@@ -30,11 +30,20 @@ pub fn input_layer(
 ) -> Tensor<2> {
     let active = active_features(positions, features);
     if !is_on_the_cpu(&weight) {
-        let features = to_tensor(one_hot(&active, features.count()), &weight.device());
-        return activated(features.matmul(weight) + bias, activation);
+        return dense(&active, weight, bias, activation);
     }
     let (weight, bias) = (weight.into_dispatch(), bias.into_dispatch());
     Tensor::from_dispatch(<Dispatch as InputLayer>::input_layer(weight, bias, active, activation))
+}
+
+pub(super) fn dense(
+    active: &[Active],
+    weight: Tensor<2>,
+    bias: Tensor<2>,
+    activation: Activation,
+) -> Tensor<2> {
+    let features = to_tensor(one_hot(active, weight.dims()[0]), &weight.device());
+    activated(features.matmul(weight) + bias, activation)
 }
 
 #[backend_extension(Autodiff, Flex)]
