@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use serde_json::{Value, json};
 
+pub use super::environments::{Environments, OBSERVATION, Transitions, observe};
 use crate::arena::BuiltInMistakes;
 use crate::arena::backend::Backend;
 use crate::arena::rule_choice;
@@ -16,7 +17,6 @@ use crate::engine::game::{ACTIONS, Game, Position, Rules};
 use crate::engine::net::{Evaluator, Network, Prediction};
 use crate::engine::options::{Allowed, AnyText, Given, OneOf, RawValue};
 use crate::studies::balance::Study;
-pub use crate::train::environments::{Environments, OBSERVATION, Transitions, observe};
 use crate::train::{SampleArrays, SelfPlayer};
 use crate::{Config, Player, Result, Stop, solve};
 

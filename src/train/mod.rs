@@ -5,7 +5,6 @@ mod buffer;
 pub(crate) mod checkpoint;
 mod config;
 mod curves;
-pub(crate) mod environments;
 mod examiner;
 mod games;
 mod learner;

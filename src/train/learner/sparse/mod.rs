@@ -3,6 +3,8 @@
 
 mod heads;
 mod input;
+#[cfg(test)]
+mod tests;
 
 use burn::backend::flex::FlexTensor;
 use burn::tensor::{Device, Tensor, TensorData};
@@ -21,46 +23,4 @@ fn flex_matrix(values: Vec<f32>, columns: usize) -> FlexTensor {
 #[inline(always)]
 fn add_scaled(sums: &mut [f32], terms: &[f32], scale: f32) {
     sums.iter_mut().zip(terms).for_each(|(sum, term)| *sum += scale * term);
-}
-
-#[test]
-fn the_dense_layers_give_the_sparse_ones_outputs_and_gradients() {
-    use crate::arena::backend::tensors::{to_matrix, to_tensor};
-    use crate::engine::game::{Rules, tests::random_games};
-    use crate::engine::net::{Activation, Features, Matrix};
-
-    let game = random_games(Rules::TWO_TIGERS, 1).next().unwrap();
-    let (positions, chosen) = (&game.positions()[4..7], vec![0, 4, 2, 2, 1, 3]);
-    let (features, activation) = (Features::Pairs, Activation::Leaky);
-    let [sparse, dense] = [false, true].map(|is_dense| {
-        let tensors = [(features.count(), 72), (1, 72), (5, 72), (1, 5)].map(|(rows, columns)| {
-            let values = (0..rows * columns).map(|index| (index as f32).sin()).collect();
-            to_tensor(Matrix { rows, columns, values }, &Device::flex()).autodiff().require_grad()
-        });
-        let [weight, bias, heads, heads_bias] = tensors.clone();
-        let outputs = if is_dense {
-            let active = Vec::from_iter(positions.iter().map(|at| features.active(at)));
-            heads::dense(
-                input::dense(&active, weight, bias, activation),
-                heads,
-                heads_bias,
-                chosen.clone(),
-            )
-        } else {
-            chosen_outputs(
-                input_layer(positions, features, weight, bias, activation),
-                heads,
-                heads_bias,
-                chosen.clone(),
-            )
-        };
-        let mut gradients = outputs.clone().square().sum().backward();
-        let all =
-            tensors.iter().map(|each| each.grad_remove(&mut gradients).unwrap()).chain([outputs]);
-        Vec::from_iter(all.flat_map(|each| to_matrix(each).values))
-    });
-    assert!(
-        sparse.len() == dense.len()
-            && sparse.iter().zip(dense).all(|(a, b)| (a - b).abs() < 1e-3 * (1.0 + a.abs()))
-    );
 }
