@@ -11,7 +11,7 @@ import numpy as np
 
 import laohu
 
-ITERATIONS, STEPS, BATCH, LEARNING_RATE = 10, 400, 128, 0.1
+ITERATIONS, STEPS, BATCH, LEARNING_RATE = 80, 200, 128, 0.3
 random = np.random.default_rng(1)
 first = random.normal(0, 0.15, (52, 128)).astype(np.float32)
 second = np.zeros((128, 1), np.float32)
@@ -41,7 +41,15 @@ def report(when: str) -> None:
 
 
 report("before")
-selfplay = laohu.SelfPlay(None, {"selfplay.positions": 16384, "starts.plies": 16})
+# So short a run can learn only short wins, so its games are brief and begin near their end.
+settings = {"selfplay.positions": 8192, "search.simulations": 8, "search.discount": 0.97}
+starts = {
+    "starts.plies": 8,
+    "starts.near_trap": 0.4,
+    "starts.scattered": 0.3,
+    "starts.archived": 0.3,
+}
+selfplay = laohu.SelfPlay(None, settings | starts)
 for iteration in range(ITERATIONS):
     samples = selfplay.play(network)
     for rows in random.integers(len(samples["board"]), size=(STEPS, BATCH)):
