@@ -24,7 +24,7 @@ ROOT = Path(__file__).resolve().parents[1]
 LAOHU = os.environ.get("LAOHU", str(ROOT / "target/release/laohu"))
 PEERS = ROOT / "target/peers"
 CORES = sorted(os.sched_getaffinity(0))[:2]
-FEATURES, ACTIONS, OUTPUTS = 1423, 125, 128
+FEATURES, ACTIONS, OUTPUTS = 147, 125, 128
 ROUNDS, BATCH = 3, 1024
 Shape = list[tuple[int, bool]]
 """Each hidden layer's width, and whether it adds the input of the layer before."""
