@@ -24,7 +24,9 @@ ROOT = Path(__file__).resolve().parents[1]
 LAOHU = os.environ.get("LAOHU", str(ROOT / "target/release/laohu"))
 PEERS = ROOT / "target/peers"
 CORES = sorted(os.sched_getaffinity(0))[:2]
-FEATURES, ACTIONS, OUTPUTS = 147, 125, 128
+BOARD_FEATURES, ACTIONS, OUTPUTS = 147, 125, 128
+ALL_FEATURES = 1423
+"""Without those of the rules, which an export folds away."""
 ROUNDS, BATCH = 3, 1024
 Shape = list[tuple[int, bool]]
 """Each hidden layer's width, and whether it adds the input of the layer before."""
@@ -66,10 +68,10 @@ def per_second(work: Callable[[], object], amount: int) -> float:
     return done / (time.perf_counter() - began)
 
 
-def random_layers(shape: Shape) -> list[tuple[Any, Any]]:
+def random_layers(shape: Shape, features: int = BOARD_FEATURES) -> list[tuple[Any, Any]]:
     import numpy as np
 
-    sizes = [FEATURES, *(width for width, _ in shape), OUTPUTS]
+    sizes = [features, *(width for width, _ in shape), OUTPUTS]
     normal = np.random.default_rng(1).standard_normal
     return [
         (normal((rows, columns), np.float32) / rows**0.5, normal(columns, np.float32))
@@ -77,13 +79,13 @@ def random_layers(shape: Shape) -> list[tuple[Any, Any]]:
     ]
 
 
-def onnxruntime_passes(shape: Shape, batch: int) -> float:
+def onnxruntime_passes(shape: Shape, features: int, batch: int) -> float:
     """The layers alone: onnxruntime is given its features for free."""
     import numpy as np
     import onnxruntime
     from onnx import TensorProto, helper, numpy_helper
 
-    layers = random_layers(shape)
+    layers = random_layers(shape, features)
     nodes, constants = [], []
     for index, (weight, bias) in enumerate(layers):
         constants += [numpy_helper.from_array(weight, f"w{index}")]
@@ -95,14 +97,14 @@ def onnxruntime_passes(shape: Shape, batch: int) -> float:
             total = f"z{index}"
         if index < len(layers) - 1:
             nodes.append(helper.make_node("Relu", [total], [f"x{index + 1}"]))
-    source = helper.make_tensor_value_info("x0", TensorProto.FLOAT, [batch, FEATURES])
+    source = helper.make_tensor_value_info("x0", TensorProto.FLOAT, [batch, features])
     result = helper.make_tensor_value_info(total, TensorProto.FLOAT, [batch, OUTPUTS])
     graph = helper.make_graph(nodes, "mlp", [source], [result], constants)
     model = helper.make_model(graph, ir_version=8, opset_imports=[helper.make_opsetid("", 13)])
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1
     session = onnxruntime.InferenceSession(model.SerializeToString(), options)
-    inputs = {"x0": np.ones((batch, FEATURES), np.float32)}
+    inputs = {"x0": np.ones((batch, features), np.float32)}
     return per_second(lambda: session.run(None, inputs), batch)
 
 
@@ -129,7 +131,7 @@ def mctx_simulations(shape: Shape, batch: int, simulations: int) -> float:
     from jax import numpy as jnp
 
     def step(layers: Any, _key: Any, action: Any, features: Any) -> tuple[Any, Any]:
-        features = features + jax.nn.one_hot(action, FEATURES)
+        features = features + jax.nn.one_hot(action, BOARD_FEATURES)
         logits, value = jax_network(shape, layers, features)
         zeros = jnp.zeros(batch)
         output = mctx.RecurrentFnOutput(
@@ -147,7 +149,7 @@ def mctx_simulations(shape: Shape, batch: int, simulations: int) -> float:
 
     compiled = jax.jit(search)
     layers = jax.device_put(random_layers(shape))
-    given = (layers, jax.random.key(1), jnp.zeros((batch, FEATURES)))
+    given = (layers, jax.random.key(1), jnp.zeros((batch, BOARD_FEATURES)))
     return per_second(lambda: compiled(*given).block_until_ready(), batch * simulations)
 
 
@@ -204,15 +206,20 @@ def speed() -> None:
         for _ in range(ROUNDS):
             ours, shape = bench(model)
             batch = ours["batch"]
-            passes = max(onnxruntime_passes(shape, size) for size in (batch, 256))
+            passes, narrow = (
+                max(onnxruntime_passes(shape, features, size) for size in (batch, 256))
+                for features in (ALL_FEATURES, BOARD_FEATURES)
+            )
             searched = mctx_simulations(shape, batch, ours["simulations_per_move"])
-            rounds.append((ours["selfplay_simulations_per_second"], passes, searched))
-        simulations, passes, searched = map(statistics.median, zip(*rounds, strict=True))
+            rounds.append((ours["selfplay_simulations_per_second"], passes, narrow, searched))
+        medians = map(statistics.median, zip(*rounds, strict=True))
+        simulations, passes, narrow, searched = medians
         print(
             f"layers of {[width for width, _ in shape]}, batch {batch}:"
             f" {simulations:,.0f} simulations a second"
             f" ({ours['selfplay_share_without_network']:.1%} without the network)\n"
             f"  {simulations / passes:.2f} x onnxruntime's {passes:,.0f} forward passes\n"
+            f"  {simulations / narrow:.2f} x its {narrow:,.0f} with the board's features alone\n"
             f"  {simulations / searched:.1f} x mctx's {searched:,.0f} simulations"
         )
 

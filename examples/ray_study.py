@@ -117,17 +117,16 @@ def run_all(units: list[Unit], folder: Path, task: Any, program: str, version: s
 def main() -> None:
     parser = argparse.ArgumentParser(
         description="Run a laohu study on Ray; the same command again resumes.",
-        epilog="Other flags, such as --set and --vary, go to `laohu balance`.",
+        epilog="The study's name, and flags such as --rules and --vary, go to `laohu balance`.",
         allow_abbrev=False,
     )
-    parser.add_argument("study", help="a built-in study or sweep, or a config file")
     parser.add_argument("--address", required=True, help="the cluster's head, as HOST:PORT")
     parser.add_argument("--out", required=True, type=Path, help="the study's folder")
     parser.add_argument("--laohu", default="laohu", help="the program, here and on the workers")
     parser.add_argument("--retries", default=5, type=int, help="for a unit whose worker is lost")
     arguments, others = parser.parse_known_args()
     program = arguments.laohu
-    balance = [program, "balance", arguments.study, "--out", str(arguments.out), *others]
+    balance = [program, "balance", *others, "--out", str(arguments.out)]
 
     version = call(program, "--version").strip()
     units: list[Unit] = [json.loads(line) for line in call(*balance, "--list-units").splitlines()]

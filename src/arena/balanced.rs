@@ -30,8 +30,7 @@ pub fn balanced_start(rules: &Rules, index: usize, random: &mut Random) -> Posit
 
 /// A scattered position in which the game is not over, and no child hangs.
 fn quiet_position(rules: &Rules, children: u8, random: &mut Random) -> Position {
-    let home_capacity = Some(rules.home_capacity());
-    let narrowed = Rules { children, resign_below: children, home_capacity, ..*rules };
+    let narrowed = rules.with_just(children);
     let mut drawn = (0..ATTEMPTS).filter_map(|_| scattered(&narrowed, random));
     let quiet = drawn.find(|at| at.winner(rules).is_none() && at.prey(rules).is_empty());
     quiet.unwrap_or(Position::start(rules))

@@ -29,6 +29,17 @@ pub fn named(name: &Path, require_config: impl Fn(&Table) -> Result<()>) -> Resu
     }
 }
 
+/// As [`named`], or changes to `base` such as `must_capture=true,children=13`.
+pub fn beside(
+    base: &Rules,
+    name: &str,
+    require_config: impl Fn(&Table) -> Result<()>,
+) -> Result<Rules> {
+    let parts = Vec::from_iter(name.split(','));
+    let are_changes = parts[0].contains('=') && !Path::new(name).exists();
+    if are_changes { base.with(&parts) } else { named(Path::new(name), require_config) }
+}
+
 /// The rules that these players' models were made for. Tables serve several rule sets, so a
 /// player's tables, or else `tables`, decide only where no model does.
 pub fn stored(specs: &[&Spec], tables: Option<&Path>) -> Result<Option<Rules>> {

@@ -70,6 +70,45 @@ impl Tally {
         counter.tally()
     }
 
+    /// The games of several tallies together.
+    pub fn pooled<'a>(tallies: impl IntoIterator<Item = &'a Self>) -> Self {
+        tallies.into_iter().fold(Self::default(), |all, one| {
+            let mean = |of: fn(&Self) -> f64| {
+                let sum = of(&all) * all.played_out() as f64 + of(one) * one.played_out() as f64;
+                sum / (all.played_out() + one.played_out()).max(1) as f64
+            };
+            Self {
+                games: all.games + one.games,
+                distinct_games: all.distinct_games + one.distinct_games,
+                tigers: all.tigers + one.tigers,
+                children: all.children + one.children,
+                repetitions: all.repetitions + one.repetitions,
+                move_limits: all.move_limits + one.move_limits,
+                tigers_forfeits: all.tigers_forfeits + one.tigers_forfeits,
+                children_forfeits: all.children_forfeits + one.children_forfeits,
+                mean_plies: mean(|tally| tally.mean_plies),
+                mean_eaten: mean(|tally| tally.mean_eaten),
+            }
+        })
+    }
+
+    /// The side that does better here than in `other`, at 95% confidence over so many such comparisons.
+    pub fn favours_beside(&self, other: &Self, comparisons: usize) -> Option<Side> {
+        let lead = |tally: &Self| {
+            share(tally.children, tally.played_out()) - share(tally.tigers, tally.played_out())
+        };
+        let both = Self::pooled([self, other]);
+        let variance = share(both.decided(), both.played_out()) - lead(&both).powi(2);
+        let spread = variance * (share(1, self.distinct_games) + share(1, other.distinct_games));
+        let gap = lead(self) - lead(other);
+        let p_value = libm::erfc(gap.abs() / (2.0 * spread).sqrt());
+        (p_value * (comparisons as f64) < 0.05).then_some(if gap > 0.0 {
+            Side::Children
+        } else {
+            Side::Tigers
+        })
+    }
+
     pub const fn forfeits(&self) -> usize {
         self.tigers_forfeits + self.children_forfeits
     }

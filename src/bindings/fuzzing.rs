@@ -60,7 +60,7 @@ fn model(bytes: &[u8]) {
         Inference::fastest()
             .network(&model.weights)
             .evaluator()
-            .evaluate(&[Position::start(&model.rules)]);
+            .evaluate(&[Position::start(&model.rules)], &model.rules);
     }
 }
 

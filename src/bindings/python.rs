@@ -102,7 +102,7 @@ impl Network for Foreign {
 }
 
 impl Evaluator for Foreign {
-    fn evaluate(&mut self, positions: &[Position]) -> &[Prediction] {
+    fn evaluate(&mut self, positions: &[Position], _: &Rules) -> &[Prediction] {
         let answer = if positions.is_empty() { None } else { (self.predict)(positions) };
         self.predictions = match answer {
             Some((logits, values)) => logits
@@ -171,15 +171,11 @@ impl Tables {
     /// The game's result with best play, each move's, and the moves that keep it.
     pub fn probe(&self, game: &Game) -> Result<Value> {
         self.0.require_serving(game.rules())?;
-        let position = game.position();
-        let after = self
-            .0
-            .after_each_move(&position)
-            .map(|each| each.map(|(legal, verdict)| (legal.to_string(), json!(verdict))));
+        let after = self.0.after_each_move_in(game)?.into_iter();
         Ok(json!({
-            "result": self.0.result(&position)?,
-            "moves": after.collect::<Result<Value>>()?,
-            "best_moves": self.0.keeping_moves(&position)?[..],
+            "result": self.0.result_in(game)?,
+            "moves": after.map(|(legal, result)| (legal.to_string(), json!(result))).collect::<Value>(),
+            "best_moves": self.0.keeping_moves_in(game)?[..],
         }))
     }
 

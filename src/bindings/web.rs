@@ -7,9 +7,9 @@ use serde_json::{Value, json};
 use crate::engine::agent::{Agent, KeptSessions, NetworkOptions};
 use crate::engine::error::bad_input;
 use crate::engine::game::Rules;
+use crate::engine::judge::Judge;
 use crate::engine::net::{Inference, Model, Network, RoundedModel};
 use crate::engine::query::Query;
-use crate::engine::review::review;
 use crate::{Result, Stop};
 
 /// At most one model, ready to run without search and with it.
@@ -41,11 +41,16 @@ impl WebEngine {
         let (seed, stop) = (query.seed, &Stop::default());
         match route {
             "game" => Ok(json!(game.view())),
-            "move" => {
+            "hint" if self.agent(&query)?.can_judge() => {
+                Judge::new(&self.agent(&query)?, None, seed, stop)?.advise(&game)
+            }
+            "move" | "hint" => {
                 let name = query.player()?.to_string();
                 Ok(json!(self.sessions.choose(&name, || self.agent(&query), &game, seed, stop)?))
             }
-            _ => Ok(json!(review(&game, &self.agent(&query)?, seed, stop)?)),
+            _ => Ok(json!(
+                Judge::new(&self.agent(&query)?, None, seed, stop)?.review(&game, query.skip)?
+            )),
         }
     }
 

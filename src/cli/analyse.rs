@@ -41,7 +41,7 @@ impl Args {
             for (position, choice) in
                 positions.iter().zip(player.analyse(&games, globals.seed(), stop)?)
             {
-                let nothing = json!({"move": null, "value": null, "candidates": [], "line": []});
+                let nothing = json!({"move": null, "value": null, "chances": null, "candidates": [], "line": []});
                 let mut json = json!({"position": position});
                 extend(&mut json, choice.as_ref().map_or(nothing, |choice| json!(choice)));
                 let mut text =
@@ -61,11 +61,19 @@ fn describe(choice: &Choice) -> String {
     let signed =
         |value: Option<f32>| value.map(|value| format!("  {value:+.3}")).unwrap_or_default();
     let mut text = format!("{}{}", choice.chosen, signed(choice.value));
+    if let Some(chances) = choice.chances {
+        let [tigers, draw, children] =
+            [chances.tigers, chances.draw, chances.children].map(|chance| 100.0 * chance);
+        text += &format!(
+            "\n  with best play  tigers {tigers:.0}%, draw {draw:.0}%, children {children:.0}%"
+        );
+    }
     if choice.line.len() > 1 {
         let line: Vec<String> = choice.line.iter().map(Move::to_string).collect();
         text += &format!("\n  line  {}", line.join(" "));
     }
-    for Candidate { legal, visits, prior, value } in choice.candidates.iter().take(CANDIDATES_SHOWN)
+    for Candidate { legal, visits, prior, value, .. } in
+        choice.candidates.iter().take(CANDIDATES_SHOWN)
     {
         text += &format!(
             "\n  {legal}  prior {:>3.0}%  visits {visits:<6}{}",
@@ -83,8 +91,9 @@ fn mark(
     json: &mut serde_json::Value,
     text: &mut String,
 ) -> Result<()> {
-    let after: Vec<_> = tables.after_each_move(position).collect::<Result<_>>()?;
-    json["solved"] = json!(tables.result(position)?);
+    let game = Game::starting_at(*tables.rules(), *position);
+    let after = tables.after_each_move_in(&game)?;
+    json["solved"] = json!(tables.result_in(&game)?);
     json["solved_moves"] =
         after.iter().map(|(legal, verdict)| (legal.to_string(), json!(verdict))).collect();
     for wanted in [SolvedResult::Tigers, SolvedResult::Draw, SolvedResult::Children] {

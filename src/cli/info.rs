@@ -2,7 +2,7 @@ use serde_json::json;
 
 use super::{Globals, output};
 use crate::Result;
-use crate::engine::net::{Model, Training};
+use crate::engine::net::{Meaning, Model, Training};
 
 /// Show a model's rules, shape and training
 #[derive(clap::Args)]
@@ -14,15 +14,17 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, globals: &Globals) -> Result<()> {
-        let Model { rules, trained_for, training, parent, weights, version } =
-            globals.model(&self.model)?.1;
+        let model = globals.model(&self.model)?.1;
+        let Model { rules, trained_for, varied, training, parent, weights, version } = &model;
         let (shape, Training { seed, iterations, samples, simulations }) =
             (&weights.shape, &training);
         let (parameters, flops) = (shape.parameters(), shape.flops_per_position());
-        let discount = weights.discount;
+        let (Meaning { discount, capture_cost, calibration }, coverage) =
+            (weights.meaning, model.coverage());
         let json = json!({
-            "version": version, "rules": rules, "trained_for": trained_for, "network": shape, "parameters": parameters,
-            "flops_per_position": flops, "discount": output::as_written(discount), "training": training, "parent": parent,
+            "version": version, "rules": rules, "trained_for": trained_for, "varied": varied, "network": shape, "parameters": parameters,
+            "flops_per_position": flops, "discount": output::as_written(discount), "capture_cost": output::as_written(capture_cost),
+            "calibration": calibration, "training": training, "parent": parent,
         });
         let exported = if rules == trained_for {
             String::new()
@@ -30,9 +32,9 @@ impl Args {
             format!(", and exported for {rules}")
         };
         let text = format!(
-            "rules     trained for {trained_for}{exported}\n\
+            "rules     trained for {coverage}{exported}\n\
              network   {shape}\n\
-             discount  {discount} a ply\n\
+             discount  {discount} a ply, and each eaten child costs {capture_cost}\n\
              size      {parameters} parameters, {flops} flops a position\n\
              training  seed {seed}, {iterations} iterations, {samples} positions, {simulations} simulations\n\
              parent    {}\n\

@@ -4,7 +4,7 @@ use serde_json::json;
 
 use super::{Globals, output};
 use crate::Result;
-use crate::engine::game::Move;
+use crate::engine::game::{Game, Move};
 use crate::solve::Tables;
 use crate::storage::position_file;
 
@@ -27,8 +27,9 @@ impl Args {
         let rules = globals.rules(|| Tables::stored_rules(&self.tables).map(Some))?;
         let tables = Tables::open(&self.tables, &rules)?;
         for position in position_file::read(&self.positions, &rules)? {
+            let game = Game::starting_at(rules, position);
             let (value, moves) =
-                (tables.result(&position)?, Move::names(&tables.keeping_moves(&position)?));
+                (tables.result_in(&game)?, Move::names(&tables.keeping_moves_in(&game)?));
             let mut json = json!({"position": position, "value": value, "moves": moves});
             let mut text = format!("{position}  {value:<12}  {}", moves.join(" "));
             if tables.has_distances(position.child_count()) {

@@ -1,4 +1,5 @@
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use serde_json::json;
 
@@ -8,7 +9,7 @@ use super::{Globals, output};
 use crate::arena::player::{Player, ReviewedMove};
 use crate::engine::agent::Spec;
 use crate::engine::game::Rules;
-use crate::engine::review::JudgedMove;
+use crate::engine::judge::JudgedMove;
 use crate::solve::Tables;
 use crate::{Result, Stop};
 
@@ -32,7 +33,7 @@ pub struct Args {
 impl Args {
     pub fn run(self, globals: &Globals, stop: &Stop) -> Result<()> {
         // Each game brings its own rules, and the judge is loaded again only when they change.
-        let mut loaded: Option<(Rules, Player, Option<Tables>)> = None;
+        let mut loaded: Option<(Rules, Player, Option<Arc<Tables>>)> = None;
         for_each_game(&self.file, self.game, |number, record| {
             let (game, rules) = (&record.played.game, *record.played.game.rules());
             let (_, judge, tables) = match loaded.take().filter(|(known, ..)| *known == rules) {
@@ -41,10 +42,10 @@ impl Args {
                     let judge = Player::from_spec(&self.by, &rules, &globals.ugi())?;
                     output::caveats(std::slice::from_ref(&judge));
                     let tables = self.tables.as_deref().map(|folder| Tables::open(folder, &rules));
-                    loaded.insert((rules, judge, tables.transpose()?))
+                    loaded.insert((rules, judge, tables.transpose()?.map(Arc::new)))
                 }
             };
-            let moves = judge.review(game, tables.as_ref(), globals.seed(), stop)?;
+            let moves = judge.review(game, 0, tables.as_ref(), globals.seed(), stop)?;
             let turning = || moves.iter().filter(|each| each.judged.turning_point);
             let is_shown = |each: &&ReviewedMove| self.game.is_some() || each.judged.turning_point;
             let lines: String =
@@ -78,6 +79,10 @@ fn line(ReviewedMove { judged, solved }: &ReviewedMove) -> String {
         let mark = if judged.turning_point { "turning point" } else { "inaccuracy" };
         let reason = reason.map(|reason| format!(": {reason}")).unwrap_or_default();
         text += &format!("  was {value_before:+.2}; {mark}{reason}; {best} is better");
+    }
+    if (judged.turning_point || judged.inaccuracy) && !judged.reply.is_empty() {
+        let reply: Vec<String> = judged.reply.iter().map(ToString::to_string).collect();
+        text += &format!("; it is met by {}", reply.join(" "));
     }
     if let Some([before, after]) = solved.filter(|[before, after]| before != after) {
         text += &format!(" (solved: {before}, then {after})");

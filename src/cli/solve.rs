@@ -7,7 +7,7 @@ use super::globals::whole;
 use super::{Globals, output};
 use crate::engine::error::require;
 use crate::engine::game::board::Point;
-use crate::engine::game::{Bitboard, Position, Rules};
+use crate::engine::game::{Bitboard, Game, Rules};
 use crate::engine::text::plain;
 use crate::solve::{Counts, Lengths, SolvedResult, Solver, Tables, endless};
 use crate::storage::files::{Folder, FolderKind};
@@ -70,7 +70,7 @@ impl Args {
         let (mut start, mut placements) = (None, Vec::new());
         let mut text = layer_table(&layers);
         if solver.layers.contains(&rules.children) {
-            let verdict = tables.result(&Position::start(&rules))?;
+            let verdict = tables.result_in(&Game::new(rules))?;
             (start, placements) = (Some(verdict), tables.placements()?);
             text += &format!(
                 "\nThe start of {rules}, with best play: {verdict}.{}",
@@ -172,16 +172,17 @@ fn prove(
             "The children are too few to sit safely at home, which leaves open whether the tigers can force a win."
         }
     };
+    let count = |count: usize| if count == 0 { "none".into() } else { count.to_string() };
     let held =
         still.map(|point| format!(" and with one tiger never leaving {point}")).unwrap_or_default();
     let text = format!(
-        "Against an endless supply of children{held}, the tigers cannot be trapped from {} of their {} formations \
-         on ranks 2 to 5,\nand from {} of their {} placements. {tigers}\n{children}\n\
+        "Against an endless supply of children{held}, the tigers have {} formations on ranks 2 to 5, and hold out \
+         from {}.\nThey have {} placements, and hold out from {}. {tigers}\n{children}\n\
          The start of {rules}, with best play: {}. This says nothing about any other position.",
-        proof.holding,
         proof.formations,
-        proof.placements.iter().filter(|(_, holds)| *holds).count(),
+        count(proof.holding),
         proof.placements.len(),
+        count(proof.placements.iter().filter(|(_, holds)| *holds).count()),
         proof.start().map_or("not proved".into(), |verdict| verdict.to_string()),
     );
     folder.write("proof.txt", format!("{text}\n"))?;

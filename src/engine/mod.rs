@@ -4,11 +4,12 @@
 pub mod agent;
 pub mod error;
 pub mod game;
+pub mod judge;
 pub mod net;
 pub mod options;
+mod order;
 pub mod query;
 pub mod random;
-pub mod review;
 pub mod search;
 pub mod stop;
 pub mod text;

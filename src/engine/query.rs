@@ -16,6 +16,9 @@ pub struct Query {
     player: Option<String>,
     #[serde(default)]
     pub seed: u64,
+    /// The moves that a review leaves out, from the first on.
+    #[serde(default)]
+    pub skip: usize,
 }
 
 impl Query {

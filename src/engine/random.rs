@@ -14,6 +14,7 @@ pub enum Purpose {
     Opening = 4,
     Match = 5,
     Analysis = 6,
+    Trial = 7,
 }
 
 pub fn stream(seed: u64, purpose: Purpose, index: u64) -> Random {

@@ -19,7 +19,7 @@ pub fn build(model: &Model) -> onnx::Model {
         output: vec![ValueInfo::batch("policy", ACTIONS), ValueInfo::batch("value", 1)],
         ..Graph::default()
     });
-    builder.network(&model.weights);
+    builder.network(&model.weights.folded_for(&model.rules));
     let properties = [
         ("rules", model.rules.to_string()),
         ("rules_json", serde_json::json!(model.rules).to_string()),

@@ -24,7 +24,7 @@ pub fn describe(model: &Model, files: &[(&str, Vec<u8>)], examples: usize) -> Re
     let mut evaluator = Backend::Burn.network(&model.weights).evaluator();
     let examples = positions
         .iter()
-        .zip(evaluator.evaluate(&positions))
+        .zip(evaluator.evaluate(&positions, &model.rules))
         .map(|(at, prediction)| example(at, prediction, rules));
     Ok(json!({
         "version": VERSION,
@@ -59,7 +59,8 @@ pub fn describe(model: &Model, files: &[(&str, Vec<u8>)], examples: usize) -> Re
         ],
         "onnx_opset": OPSET,
         "network": model.weights.shape,
-        "discount": model.weights.discount,
+        "discount": model.weights.meaning.discount,
+        "capture_cost": model.weights.meaning.capture_cost,
         "training": model.training,
         "files": files.iter().map(file).collect::<Value>(),
         "tolerance": 1e-4,

@@ -22,7 +22,7 @@ pub struct Options {
     pub examples: usize,
     /// Adds the engine and the page.
     pub for_web: bool,
-    /// The model is a shipped one, so the page gets the other two as well.
+    /// The model is a shipped one, so the page gets the others as well.
     pub is_shipped: bool,
     /// Overwrites files that were edited since an earlier export.
     pub is_forced: bool,

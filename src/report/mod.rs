@@ -1,5 +1,6 @@
 //! Charts and self-contained pages, from plain numbers. All text is escaped on its way in.
 
+mod bars;
 mod boards;
 mod colour;
 mod csv;
@@ -8,6 +9,7 @@ mod line_chart;
 #[cfg(test)]
 mod tests;
 
+pub use bars::outcome_bars;
 pub use boards::{game, game_script, placement_board, position_board, results_board};
 pub use colour::Colour;
 pub use csv::csv;

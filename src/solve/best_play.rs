@@ -1,8 +1,8 @@
-//! Choosing moves by the tables, in a game whose history and move limit they know nothing of.
+//! Results and moves by the tables, in a game whose history and move limit they know nothing of.
 
-use super::Tables;
+use super::{SolvedResult, Tables};
 use crate::Result;
-use crate::engine::game::{Game, Move, MoveList, Position, Side};
+use crate::engine::game::{Game, Move, MoveList, Position};
 
 impl Tables {
     /// The shortest wins, the longest losses, or all the moves that keep a draw.
@@ -40,15 +40,39 @@ impl Tables {
         self.best_among(self.sound_moves(game)?, &game.position())
     }
 
-    /// Whether distances show that a side can win before the move limit.
-    pub fn wins_in_time(&self, game: &Game, side: Side) -> Result<bool> {
-        let position = game.position();
-        if !self.has_distances(position.child_count()) {
-            return Ok(false);
-        }
-        Ok(self
-            .plies_to_win(&position, side)?
-            .is_some_and(|plies| plies as usize <= game.plies_left()))
+    /// A game's result with best play. Where there are distances, a win that the move limit cuts off
+    /// is a draw.
+    pub fn result_in(&self, game: &Game) -> Result<SolvedResult> {
+        self.result_within(&game.position(), game.plies_left())
+    }
+
+    pub(super) fn result_within(
+        &self,
+        position: &Position,
+        plies_left: usize,
+    ) -> Result<SolvedResult> {
+        let is_late = self.has_distances(position.child_count())
+            && self.plies(position)?.is_some_and(|plies| plies as usize > plies_left);
+        if is_late { Ok(SolvedResult::Draw) } else { self.result(position) }
+    }
+
+    /// Each legal move, with the result that it gives this game.
+    pub fn after_each_move_in(&self, game: &Game) -> Result<Vec<(Move, SolvedResult)>> {
+        let (position, plies_left) = (game.position(), game.plies_left().saturating_sub(1));
+        let result = |legal| {
+            Ok((legal, self.result_within(&position.after(legal, self.rules()), plies_left)?))
+        };
+        position.moves(self.rules()).into_iter().map(result).collect()
+    }
+
+    /// The moves that keep a game's result.
+    pub fn keeping_moves_in(&self, game: &Game) -> Result<MoveList> {
+        let (result, after) = (self.result_in(game)?, self.after_each_move_in(game)?);
+        Ok(after
+            .into_iter()
+            .filter(|&(_, after)| after == result)
+            .map(|(legal, _)| legal)
+            .collect())
     }
 }
 

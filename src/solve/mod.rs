@@ -25,7 +25,7 @@ mod tables;
 mod tests;
 
 pub use distances::LongestWin;
-pub use known::{known_lengths, known_result};
+pub use known::{AMPLE_PLIES, known_lengths, known_result};
 pub use layer_file::Counts;
 pub use lengths::Lengths;
 use result::Question;

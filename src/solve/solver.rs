@@ -15,13 +15,13 @@ use super::layer_file::{Counts, LayerFile};
 use super::pairs::TigerPairs;
 use super::tables::{open_file, open_if_there};
 use crate::engine::error::require;
-use crate::engine::game::{MAX_CHILDREN, Rules, Side};
+use crate::engine::game::{MAX_CHILDREN, Retreat, Rules, Side};
 use crate::storage::files::{Folder, FolderKind};
 use crate::storage::machine::{self, size_text};
 use crate::{Result, Stop};
 
-/// Rules that need more memory than this would also take hours.
-const MOST_MEMORY: u64 = 16_000_000_000;
+/// On one core.
+const POSITIONS_A_SECOND: f64 = 165e6;
 
 pub struct Solver {
     rules: Rules,
@@ -36,6 +36,9 @@ pub struct Solver {
 }
 
 impl Solver {
+    /// Rules that need more memory than this would also take hours.
+    pub const MOST_MEMORY: u64 = 16_000_000_000;
+
     /// Refuses what cannot be solved here, before any folder is made.
     pub fn new(
         rules: Rules,
@@ -58,11 +61,11 @@ impl Solver {
             layers.clone().map(|children| 2.0 * size(children, rules.home_capacity()).1).sum();
         let memory = most_memory(&rules, layers.clone(), with_distances);
         require!(
-            memory <= MOST_MEMORY,
+            memory <= Self::MOST_MEMORY,
             "{rules} has {:.0} billion positions and would need {} of memory; the solver takes up to {}",
             positions / 1e9,
             size_text(memory),
-            size_text(MOST_MEMORY)
+            size_text(Self::MOST_MEMORY)
         );
         let mut warnings = Vec::new();
         let solved: Vec<LayerFile> = whole_files(folder, &rules, &mut warnings)?;
@@ -87,6 +90,20 @@ impl Solver {
         let folder = Folder::claim(folder, FolderKind::TABLES)?;
         warnings.extend(folder.warnings());
         Ok(Self { rules, folder, layers, solved, measured, warnings })
+    }
+
+    /// Roughly what a whole solve takes: the seconds of one core, and the bytes of memory.
+    pub fn cost(rules: &Rules, with_distances: bool) -> (f64, u64) {
+        let layers = rules.resign_below..=rules.children;
+        let positions: f64 =
+            layers.clone().map(|children| 2.0 * size(children, rules.home_capacity()).1).sum();
+        // Moves that cannot be taken back spread results more slowly.
+        let retreat = if rules.retreat == Retreat::Anywhere { 1.0 } else { 2.0 };
+        let distances = if with_distances { 14.0 } else { 1.0 };
+        (
+            positions / POSITIONS_A_SECOND * retreat * distances,
+            most_memory(rules, layers, with_distances),
+        )
     }
 
     pub const fn with_distances(&self) -> bool {

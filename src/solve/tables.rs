@@ -186,7 +186,11 @@ impl Tables {
     pub fn placements(&self) -> Result<Vec<(Bitboard, SolvedResult)>> {
         let start = Position::start(&self.rules).with_to_move(self.rules.first);
         let placements = self.rules.placements().into_iter();
-        placements.map(|tigers| Ok((tigers, self.result(&start.with_tigers(tigers))?))).collect()
+        let placing = self.rules.tigers - start.tigers().count() as u8;
+        let plies_left = self.rules.max_plies as usize - usize::from(placing);
+        placements
+            .map(|tigers| Ok((tigers, self.result_within(&start.with_tigers(tigers), plies_left)?)))
+            .collect()
     }
 
     /// The plies to the end when the winner hurries and the loser delays, and none in a draw.

@@ -15,8 +15,15 @@ macro_rules! presets {
 }
 
 /// Each preset's name and text.
-pub const TRAINING: &[(&str, &str)] =
-    presets!["smoke", "quick", "finetune", "two-tigers", "two-tigers-home", "three-tigers"];
+pub const TRAINING: &[(&str, &str)] = presets![
+    "smoke",
+    "quick",
+    "finetune",
+    "two-tigers",
+    "two-tigers-home",
+    "house-rules",
+    "three-tigers"
+];
 
 pub const STUDIES: &[(&str, &str)] = presets!["balance", "handicap", "variants", "fair", "guesses"];
 

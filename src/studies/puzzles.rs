@@ -98,10 +98,21 @@ pub fn find(
     kinds
         .iter_mut()
         .for_each(|(_, kind)| kind.make_contiguous().sort_by_key(|puzzle| puzzle.plies));
-    let mut puzzles = Vec::new();
-    while puzzles.len() < count.min(seen.len()) {
-        let next = kinds.iter_mut().filter_map(|(_, kind)| kind.pop_front());
-        puzzles.extend(next.take(count - puzzles.len()));
+    let (mut puzzles, top_level) = (Vec::new(), Agent::new("trained:level=8", tables.rules())?);
+    while puzzles.len() < count && kinds.iter().any(|(_, kind)| !kind.is_empty()) {
+        for puzzle in kinds.iter_mut().filter_map(|(_, kind)| kind.pop_front()) {
+            // The page's own best player must be able to show the way.
+            let choice = Session::new(&top_level).choose(
+                &Game::starting_at(*tables.rules(), puzzle.position),
+                seed,
+                stop,
+            )?;
+            if puzzles.len() < count
+                && choice.is_some_and(|choice| choice.chosen == puzzle.solution)
+            {
+                puzzles.push(puzzle);
+            }
+        }
     }
     puzzles.sort_by_key(|puzzle| puzzle.difficulty);
     Ok(puzzles)
@@ -140,13 +151,14 @@ fn in_a_game(
 
 fn puzzle(tables: &Tables, position: &Position, stop: &Stop) -> Result<Option<Puzzle>> {
     let (rules, moves) = (tables.rules(), position.moves(tables.rules()));
-    let &[solution] = tables.keeping_moves(position)?.as_slice() else { return Ok(None) };
+    let game = Game::starting_at(*rules, *position);
+    let &[solution] = tables.keeping_moves_in(&game)?.as_slice() else { return Ok(None) };
     if moves.len() < FEWEST_MOVES {
         return Ok(None);
     }
-    let game = Game::starting_at(*rules, *position);
     let misses =
         |&&depth: &&u32| heuristic_moves(&game, &moves, depth, stop).0.as_slice() != [solution];
+    let is_won = tables.result_in(&game)?.winner().is_some();
     let has_distances = tables.has_distances(position.child_count());
     Ok(Some(Puzzle {
         version: VERSION,
@@ -154,8 +166,8 @@ fn puzzle(tables: &Tables, position: &Position, stop: &Stop) -> Result<Option<Pu
         solution,
         difficulty: 1 + DEPTHS.iter().take_while(misses).count() as u8,
         rules: rules.to_string(),
-        goal: if tables.result(position)?.winner().is_some() { Goal::Win } else { Goal::Draw },
-        plies: if has_distances { tables.plies(position)? } else { None },
+        goal: if is_won { Goal::Win } else { Goal::Draw },
+        plies: if is_won && has_distances { tables.plies(position)? } else { None },
     }))
 }
 

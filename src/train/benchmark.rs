@@ -5,8 +5,9 @@ use std::time::{Duration, Instant};
 
 use super::Config;
 use super::games::Games;
-use super::starts::Archive;
+use super::schedule::Schedule;
 use super::state::State;
+use super::surprises::Surprises;
 use crate::engine::game::{Position, perft};
 use crate::engine::net::Network;
 use crate::{Result, Stop};
@@ -43,12 +44,13 @@ impl Speeds {
         })?;
 
         config.search.share = 1.0;
+        config.train.vary.clear();
         let games = Games {
             config: &config,
             network,
-            discount: network.discount(),
+            schedule: Schedule { meaning: network.meaning(), ..Schedule::after(0, &config) },
             opponents,
-            archive: &Archive::default(),
+            surprises: &Surprises::default(),
             in_step: Self::BATCH,
         };
         let (mut round, mut positions, mut simulated, mut evaluated) = (0, Vec::new(), 0, 0);
@@ -68,7 +70,7 @@ impl Speeds {
             rayon::broadcast(|_| {
                 let mut evaluator = network.evaluator();
                 for batch in positions.chunks(Self::BATCH) {
-                    black_box(evaluator.evaluate(batch));
+                    black_box(evaluator.evaluate(batch, &config.rules));
                 }
             });
             stop.check().map(|()| (threads * positions.len()) as u64)

@@ -6,6 +6,7 @@ use rand::RngExt;
 use rand::seq::SliceRandom;
 use serde::{Deserialize, Serialize};
 
+use super::variants::Variant;
 use crate::engine::game::{MAX_MOVES, Move, Position, Rules, Value};
 use crate::engine::random::Random;
 
@@ -16,6 +17,9 @@ pub struct Sample {
     pub value: Value,
     /// Most have none, since a policy costs several times as much to learn as a value.
     pub policy: Option<Policy>,
+    /// None under the run's own rules.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub variant: Option<Variant>,
 }
 
 /// A byte for each legal move in turn, the likeliest being 255. It comes in two halves because serde
@@ -48,12 +52,17 @@ impl Example<'_> {
     }
 
     /// Each legal move of [`Self::position`] with its target probability; none without a policy.
-    pub fn policy(&self, rules: &Rules) -> impl Iterator<Item = (Move, f32)> {
+    pub fn policy(&self, own: &Rules) -> impl Iterator<Item = (Move, f32)> {
         let weights = self.sample.policy.as_ref().map_or(&[][..], |policy| policy.0.as_flattened());
         let total = weights.iter().map(|&weight| u32::from(weight)).sum::<u32>().max(1) as f32;
-        self.sample.position.moves(rules).into_iter().zip(weights).map(move |(legal, &weight)| {
-            (if self.mirrored { legal.mirrored() } else { legal }, f32::from(weight) / total)
-        })
+        self.sample
+            .position
+            .moves(&own.in_variant(self.sample.variant))
+            .into_iter()
+            .zip(weights)
+            .map(move |(legal, &weight)| {
+                (if self.mirrored { legal.mirrored() } else { legal }, f32::from(weight) / total)
+            })
     }
 }
 

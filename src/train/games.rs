@@ -7,31 +7,34 @@ use rayon::prelude::*;
 use super::buffer::{Policy, Sample};
 use super::metrics::Endings;
 use super::returns::{Ply, lambda_returns};
-use super::starts::Archive;
+use super::schedule::Schedule;
+use super::starts::Start;
+use super::surprises::{self, Surprises};
+use super::variants::Variant;
 use super::{Config, one_ply};
 use crate::arena::player::Player;
 use crate::engine::agent::{Session, Turn};
-use crate::engine::game::{Game, Move, Position, Side, Value};
-use crate::engine::net::Network;
+use crate::engine::game::{Game, Move, Side, Value};
+use crate::engine::net::{Meaning, Network};
 use crate::engine::random::{Purpose, Random, stream};
-use crate::engine::search::{BatchSearch, SearchRequest, SearchResult, SearchSettings};
+use crate::engine::search::{BatchSearch, SearchRequest, SearchResult};
 use crate::{Result, Stop};
 
 /// The positions that one thread plays from one random stream, for each game that it plays at once.
 const PIECE: usize = 2048;
-/// A position joins the archive if its return is this far from the network's value.
-const SURPRISE: f32 = 0.12;
-
-/// Makes the improved policy follow small differences of value, as long wins need.
-const VALUE_SCALE: f32 = 0.5;
+/// A game that did not begin as a real one has little more to teach once its value is this near to 0.
+const LEVEL: f32 = 0.03;
+/// After so many plies, it then ends with this chance at each.
+const FEWEST_PLIES: usize = 4;
+const GIVING_UP: f32 = 0.15;
 
 /// What all games of a round share.
 pub struct Games<'a> {
     pub config: &'a Config,
     pub network: &'a dyn Network,
-    pub discount: f32,
+    pub schedule: Schedule,
     pub opponents: &'a [Player],
-    pub archive: &'a Archive,
+    pub surprises: &'a Surprises,
     /// How many games a thread plays in step, so that their searches share each call to the network.
     pub in_step: usize,
 }
@@ -39,7 +42,7 @@ pub struct Games<'a> {
 #[derive(Default)]
 pub struct Harvest {
     pub samples: Vec<Sample>,
-    pub surprises: Vec<Position>,
+    pub surprises: Vec<Start>,
     pub endings: Endings,
     pub simulations: u64,
     /// The simulations that needed the network.
@@ -48,8 +51,9 @@ pub struct Harvest {
 
 struct Ongoing {
     game: Game,
+    variant: Option<Variant>,
     plies: Vec<Ply>,
-    cut_off: usize,
+    cut_off: Option<usize>,
     /// The side that one of the opponents plays, and which of them does.
     opponent: Option<(Side, usize)>,
     random: Random,
@@ -90,23 +94,23 @@ impl Games<'_> {
             let moving = &mut games[..self.in_step.min(plies)];
             plies -= moving.len();
             for Ongoing { game, random, next, .. } in moving.iter_mut() {
-                let is_searched = random.random::<f32>() < self.config.search.share;
+                let is_searched = random.random::<f32>() < self.schedule.searched_share;
                 *next = (!is_searched).then(|| {
                     one_ply::choose(
                         game,
                         &mut *evaluator,
                         &self.config.selfplay,
-                        self.discount,
+                        self.schedule.meaning,
                         random,
                     )
                 });
             }
             self.search_the_rest(moving, &mut search, stop);
-            let_opponents_move(moving, &mut sessions, stop)?;
+            let_opponents_move(moving, &mut sessions, self.schedule.meaning, stop)?;
             stop.check()?;
             for ongoing in moving {
                 ongoing.play_next();
-                if ongoing.plies.len() >= ongoing.cut_off || ongoing.game.outcome().is_some() {
+                if ongoing.has_run_its_course() {
                     self.finish(ongoing, &mut harvest);
                     *ongoing = self.begin(&mut random);
                 }
@@ -120,13 +124,14 @@ impl Games<'_> {
     }
 
     fn begin(&self, random: &mut Random) -> Ongoing {
-        let Config { rules, starts, opponents, .. } = self.config;
-        let (start, cut_off) = starts.draw(rules, self.archive, random);
+        let Config { rules, opponents, .. } = self.config;
+        let (Start(start, variant), cut_off) = Start::draw(self.config, self.surprises, random);
         let meets_one = random.random::<f32>() < opponents.share;
         let side = opponents.side.choices().choose(random).filter(|_| meets_one);
         Ongoing {
-            game: Game::starting_at(*rules, start),
-            plies: Vec::with_capacity(cut_off.min(256)),
+            game: Game::starting_at(rules.in_variant(variant), start),
+            variant,
+            plies: Vec::with_capacity(cut_off.unwrap_or(256).min(256)),
             cut_off,
             opponent: side
                 .map(|side| (side.opponent(), random.random_range(0..self.opponents.len()))),
@@ -145,7 +150,7 @@ impl Games<'_> {
             let noise = Some((random, 1.0));
             SearchRequest { slot, noise, sees_move_limit: false, ..SearchRequest::plain(game) }
         });
-        let settings = SearchSettings { discount: self.discount, ..self.config.search_settings() };
+        let settings = self.config.search_settings(self.schedule.meaning);
         search.run(&mut Vec::from_iter(requests), &settings, stop);
         for (index, ongoing) in due.into_iter().enumerate() {
             let SearchResult { chosen, value, policy } = search.result(index);
@@ -154,40 +159,34 @@ impl Games<'_> {
                 policy: Some(Policy::new(&policy)),
                 credited: value.0,
                 played: value.0,
-                lambda: self.config.selfplay.lambda,
+                lambda: self.schedule.searched_lambda,
             };
             ongoing.next = Some((chosen, ply));
         }
     }
 
-    fn finish(&self, Ongoing { game, plies, .. }: &Ongoing, harvest: &mut Harvest) {
-        let discount = self.discount;
-        // What a position was thought to be worth is what the move that led to it promised.
-        let mut promises = plies.iter().rev().skip(1).map(|before| before.played / discount);
-        for sample in lambda_returns(plies, discount) {
-            if promises.next().is_some_and(|promised| (sample.value.0 - promised).abs() > SURPRISE)
-            {
-                harvest.surprises.push(sample.position);
-            }
-            harvest.samples.push(sample);
-        }
+    fn finish(&self, Ongoing { game, variant, plies, .. }: &Ongoing, harvest: &mut Harvest) {
+        let first = harvest.samples.len();
+        harvest.samples.extend(lambda_returns(plies, self.schedule.meaning, *variant));
+        let promises = plies.iter().rev().skip(1).map(|before| before.played);
+        let promised = promises.zip(harvest.samples[first..].iter().copied());
+        harvest.surprises.extend(surprises::greatest(promised));
         harvest.endings.count(game.outcome());
     }
 }
 
-impl Config {
-    pub(super) fn search_settings(&self) -> SearchSettings {
-        let (simulations, discount) = (self.search.simulations, self.discount());
-        SearchSettings {
-            simulations,
-            discount,
-            value_scale: VALUE_SCALE,
-            ..SearchSettings::default()
-        }
-    }
-}
-
 impl Ongoing {
+    fn has_run_its_course(&mut self) -> bool {
+        let Some(cut_off) = self.cut_off else { return self.game.outcome().is_some() };
+        // The value expects good play, and says little of a game against someone else.
+        let is_level = self.opponent.is_none()
+            && self.plies.len() >= FEWEST_PLIES
+            && self.plies.last().is_some_and(|ply| ply.credited.abs() < LEVEL);
+        is_level && self.random.random::<f32>() < GIVING_UP
+            || self.plies.len() >= cut_off
+            || self.game.outcome().is_some()
+    }
+
     fn play_next(&mut self) {
         if let Some((chosen, ply)) = self.next.take() {
             self.plies.push(ply);
@@ -198,7 +197,12 @@ impl Ongoing {
 
 /// Where it is an opponent's turn, its move replaces the network's. Only what follows says how that
 /// opponent plays, so the return there is the next one.
-fn let_opponents_move(games: &mut [Ongoing], sessions: &mut [Session], stop: &Stop) -> Result<()> {
+fn let_opponents_move(
+    games: &mut [Ongoing],
+    sessions: &mut [Session],
+    meaning: Meaning,
+    stop: &Stop,
+) -> Result<()> {
     for (index, session) in sessions.iter_mut().enumerate() {
         let is_due =
             |each: &Ongoing| each.opponent == Some((each.game.position().to_move(), index));
@@ -212,7 +216,9 @@ fn let_opponents_move(games: &mut [Ongoing], sessions: &mut [Session], stop: &St
         for ((_, ongoing), decision) in due.into_iter().zip(decisions) {
             let chosen = decision.played()?.chosen;
             let after = ongoing.game.position().after(chosen, ongoing.game.rules());
-            let ending = after.winner(ongoing.game.rules()).map(|side| Value::win_for(side).0);
+            let ending = after
+                .winner(ongoing.game.rules())
+                .map(|side| meaning.of_move(Value::win_for(side), false).0);
             ongoing.next = ongoing.next.map(|(_, ply)| {
                 let value = ending.unwrap_or(ply.credited);
                 (chosen, Ply { credited: value, played: value, lambda: 1.0, ..ply })

@@ -17,9 +17,12 @@ mod schedule;
 mod self_player;
 mod starts;
 mod state;
+mod surprises;
 #[cfg(test)]
 mod tests;
 mod trainer;
+mod trials;
+mod variants;
 
 pub(crate) use benchmark::Speeds;
 pub use config::Config;

@@ -2,8 +2,8 @@
 //!
 //! A win that is a hundred plies away needs very many backups to be seen, so they must be cheap.
 //! But the best of many noisy values is too high, and among moves that go round in circles such a
-//! false hope feeds itself for ever. So the children must move on, and are credited with the move
-//! that they played. Then they run into the truth.
+//! false hope feeds itself for ever. So the children must move on, as must tigers who are ahead, and
+//! are credited with the move that they played. Then they run into the truth.
 
 use arrayvec::ArrayVec;
 use rand::RngExt;
@@ -12,7 +12,7 @@ use super::buffer::Policy;
 use super::config::SelfPlaySettings;
 use super::returns::Ply;
 use crate::engine::game::{Game, MAX_MOVES, Move, Position, Side, Value};
-use crate::engine::net::Evaluator;
+use crate::engine::net::{Evaluator, Meaning};
 use crate::engine::random::Random;
 
 /// Values nearer to 0 than about this are not told apart by their ratio.
@@ -25,7 +25,7 @@ pub fn choose(
     game: &Game,
     network: &mut dyn Evaluator,
     settings: &SelfPlaySettings,
-    discount: f32,
+    meaning: Meaning,
     random: &mut Random,
 ) -> (Move, Ply) {
     let (position, rules) = (game.position(), game.rules());
@@ -33,12 +33,13 @@ pub fn choose(
     let mut successors = ArrayVec::<Position, MAX_MOVES>::new();
     moves.iter().for_each(|&legal| successors.push(position.after(legal, rules)));
     let values = &mut [Value::DRAW; MAX_MOVES][..moves.len()];
-    network.values_after(&position, &successors, values);
+    network.values_after(&position, &successors, rules, values);
     for (successor, value) in successors.iter().zip(values.iter_mut()) {
-        *value = successor.winner(rules).map_or(*value, Value::win_for);
+        let after = successor.winner(rules).map_or(*value, Value::win_for);
+        *value = meaning.of_move(after, successor.child_count() < position.child_count());
     }
     let best = values.iter().map(|value| value.for_side(mover)).fold(-1.0, f32::max);
-    let must_move_on = mover == Side::Children;
+    let must_move_on = mover == Side::Children || best > 0.0;
 
     let (mut chosen, mut highest) = (0, f32::MIN);
     for (place, (successor, value)) in successors.iter().zip(&*values).enumerate() {
@@ -52,7 +53,7 @@ pub fn choose(
         }
     }
     let credited = if must_move_on { values[chosen] } else { Value::seen_by(mover, best) };
-    let [credited, played] = [credited, values[chosen]].map(|value| discount * value.0);
+    let [credited, played] = [credited, values[chosen]].map(|value| value.0);
     let policy =
         (random.random::<f32>() < settings.policy_share).then(|| policy(values, mover, best));
     (moves[chosen], Ply { position, policy, credited, played, lambda: settings.lambda })

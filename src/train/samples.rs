@@ -49,16 +49,21 @@ fn policy(sample: &Sample, rules: &Rules) -> Vec<f32> {
     row
 }
 
-/// The run's buffer. Positions without a policy are searched now, so that all have one.
+/// The run's buffer, as far as it is under the run's own rules. Positions without a policy are searched now, so that all have one.
 fn with_policies(
     Checkpoint { config, state, .. }: &Checkpoint,
     stop: &Stop,
 ) -> Result<Vec<Sample>> {
-    let mut samples = Vec::from_iter(state.buffer.samples().copied());
+    let mut samples =
+        Vec::from_iter(state.buffer.samples().copied().filter(|sample| sample.variant.is_none()));
     let mut search = BatchSearch::new(Backend::chosen().network(&state.averaged).evaluator());
     for sample in samples.iter_mut().filter(|sample| sample.policy.is_none()) {
         let game = Game::starting_at(config.rules, sample.position);
-        search.run(&mut [SearchRequest::plain(&game)], &config.search_settings(), stop);
+        search.run(
+            &mut [SearchRequest::plain(&game)],
+            &config.search_settings(state.averaged.meaning),
+            stop,
+        );
         stop.check()?;
         sample.policy = Some(Policy::new(&search.result(0).policy));
     }

@@ -10,7 +10,9 @@ use super::games::Games;
 use super::learner::{Learner, Losses};
 use super::metrics::{Endings, Metrics, Timing};
 use super::schedule::Schedule;
-use super::starts::Archive;
+use super::starts::Start;
+use super::surprises::Surprises;
+use super::trials::{self, Tally};
 use crate::arena::backend::Backend;
 use crate::arena::player::Player;
 use crate::engine::error::require;
@@ -28,7 +30,8 @@ pub struct State {
     /// A running average of the learner's weights. These play the games, and are the run's model.
     pub averaged: Weights,
     pub buffer: Buffer,
-    pub archive: Archive,
+    pub surprises: Surprises,
+    pub tally: Tally,
 }
 
 impl State {
@@ -38,13 +41,21 @@ impl State {
             averaged: weights.clone(),
             learner: Learner::new(weights),
             buffer: Buffer::default(),
-            archive: Archive::default(),
+            surprises: Surprises::default(),
+            tally: Tally::default(),
         }
     }
 
     pub fn model(&self, config: &Config) -> Model {
         let parent = Some(config.train.start_from.clone()).filter(|name| !name.is_empty());
-        Model { parent, ..Model::new(config.rules, self.training.clone(), self.averaged.clone()) }
+        // The weights of an earlier release stay as they are until they are trained on.
+        let weights = self.averaged.clone();
+        let weights = if self.learner.has_learned() { weights.on_byte_steps() } else { weights };
+        Model {
+            parent,
+            varied: config.train.vary.clone(),
+            ..Model::new(config.rules, self.training.clone(), weights)
+        }
     }
 
     /// After an error the state is not to be used again.
@@ -54,7 +65,7 @@ impl State {
         opponents: &[Player],
         stop: &Stop,
     ) -> Result<Metrics> {
-        let Self { training, learner, averaged, buffer, archive } = self;
+        let Self { training, learner, averaged, buffer, surprises, tally } = self;
         let (began, positions) = (Instant::now(), config.selfplay.positions);
         let (mut losses, mut endings, mut learning_rate) =
             (Losses::default(), Endings::default(), 0.0);
@@ -64,26 +75,37 @@ impl State {
             learning_rate = schedule.learning_rate;
             // The learner takes the last round's games, so that neither waits for the other.
             let play = || {
-                let (network, discount) =
-                    (&*Backend::chosen().network(averaged), schedule.discount);
-                Games { config, network, discount, opponents, archive, in_step: 1 }
-                    .play(round, stop)
+                let network = Backend::chosen().network(averaged);
+                let games = Games {
+                    config,
+                    network: &*network,
+                    schedule,
+                    opponents,
+                    surprises,
+                    in_step: 1,
+                };
+                rayon::join(
+                    || trials::play(config, &network, surprises, round, stop),
+                    || games.play(round, stop),
+                )
             };
             let learn = || {
                 let examples =
                     buffer.draw(positions, &mut stream(training.seed, Purpose::Learner, round));
                 learner.learn(&examples, learning_rate, config, stop)
             };
-            let (learned, played) = rayon::join(learn, play);
+            let (learned, (tried, played)) = rayon::join(learn, play);
             losses += learned?;
             averaged.move_towards(&learner.weights, schedule.averaging_step);
+            tried?.iter().for_each(|trial| tally.count(trial));
             let harvest = played?;
             buffer.extend(&harvest.samples, config.learner.window);
-            archive.extend(harvest.surprises);
+            surprises.note(&harvest.samples, &harvest.surprises);
             endings += harvest.endings;
             training.samples += harvest.samples.len() as u64;
             training.simulations += harvest.simulations;
         }
+        averaged.meaning.calibration = tally.calibration();
         training.iterations += 1;
         let seconds = began.elapsed().as_secs_f64();
         Ok(Metrics {
@@ -115,9 +137,12 @@ impl State {
                 && self.averaged.shape == self.learner.weights.shape,
             "this checkpoint's network is damaged"
         );
-        let sampled = self.buffer.samples().map(|sample| &sample.position);
-        for position in sampled.chain(self.archive.positions()) {
-            let is_open = position.checked(&config.rules)?.winner(&config.rules).is_none();
+        let sampled = self.buffer.samples().map(|sample| Start(sample.position, sample.variant));
+        for Start(position, variant) in sampled.chain(self.surprises.starts().copied()) {
+            let is_playable = variant.is_none_or(|variant| variant.is_playable(&config.rules));
+            require!(is_playable, "this checkpoint holds rules that cannot be played");
+            let rules = &config.rules.in_variant(variant);
+            let is_open = position.checked(rules)?.winner(rules).is_none();
             require!(is_open, "this checkpoint holds a position in which the game is over");
         }
         Ok(())

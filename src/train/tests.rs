@@ -5,13 +5,15 @@ use super::checkpoint::Checkpoint;
 use super::games::{Games, Harvest};
 use super::returns::{Ply, lambda_returns};
 use super::schedule::Schedule;
-use super::starts::Archive;
+use super::starts::Start;
 use super::state::State;
+use super::surprises::Surprises;
+use super::variants::OPTIONS;
 use super::*;
 use crate::arena::SolvedPositions;
 use crate::engine::game::tests::position;
-use crate::engine::game::{MAX_MOVES, Rules, Value};
-use crate::engine::net::{Inference, Model};
+use crate::engine::game::{MAX_MOVES, Position, Rules, Value};
+use crate::engine::net::{Inference, Meaning, Model};
 use crate::engine::random::{Purpose, stream};
 use crate::storage::presets;
 use crate::{Player, Stop};
@@ -40,10 +42,17 @@ fn iterate(run: &mut Checkpoint) {
 fn played(overrides: &[&str]) -> Harvest {
     let config = &smoke(overrides);
     let network = &*Inference::fastest().network(&Model::shipped(&RULES).unwrap().weights);
-    let (opponents, archive) = (&config.training_opponents().unwrap(), &Archive::default());
-    Games { config, network, discount: 0.99, opponents, archive, in_step: 3 }
-        .play(0, &Stop::default())
-        .unwrap()
+    let (opponents, surprises) = (&config.training_opponents().unwrap(), &Surprises::default());
+    Games {
+        config,
+        network,
+        schedule: Schedule::after(0, config),
+        opponents,
+        surprises,
+        in_step: 3,
+    }
+    .play(0, &Stop::default())
+    .unwrap()
 }
 
 /// The children to move, with all of the policy on the first legal move.
@@ -51,7 +60,7 @@ fn sample(value: f32) -> Sample {
     let mut shares = [0.0; MAX_MOVES];
     shares[0] = 1.0;
     let position = position("T..../...T./...../1..../32... c");
-    Sample { position, value: Value(value), policy: Some(Policy::new(&shares)) }
+    Sample { position, value: Value(value), policy: Some(Policy::new(&shares)), variant: None }
 }
 
 #[test]
@@ -89,7 +98,12 @@ fn a_return_carries_back_a_share_of_each_surprise() {
             lambda,
         };
         Vec::from_iter(
-            lambda_returns(&[ply(0.25, 0.125), ply(1.0, 1.0)], 0.5).map(|each| each.value.0),
+            lambda_returns(
+                &[ply(0.25, 0.125), ply(1.0, 1.0)],
+                Meaning { discount: 0.5, ..Meaning::USUAL },
+                None,
+            )
+            .map(|each| each.value.0),
         )
     };
     // 0.25 + 0.5 × (0.5 × 1 − 0.125)
@@ -104,10 +118,12 @@ fn the_schedule_calms_down_and_is_calm_from_the_start_for_a_trained_network() {
         old.learning_rate < new.learning_rate / 6.0
             && old.averaging_step < new.averaging_step / 6.0
     );
-    assert!((new.discount - 0.955).abs() < 1e-6 && old.discount == 0.995);
+    assert!((new.meaning.discount - 0.955).abs() < 1e-6 && old.meaning.discount == 0.995);
+    let mature = Schedule::after(140_000_000, &smoke(&[]));
+    assert!(old.searched_share < 0.5 && mature.searched_share == 1.0);
     let child = Schedule::after(0, &trained(&smoke(&["train.start_from=trained"]), 0).config);
     assert!(child.learning_rate < old.learning_rate && child.averaging_step == old.averaging_step);
-    assert_eq!(child.discount, Model::shipped(&RULES).unwrap().weights.discount);
+    assert_eq!(child.meaning.discount, Model::shipped(&RULES).unwrap().weights.meaning.discount);
 }
 
 #[test]
@@ -120,16 +136,62 @@ fn starts_are_legal_open_and_varied_under_any_rules() {
     ] {
         let (rules, mut random): (Rules, _) =
             (rules.parse().unwrap(), stream(1, Purpose::SelfPlay, 0));
-        let (settings, mut archive) = (smoke(&[]).starts, Archive::default());
+        let (mut config, mut surprises) = (smoke(&[]), Surprises::default());
+        config.rules = rules;
         let mut counts = HashSet::new();
         for _ in 0..3000 {
-            let (start, _) = settings.draw(&rules, &archive, &mut random);
+            let (drawn @ Start(start, _), _) = Start::draw(&config, &surprises, &mut random);
             assert!(start.checked(&rules).is_ok() && start.winner(&rules).is_none(), "{start}");
-            archive.extend([start]);
+            surprises.note(&[], &[drawn]);
             counts.insert(start.child_count());
         }
         assert_eq!(counts.len(), usize::from(rules.children - rules.resign_below + 1));
     }
+}
+
+#[test]
+fn games_begin_most_where_the_surprises_are() {
+    let (config, mut surprises, mut random) = (
+        smoke(&["starts.archived=0", "starts.scattered=0.75"]),
+        Surprises::default(),
+        stream(1, Purpose::SelfPlay, 0),
+    );
+    let mut draw = |surprises: &Surprises| {
+        Vec::from_iter((0..4000).map(|_| Start::draw(&config, surprises, &mut random).0))
+    };
+    let is_hard = |Start(at, _): &Start| at.child_count() == 9 && at.is_odd();
+    let mut starts = draw(&surprises);
+    let met =
+        Vec::from_iter(starts.iter().map(|&Start(position, _)| Sample { position, ..sample(0.0) }));
+    starts.retain(is_hard);
+    surprises.note(&met, &starts);
+    assert!(starts.len() < 400 && draw(&surprises).into_iter().filter(is_hard).count() > 2000);
+}
+
+#[test]
+fn a_run_that_varies_its_rules_meets_each_option_and_resumes_exactly() {
+    let vary = format!("train.vary={:?}", OPTIONS.map(|(name, _)| name));
+    let config = smoke(&[
+        "rules.preset=three-tigers",
+        &vary,
+        "selfplay.positions=4000",
+        "learner.window=4000",
+    ]);
+    let mut run = trained(&config, 1);
+    let met = run
+        .state
+        .buffer
+        .samples()
+        .flat_map(|each| config.rules.in_variant(each.variant).differences(&config.rules));
+    let met: HashSet<String> =
+        met.map(|change| change.split('=').next().unwrap().to_owned()).collect();
+    assert_eq!(met, OPTIONS.map(|(name, _)| name.to_owned()).into());
+    let mut resumed = Checkpoint::from_bytes(&run.to_bytes().unwrap()).unwrap();
+    [&mut run, &mut resumed].into_iter().for_each(iterate);
+    assert_eq!(run.state.model(&config), resumed.state.model(&config));
+    assert!(
+        run.state.model(&config).covers(&"three-tigers,children=8,retreat=never".parse().unwrap())
+    );
 }
 
 #[test]
@@ -290,4 +352,20 @@ fn a_trainer_whose_folder_was_replaced_stops_and_leaves_the_new_run_alone() {
     let model = std::fs::read(path.join("latest.safetensors")).unwrap();
     assert!(old.step(&stop).unwrap_err().to_string().contains("removed or replaced"));
     assert!(std::fs::read(path.join("latest.safetensors")).unwrap() == model);
+}
+
+#[test]
+fn a_child_first_judges_more_children_than_its_parent_met_as_the_most_that_it_did() {
+    let folder = tempfile::tempdir().unwrap();
+    let (parent, path) = (trained(&smoke(&[]), 1), folder.path().join("parent.safetensors"));
+    std::fs::write(&path, parent.state.model(&parent.config).to_bytes().unwrap()).unwrap();
+    let mut config = smoke(&[]);
+    config.train.start_from = path.display().to_string();
+    let mut network = Inference::Float32.network(&config.fit(&mut Vec::new()).unwrap()).evaluator();
+    let rules: Rules = "two-tigers,children=25".parse().unwrap();
+    let starts = ["33333", "33433"].map(|homes| {
+        Position::parse(&format!("...../.T.T./...../...../{homes} c"), &rules).unwrap()
+    });
+    let [known, new] = network.evaluate(&starts, &rules) else { panic!() };
+    assert!(known.value().0 != 0.0 && (known.value().0 - new.value().0).abs() < 1e-5);
 }

@@ -11,7 +11,7 @@ use super::run_folder::{self, RunFolder};
 use super::state::State;
 use super::{Config, Metrics, retired};
 use crate::arena::player::Player;
-use crate::engine::net::Model;
+use crate::engine::net::{Meaning, Model};
 use crate::{Error, Result, Stop};
 
 /// Trains an agent in a folder, an iteration at a time.
@@ -75,7 +75,8 @@ impl Trainer {
         if !run.history.is_empty() {
             run.config =
                 config.going_on_from(&run.config).map_err(|error| error.at(path.display()))?;
-            run.state.averaged.discount = run.config.discount();
+            let meaning = &mut run.state.averaged.meaning;
+            *meaning = Meaning { calibration: meaning.calibration, ..run.config.meaning() };
         }
         // A finished run goes on if it is given more, and one that is given less may be finished.
         let had = &stored[0].train;

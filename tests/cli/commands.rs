@@ -83,7 +83,7 @@ fn a_model_under_other_rules_says_so_once_and_two_such_models_need_rules() {
     desk.ok("train smoke --out b --set train.iterations=1 --rules three-tigers");
     desk.fails(2, "eval a --against b", "choose with --rules");
     let (_, notes) =
-        desk.expect(0, "eval a:sims=0 --against a:sims=2 --games 1 --set rules.children=13", "");
+        desk.expect(0, "eval a:sims=0 --against a:sims=2 --games 1 --set rules.children=16", "");
     assert_eq!(notes.matches("was trained for two-tigers").count(), 1);
     desk.fails(2, "eval b --solved", "solved for two-tigers");
 }

@@ -131,10 +131,13 @@ fn a_review_with_tables_marks_exactly_the_moves_that_changed_the_result() {
             );
             marks += usize::from(has_changed);
         }
-        assert_eq!(
-            game["decisive"],
-            game["turning_points"].as_array().unwrap().last().cloned().unwrap_or_default()
-        );
+        // A draw is decided by the last win that was let go, and a win by the loser's last slip.
+        let is_won = ["tigers", "children"].iter().any(|side| game["outcome"] == *side);
+        let decides = |judged: &&Value| {
+            judged["turning_point"] == true && (is_won || judged["solved"][0] == judged["side"])
+        };
+        let last = game["moves"].as_array().unwrap().iter().rfind(decides);
+        assert_eq!(game["decisive"], last.map(|judged| judged["ply"].clone()).unwrap_or_default());
     }
     assert!(marks > 3);
 }
@@ -157,4 +160,25 @@ fn a_win_that_is_let_go_by_repetition_is_a_turning_point() {
         [&json!(7), &json!("repetition")]
     );
     assert_eq!(decisive["solved"], json!(["tigers", "tigers"]));
+}
+
+#[test]
+fn a_win_that_the_move_limit_cuts_off_is_a_draw() {
+    let (desk, longest) = solved();
+    let (position, plies) =
+        (longest["position"].as_str().unwrap(), longest["plies"].as_u64().unwrap());
+    for (limit, result) in [(plies, "tigers"), (plies - 1, "draw")] {
+        let short = format!("--tables tables --positions - --rules {RULES},max_plies={limit}");
+        assert_eq!(desk.json_lines(&format!("probe {short}"), position)[0]["value"], result);
+        assert_eq!(
+            desk.json_lines(&format!("analyse random {short}"), position)[0]["solved"],
+            result
+        );
+    }
+    let puzzles =
+        desk.ok(&format!("puzzles --tables tables --count 12 --out - --rules {RULES},max_plies=3"));
+    let plies = puzzles
+        .lines()
+        .filter_map(|line| serde_json::from_str::<Value>(line).unwrap()["plies"].as_u64());
+    assert!(plies.max().is_some_and(|longest| longest <= 3), "{puzzles}");
 }

@@ -54,7 +54,7 @@ fn the_kept_play_html_is_current_and_small() {
     let desk = Desk::new();
     desk.ok("export trained --web --out out");
     let page = desk.read("out/play.html");
-    assert!(page.len() <= 3_000_000, "{} bytes", page.len());
+    assert!(page.len() <= 3_500_000, "{} bytes", page.len());
     // The packaged crate leaves the kept copy out.
     if let Ok(kept) = std::fs::read(concat!(env!("CARGO_MANIFEST_DIR"), "/docs/play.html")) {
         assert!(page == kept, "copy play.html from `laohu export trained --web` to docs/");

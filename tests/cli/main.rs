@@ -1,5 +1,6 @@
 //! The `laohu` command, run as its users run it.
 
+mod balance;
 mod commands;
 mod distances;
 mod exporting;

@@ -1,5 +1,8 @@
 //! A change to the features, the search or the file format must not silently break a model.
 
+use laohu::Agent;
+use laohu::game::{Game, Rules};
+
 use crate::Desk;
 
 #[test]
@@ -46,4 +49,115 @@ fn the_two_tiger_model_copes_with_fewer_children() {
         "eval trained:sims=64 --against heuristic:depth=4 --games 16 --set rules.children=13",
     );
     assert!(result["as_children"]["wins"].as_u64().unwrap() >= 15, "{result}");
+}
+
+const SIXTEEN: &str = "--set rules.children=16";
+
+#[test]
+fn more_children_are_no_worse() {
+    let value = |children: usize| {
+        let homes =
+            [3, 1, 0, 2, 4].map(|rank| (children + 4 - rank) / 5).map(|count| count.to_string());
+        let line = format!("analyse trained:level=8 --positions - --set rules.children={children}");
+        let start = format!("...../.T.T./...../...../{} c", homes.concat());
+        Desk::new().json_lines(&line, &start)[0]["value"].as_f64().unwrap()
+    };
+    let usual = value(15);
+    for children in 16..=25 {
+        assert!(value(children) > usual - 0.1, "{children}: {} against {usual}", value(children));
+    }
+}
+
+#[test]
+fn with_sixteen_children_the_tigers_take_a_free_one_and_none_is_given_away() {
+    let positions = "...../...T./...../.1T../32433 t\nT..../...../.T1../...../33333 t\n...../.T.T./...../.1.../23433 c";
+    let found = Desk::new()
+        .json_lines(&format!("analyse trained:level=8 --positions - {SIXTEEN}"), positions);
+    assert_eq!([&found[0]["move"], &found[1]["move"]], ["c2a2", "b3d3"]);
+    assert_ne!(found[2]["move"], "b2b3");
+}
+
+#[test]
+fn with_sixteen_children_the_tigers_beat_random_play() {
+    let result = Desk::new().json(&format!("eval trained --against random --games 60 {SIXTEEN}"));
+    // They know that they should lose, and so take a repetition where one is offered.
+    let [wins, repetitions] =
+        ["wins", "repetitions"].map(|key| result["as_tigers"][key].as_u64().unwrap());
+    assert!(wins >= 48 && wins + repetitions == 60, "{result}");
+}
+
+#[test]
+fn they_are_stronger_than_a_shallow_baseline_under_house_rules_and_need_no_note() {
+    for rules in [
+        "two-tigers,must_capture=true,children=12",
+        "two-tigers,retreat=never,resign_below=12",
+        "two-tigers,children=10,resign_below=3,jump_stacks=false",
+        "three-tigers,must_capture=true,home_win=true",
+        "three-tigers,jump_stacks=false,children=20",
+    ] {
+        let line = format!(
+            "eval trained:sims=32 --against heuristic:depth=4 --openings balanced --games 40 --rules {rules} --json"
+        );
+        let (out, notes) = Desk::new().expect(0, &line, "");
+        assert!(
+            out.contains(r#""verdict":"stronger""#) && notes.is_empty(),
+            "{rules}: {out}{notes}"
+        );
+    }
+}
+
+#[test]
+fn low_levels_make_mistakes_and_do_not_shuffle() {
+    for level in 1..=4 {
+        let player = format!("trained:level={level}");
+        let line = format!(
+            "eval {player} --against {player} --games 40 --rules two-tigers,must_capture=true"
+        );
+        let result = Desk::new().json(&line)["as_tigers"].take();
+        assert!(result["repetitions"].as_u64().unwrap() <= 2, "{level}: {result}");
+        assert!(result["move_limits"].as_u64().unwrap() <= 12, "{level}: {result}");
+    }
+}
+
+#[test]
+fn a_seed_varies_the_game_at_every_level() {
+    for level in 1..=8 {
+        let opening = |seed| {
+            let mut game = Game::new(Rules::default());
+            let agent = Agent::new(&format!("trained:level={level}"), game.rules()).unwrap();
+            for _ in 0..12 {
+                game.play(agent.choose(&game, seed).unwrap().chosen).unwrap();
+            }
+            game.moves().to_vec()
+        };
+        assert!(opening(1) == opening(1) && opening(1) != opening(2), "{level}");
+    }
+}
+
+#[test]
+fn the_chances_name_the_solved_result_and_are_right_where_they_are_sure() {
+    for file in [
+        include_str!("../../src/arena/hard-two-tigers.tsv"),
+        include_str!("../../src/arena/solved-two-tigers.tsv"),
+    ] {
+        let found = Desk::new().json_lines("analyse trained --positions -", file);
+        let solved = file.lines().skip(1).map(|row| row.split('\t').nth(1).unwrap());
+        // For each position, the likeliest result's chance, and whether it is the solved one.
+        let claims = Vec::from_iter(found.iter().zip(solved).map(|(found, solved)| {
+            let chances = ["tigers", "draw", "children"]
+                .map(|result| found["chances"][result].as_f64().unwrap());
+            assert!((chances.iter().sum::<f64>() - 1.0).abs() < 1e-5);
+            let highest = chances.into_iter().fold(0.0, f64::max);
+            (highest, found["chances"][solved] == highest)
+        }));
+        for (least, share) in [(0.0, 0.85), (0.9, 0.9)] {
+            let made = Vec::from_iter(claims.iter().filter(|(chance, _)| *chance >= least));
+            let right = made.iter().filter(|(_, is_right)| *is_right).count();
+            assert!(
+                made.len() > 400 && right as f64 >= share * made.len() as f64,
+                "{right} of {}",
+                made.len()
+            );
+        }
+    }
 }

@@ -159,7 +159,10 @@ fn a_timed_search_plays_the_move_that_it_has_proved() {
 fn no_move_is_made_until_mistyped_rules_are_put_right() {
     let game = "uginewgame\nposition startpos\ngo nodes 4\n";
     let set = |rules: &str| format!("setoption name Rules value {rules}\n{game}");
-    let lines = answers("trained", &(set("three-tiger") + &set("two-tigers,must_capture=true")));
+    let lines = answers(
+        concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/v3/model.safetensors"),
+        &(set("three-tiger") + &set("two-tigers,must_capture=true")),
+    );
     let moves = starting_with(&lines, "bestmove ");
     assert!(moves[0] == "0000" && moves[1].starts_with("T@"), "{lines:?}");
     assert!(lines.iter().any(|line| line.contains("is used under other rules")), "{lines:?}");

@@ -223,6 +223,6 @@ def test_a_match_takes_the_commands_options(command, tmp_path):
         laohu.evaluate("random", openings="fair")
 
 
-def test_a_model_under_other_rules_says_so():
+def test_a_model_under_other_rules_says_so(root):
     with pytest.warns(UserWarning, match="used under other rules"):
-        laohu.Player("trained", "two-tigers,must_capture=true")
+        laohu.Player(root / "tests/data/v3/model.safetensors", "two-tigers,must_capture=true")

@@ -21,16 +21,26 @@ const report = (folder) => pathToFileURL(join(scratch, folder, "report.html")).h
 
 writeFileSync(join(scratch, "study.toml"), STUDY);
 laohu("balance", "study.toml", "--out", "study");
+laohu("balance", "--minutes", "0.5", "--out", "verdict");
+laohu("balance", "--minutes", "0.5", "--compare", "must_capture=true", "--out", "comparison");
 laohu("train", "smoke", "--out", "run");
 laohu("sweep", "smoke", "--vary", "network.width=16,32", "--vary", "learner.learning_rate=0.004,0.007", "--seeds", "2", "--out", "sweep");
 laohu("ladder", "run:sims=4", "random", "--out", "ladder");
 
 for (const [name, device] of Object.entries({ desktop: DESKTOP, phone: PHONE })) {
   test(`every report opens offline on a ${name}`, async (t) => {
-    for (const folder of ["study", "run", "ladder", "sweep"]) {
+    for (const folder of ["study", "verdict", "comparison", "run", "ladder", "sweep"]) {
       const page = await open(t, report(folder), { ...device, offline: true });
       assert.ok(await page.locator("figure").first().isVisible());
       await look(page, `${folder}-${name}`);
+    }
+  });
+
+  test(`a verdict's three answers are on the first screen of a ${name}`, async (t) => {
+    const page = await open(t, report("verdict"), device);
+    for (const words of ["With best play the children win", /^At level/, "between casual players"]) {
+      const { y, height } = await page.getByText(words).boundingBox();
+      assert.ok(y + height <= device.viewport.height, String(words));
     }
   });
 }

@@ -25,7 +25,7 @@ test("hints, refusals, the keyboard and undo work", async (t) => {
   assert.match(await page.textContent("#message"), /one step along a line/);
   await page.click("#hint");
   await page.waitForSelector(".arrows .good", { state: "attached" });
-  assert.match(await page.textContent("#message"), /^Try [a-e][1-5] to [a-e][1-5]\. The children stand better/);
+  assert.match(await page.textContent("#message"), /^Try [a-e][1-5] to [a-e][1-5]\. (The children should win|I am not sure)/);
   await look(page, "serve");
 
   await page.keyboard.press("Escape");

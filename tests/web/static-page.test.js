@@ -24,7 +24,7 @@ test("index.html works from the disk, and from a host that knows no type but HTM
 });
 
 test("each game's search chooses as the binary does", async (t) => {
-  for (const rules of ["two-tigers", "two-tigers-home", "three-tigers"]) {
+  for (const rules of ["two-tigers", "two-tigers-home", "two-tigers,retreat=never", "three-tigers"]) {
     laohu("eval", "trained:level=4", "--against", "trained:level=4", "--rules", rules, "--games", "1", "--save", rules);
     const { positions } = JSON.parse(laohu("replay", rules, "--game", "1", "--json"));
     writeFileSync(join(scratch, "positions"), positions.slice(10, 16).join("\n"));
@@ -40,16 +40,102 @@ test("each game's search chooses as the binary does", async (t) => {
 });
 
 test("a review leads with the move that decided the game, and leaves the game as it is", async (t) => {
-  for (const [side, label] of [["children", "Try again"], ["tigers", "Show"]]) {
+  for (const side of ["children", "tigers"]) {
     const page = await game(t, `${LOST}&side=${side}`);
     const address = page.url();
     await page.click("#review");
     await page.waitForSelector(".arrows .bad", { state: "attached" });
     assert.match(await page.textContent("#decisive"), /Move 9: the children played b2 to b3. The child on b3 can now be eaten/);
-    await page.locator("#decisive").getByText(label).click();
+    await page.locator("#decisive").getByText("Show").click();
+    await page.waitForSelector('.eaten[data-point="b3"]');
     await settled(page);
+    assert.match(await point(page, "b2").getAttribute("aria-label"), /a child/);
+    assert.equal(await page.locator("#learn").isVisible(), side === "children");
     assert.equal(page.url(), address);
   }
+});
+
+async function reviewed(t, device) {
+  const page = await game(t, LOST, device);
+  await page.click("#review");
+  await page.waitForSelector("#decisive h2");
+  await settled(page);
+  return page;
+}
+
+test("the player's own mistakes are set as puzzles, and the game stays as it is", async (t) => {
+  const page = await reviewed(t);
+  const address = page.url();
+  await page.click("#learn");
+  assert.equal(await settled(page), "drill");
+  for (const name of ["b2", "b3"]) await point(page, name).click();
+  await page.getByText("The child on b3 can now be eaten. Try another move.").waitFor();
+  await settled(page);
+  for (const name of ["b2", "b1"]) await point(page, name).click();
+  await page.getByText("is a good move").waitFor();
+  await page.click("#next_mistake");
+  assert.deepEqual([await settled(page), page.url()], ["too_few_children", address]);
+});
+
+test("a tap on the graph goes to that move, and no mark is clipped", async (t) => {
+  const page = await reviewed(t, PHONE);
+  await page.locator("#graph_ply").scrollIntoViewIfNeeded();
+  const { width } = await page.locator("#graph_ply").boundingBox();
+  await page.tap("#graph_ply", { position: { x: 0.31 * width, y: 20 } });
+  await page.waitForSelector('#moves [data-ply="3"][aria-current="true"]');
+  assert.ok(await page.locator("#moves .turning").evaluate((mark) => {
+    mark.textContent = "599. b2b3 ??";
+    return mark.scrollWidth <= mark.clientWidth;
+  }));
+});
+
+test("a wrong try at a puzzle is played out with the reply that refutes it", async (t) => {
+  const page = await game(t, "#puzzle=3");
+  for (const name of ["b4", "a4"]) await point(page, name).click();
+  await page.waitForSelector(".eaten");
+  assert.match(await page.textContent("#message"), /the game is lost\. The .+\. Try another move/);
+  assert.deepEqual([await settled(page), await moves(page)], ["puzzle_draw", []]);
+  await fromMenu(page, "#set_up");
+  await page.click("#done");
+  await page.getByText(/It should be a draw|not sure who wins/).waitFor();
+});
+
+test("the rules' pictures are turned as the board is, and a mistake in one's own rules is told plainly", async (t) => {
+  const page = await game(t, "#side=tigers");
+  await page.click("#how_to_play");
+  assert.equal(await page.locator("#instructions .homes").first().getAttribute("y"), await page.locator("#board .homes").getAttribute("y"));
+  await page.keyboard.press("Escape");
+  await page.click("#new");
+  await page.selectOption("#rules", "own");
+  for (const [children, words] of [["3", "There can be 5 to 25 children"], ["5", "With 5 children they would lose before the first move"]]) {
+    await page.fill("#own_children", children);
+    await page.locator("#described").getByText(words).waitFor();
+  }
+});
+
+test("a weak model's page names no levels, offers no fair games, and does not judge", async (t) => {
+  laohu("export", join(ROOT, "tests/data/v3/model.safetensors"), "--out", "weak", "--web");
+  const page = await open(t, pathToFileURL(join(scratch, "weak/play.html")).href + LOST);
+  await settled(page);
+  assert.deepEqual([await page.locator("#review").isVisible(), await page.locator("#hint").isVisible()], [false, false]);
+  await page.click("#new");
+  assert.deepEqual(await page.locator("#player option").allTextContents(), [..."12345678"]);
+  assert.equal(await page.locator('#rules [value="fair"]').count(), 0);
+});
+
+test("from a static host it can be installed, and then plays with the host gone", async (t) => {
+  let isGone = false;
+  const url = await serveFiles(t, (path) => join(scratch, isGone ? "nowhere" : "model", path));
+  const page = await open(t, url);
+  await page.evaluate(() => navigator.serviceWorker.ready);
+  const { errors, data } = await (await page.context().newCDPSession(page)).send("Page.getAppManifest");
+  assert.deepEqual([errors, JSON.parse(data).display], [[], "standalone"]);
+  isGone = true;
+  await page.context().setOffline(true);
+  await page.reload();
+  await settled(page);
+  for (const name of ["c1", "c2"]) await point(page, name).click();
+  await page.waitForSelector('#moves [data-ply="4"]');
 });
 
 test("a move after which the reply can repeat a third time is marked", async (t) => {
@@ -178,7 +264,7 @@ test("the worker answers a hint with a move", async (t) => {
 });
 
 test("a whole game is played by keyboard alone", async (t) => {
-  const page = await game(t, "#rules=two-tigers-fixed,max_plies=12&seed=2");
+  const page = await game(t, "#rules=two-tigers-fixed,max_plies=12&player=random&seed=2");
   const focused = () => page.evaluate(() => document.activeElement.dataset.point);
   async function choose(name) {
     for (let at = await focused(); at !== name; at = await focused()) {
@@ -229,12 +315,14 @@ for (const [name, device] of Object.entries(devices)) {
       await page.click("#review");
       await page.waitForSelector(".arrows .bad", { state: "attached" });
       await check("review");
+      await page.click("#learn");
+      await check("drill", "#next_mistake");
     });
   }
 }
 
 test("a game's end offers a rematch", async (t) => {
-  const page = await game(t, "#player=trained:level=7&seed=1");
+  const page = await game(t, "#player=heuristic:depth=2&rules=two-tigers,resign_below=12&seed=1");
   await playOut(page);
   await page.click("#rematch");
   await page.waitForURL((url) => !url.hash.includes("seed=1&"));

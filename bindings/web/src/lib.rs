@@ -5,7 +5,7 @@ use std::cell::RefCell;
 
 use laohu::bindings::web::WebEngine;
 
-const ROUTES: [&str; 4] = ["load", "game", "move", "review"];
+const ROUTES: [&str; 5] = ["load", "game", "move", "review", "hint"];
 
 thread_local! {
     static BUFFER: RefCell<Vec<u8>> = RefCell::default();

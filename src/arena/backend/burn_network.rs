@@ -4,8 +4,9 @@
 use burn::tensor::{Device, Tensor};
 
 use super::tensors::{finish_layer, one_hot, to_matrix, to_tensor};
-use crate::engine::game::Position;
-use crate::engine::net::{Evaluator, Matrix, Network, Prediction, Weights};
+use crate::engine::game::{Position, Rules};
+use crate::engine::net::features::phase;
+use crate::engine::net::{Evaluator, Matrix, Meaning, Network, Prediction, Weights, value_of};
 
 #[derive(Clone)]
 pub struct BurnNetwork {
@@ -21,9 +22,9 @@ impl BurnNetwork {
     }
 
     /// The outputs of the policy, and of the value layer.
-    fn forward(&self, positions: &[Position]) -> (Matrix, Matrix) {
+    fn forward(&self, positions: &[Position], rules: &Rules) -> (Matrix, Matrix) {
         let shape = &self.weights.shape;
-        let active: Vec<_> = positions.iter().map(|at| shape.features.active(at)).collect();
+        let active: Vec<_> = positions.iter().map(|at| shape.features.active(at, rules)).collect();
         let mut latest = to_tensor(one_hot(&active, shape.features.count()), &Device::flex());
         let (mut earlier, mut trunk) = (latest.clone(), latest.clone());
         for (index, (layer, [weight, bias])) in
@@ -46,18 +47,21 @@ impl Network for BurnNetwork {
         Box::new(self.clone())
     }
 
-    fn discount(&self) -> f32 {
-        self.weights.discount
+    fn meaning(&self) -> Meaning {
+        self.weights.meaning
     }
 }
 
 impl Evaluator for BurnNetwork {
-    fn evaluate(&mut self, positions: &[Position]) -> &[Prediction] {
+    fn evaluate(&mut self, positions: &[Position], rules: &Rules) -> &[Prediction] {
         if positions.is_empty() {
             return &[];
         }
-        let (outputs, of_heads) = self.forward(positions);
-        let predict = |(row, at)| Prediction::from_heads(outputs.row(row), of_heads.row(row), at);
+        let (outputs, of_heads) = self.forward(positions, rules);
+        let predict = |(row, at)| {
+            let value = value_of(of_heads.row(row).as_chunks().0[phase(at)]);
+            Prediction::new(outputs.row(row), value.0)
+        };
         self.predictions = positions.iter().enumerate().map(predict).collect();
         &self.predictions
     }

@@ -1,12 +1,20 @@
-//! A player's review of a game, with the solved results where there are tables.
+//! A player as a judge, with the solved results where there are tables.
+
+use std::sync::Arc;
 
 use serde::Serialize;
 
 use super::Player;
-use crate::engine::game::{Game, Outcome};
-use crate::engine::review::{JudgedMove, Reason, conclude, weigh};
+use crate::arena::pairs::Verdict;
+use crate::arena::{Contest, Openings, Schedule};
+use crate::engine::game::{Game, Side};
+use crate::engine::judge::{Judge, JudgedMove, Oracle, Reason, conclude};
+use crate::engine::net::Model;
 use crate::solve::{SolvedResult, Tables};
 use crate::{Result, Stop};
+
+/// The match that a model must win before it may judge: its pairs of games, and its simulations.
+const TRIAL: (usize, u32) = (20, 64);
 
 #[derive(Debug, Serialize)]
 pub struct ReviewedMove {
@@ -17,22 +25,51 @@ pub struct ReviewedMove {
     pub solved: Option<[SolvedResult; 2]>,
 }
 
+impl Oracle for Tables {
+    fn winner(&self, game: &Game) -> Result<Option<Side>> {
+        Ok(self.result_in(game)?.winner())
+    }
+}
+
+impl Model {
+    /// Whether it is stronger than the baseline under its rules. A weaker model's reviews would be false.
+    pub(crate) fn can_judge(&self, stop: &Stop) -> Result<bool> {
+        let (player, baseline) =
+            (Player::from_model(self, TRIAL.1)?, Player::load("heuristic", &self.rules)?);
+        let schedule =
+            Schedule { openings: Openings::Balanced, ..Schedule::new(self.rules, TRIAL.0, 1) };
+        Ok(Contest::new(&player, &baseline, schedule).evaluate(stop)?.verdict == Verdict::Stronger)
+    }
+}
+
 impl Player {
-    /// With tables the turning points are exact, and the better move is one that keeps the result.
+    /// With tables its chances are certain, and its moves keep the result.
+    pub(crate) fn judge<'a>(
+        &self,
+        tables: Option<&'a Arc<Tables>>,
+        seed: u64,
+        stop: &'a Stop,
+    ) -> Result<Judge<'a>> {
+        let held = tables.map(|tables| self.clone().held_to(tables.clone()));
+        let oracle = tables.map(|tables| &**tables as &dyn Oracle);
+        Judge::new(&held.as_ref().unwrap_or(self).agent, oracle, seed, stop)
+    }
+
+    /// Judges the moves that follow the first `skipped`.
     pub(crate) fn review(
         &self,
         game: &Game,
-        tables: Option<&Tables>,
+        skipped: usize,
+        tables: Option<&Arc<Tables>>,
         seed: u64,
         stop: &Stop,
     ) -> Result<Vec<ReviewedMove>> {
-        let mut moves = weigh(game, &self.agent, seed, stop)?;
+        let mut moves = self.judge(tables, seed, stop)?.weigh(game, skipped)?;
         let mut solved = vec![None; moves.len()];
         if let Some(tables) = tables {
-            let mut so_far = Game::starting_at(*game.rules(), game.positions()[0]);
-            let met_the_limit = game.outcome() == Some(Outcome::MoveLimit);
+            let mut so_far = game.up_to(skipped);
             for (judged, solved) in moves.iter_mut().zip(&mut solved) {
-                *solved = Some(correct(judged, &mut so_far, tables, met_the_limit)?);
+                *solved = Some(explain(judged, &mut so_far, tables)?);
             }
         }
         conclude(game, &mut moves);
@@ -44,32 +81,20 @@ impl Player {
     }
 }
 
-/// Plays a move, puts its judgement right by the tables, and returns the solved results before and
-/// after it. The move limit counts only in a game that met it.
-fn correct(
-    judged: &mut JudgedMove,
-    game: &mut Game,
-    tables: &Tables,
-    met_the_limit: bool,
-) -> Result<[SolvedResult; 2]> {
-    let (position, side) = (game.position(), judged.side);
-    let (keeping, sound) = (tables.keeping_moves(&position)?, tables.sound_moves(game)?);
-    let (risks_repetition, could_avoid_it) =
-        (game.risks_repetition(judged.played), !game.risks_repetition(sound[0]));
-    let was_in_time = met_the_limit && tables.wins_in_time(game, side)?;
+/// Plays a move, and returns the solved results before and after it. Where the position after it is
+/// still won, only the game's history can have let the win go.
+fn explain(judged: &mut JudgedMove, game: &mut Game, tables: &Tables) -> Result<[SolvedResult; 2]> {
+    let before = tables.result_in(game)?;
+    let could_repeat = game.risks_repetition(judged.played) && !game.risks_repetition(judged.best);
     game.play_unchecked(judged.played);
-    let [before, after] = [tables.result(&position)?, tables.result(&game.position())?];
-    judged.reason = if !keeping.contains(&judged.played) || after.winner() != Some(side) {
-        None
-    } else if risks_repetition && could_avoid_it {
-        Some(Reason::Repetition)
-    } else {
-        (was_in_time && !tables.wins_in_time(game, side)?).then_some(Reason::MoveLimit)
-    };
-    judged.turning_point = !keeping.contains(&judged.played) || judged.reason.is_some();
-    let is_good = if judged.reason.is_some() { &sound } else { &keeping };
-    if !is_good.contains(&judged.best) {
-        judged.best = if judged.turning_point { sound[0] } else { judged.played };
+    let (after, won) = (tables.result_in(game)?, SolvedResult::win_for(judged.side));
+    if before == won && tables.result(&game.position())? == won {
+        judged.reason = if could_repeat {
+            Some(Reason::Repetition)
+        } else {
+            (after != won).then_some(Reason::MoveLimit)
+        };
     }
+    judged.turning_point = before != after || judged.reason.is_some();
     Ok([before, after])
 }

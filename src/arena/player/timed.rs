@@ -56,7 +56,7 @@ impl Session {
             let Some(choice) = self.think_on(game, seed, stop)? else { break };
             // A search that was cut short may have got less far than the one before it. One that
             // ended by itself, or in a proof, knows more however little it spent.
-            let is_complete = choice.is_proven || !stop.is_requested();
+            let is_complete = choice.proven_winner.is_some() || !stop.is_requested();
             if is_complete || best.as_ref().is_none_or(|best| choice.effort >= best.effort) {
                 report(&choice)?;
                 best = Some(choice);

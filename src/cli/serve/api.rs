@@ -25,6 +25,7 @@ pub struct Api {
     rules: Rules,
     /// What `trained` stands for, if not the shipped models.
     model: Option<Model>,
+    offer: page::Offer,
     tables: Option<Arc<Tables>>,
     sessions: KeptSessions,
 }
@@ -32,7 +33,9 @@ pub struct Api {
 impl Api {
     pub fn new(rules: Rules, model: Option<Model>, tables: Option<&Path>) -> Result<Self> {
         let tables = tables.map(|folder| Tables::open(folder, &Tables::stored_rules(folder)?));
+        let own = model.clone().map(|model| Model { rules, ..model });
         Ok(Self {
+            offer: own.as_ref().map_or(Ok(page::Offer::Shipped), page::Offer::of_own)?,
             rules,
             model,
             tables: tables.transpose()?.map(Arc::new),
@@ -41,7 +44,7 @@ impl Api {
     }
 
     pub fn setup(&self) -> Value {
-        let mut setup = page::setup(&self.rules, false, self.model.is_none());
+        let mut setup = page::setup(&self.rules, false, self.offer);
         let has_distances =
             |tables: &Arc<Tables>| tables.has_distances(tables.rules().resign_below);
         setup["perfect"] = json!(self.tables.as_ref().is_some_and(has_distances));
@@ -51,13 +54,12 @@ impl Api {
     /// The state of a game, with the solved result of each move where the tables have it.
     pub fn game(&self, query: &Query) -> Result<Value> {
         let game = query.game()?;
-        let (mut state, position) = (json!(game.view()), game.position());
+        let mut state = json!(game.view());
         if let Some(tables) = self.tables_for(&game) {
-            let each = tables
-                .after_each_move(&position)
-                .map(|after| after.map(|(legal, verdict)| (legal.to_string(), json!(verdict))));
-            (state["solved_moves"], state["solved"]) =
-                (each.collect::<Result<_>>()?, json!(tables.result(&position)?));
+            let each = tables.after_each_move_in(&game)?.into_iter();
+            state["solved_moves"] =
+                each.map(|(legal, result)| (legal.to_string(), json!(result))).collect();
+            state["solved"] = json!(tables.result_in(&game)?);
         }
         Ok(state)
     }
@@ -70,28 +72,19 @@ impl Api {
             Some(tables) => Player::perfect(tables.clone()),
             None => self.player(&spec, game.rules()),
         };
-        self.choose(&spec.to_string(), load, &game, query.seed, stop)
-    }
-
-    /// The same, but held to the tables where they have the game.
-    pub fn hint(&self, query: &Query, stop: &Stop) -> Result<Value> {
-        let (game, spec) = (query.game()?, query.player()?);
-        let Some(tables) = self.tables_for(&game) else { return self.think(query, stop) };
-        let load = || Ok(self.player(&spec, game.rules())?.held_to(tables.clone()));
-        self.choose(&format!("{spec} with tables"), load, &game, query.seed, stop)
-    }
-
-    fn choose(
-        &self,
-        name: &str,
-        load: impl FnOnce() -> Result<Player>,
-        game: &Game,
-        seed: u64,
-        stop: &Stop,
-    ) -> Result<Value> {
-        let choice =
-            self.sessions.choose(name, || Ok(load()?.agent().clone()), game, seed, stop)?;
+        let agent = || Ok(load()?.agent().clone());
+        let choice = self.sessions.choose(&spec.to_string(), agent, &game, query.seed, stop)?;
         Ok(choice.map_or(json!({"move": null, "value": null}), |choice| json!(choice)))
+    }
+
+    /// A judge's advice, which is exact where the tables have the game.
+    pub fn hint(&self, query: &Query, stop: &Stop) -> Result<Value> {
+        let game = query.game()?;
+        let player = self.player(&query.player()?, game.rules())?;
+        if game.outcome().is_some() || !player.agent().can_judge() {
+            return self.think(query, stop);
+        }
+        player.judge(self.tables_for(&game), query.seed, stop)?.advise(&game)
     }
 
     pub fn review(&self, query: &Query, stop: &Stop) -> Result<Value> {
@@ -104,7 +97,7 @@ impl Api {
                 "a review may take {MOST_REVIEW_SIMULATIONS} simulations in all"
             );
         }
-        Ok(json!(judge.review(&game, self.tables_for(&game).map(Arc::as_ref), query.seed, stop)?))
+        Ok(json!(judge.review(&game, query.skip, self.tables_for(&game), query.seed, stop)?))
     }
 
     /// The tables, if they have every position of this game.

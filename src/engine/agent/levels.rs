@@ -4,9 +4,12 @@ use rand::seq::IteratorRandom;
 
 use super::heuristic;
 use super::prompt::Prompt;
-use crate::engine::game::{Move, Side};
+use crate::engine::game::{Move, MoveList, Side};
 
 pub const LEVELS: u32 = 8;
+/// The policy knows no history, and would shuffle. At a level, a move's logit loses this much for each
+/// time that the game has had the position which it leads to.
+pub const BOREDOM: f32 = 4.0;
 
 #[derive(Clone, Copy)]
 pub struct Skill {
@@ -35,7 +38,8 @@ pub const fn skill(level: u32) -> Skill {
 pub fn careless_move(prompt: &mut Prompt<'_>) -> Move {
     let (position, rules) = (prompt.game.position(), prompt.game.rules());
     let score = |legal: Move| heuristic::score(&position.after(legal, rules), rules);
-    let moves = prompt.moves.iter().copied();
+    let fresh = prompt.moves.iter().copied().filter(|&legal| prompt.times_seen_after(legal) == 0);
+    let moves = fresh.collect::<MoveList>().into_iter();
     let chosen = match position.to_move() {
         Side::Tigers => moves.filter(|legal| legal.eaten().is_none()).choose(prompt.random),
         Side::Children => {

@@ -23,8 +23,8 @@ pub(crate) use spec::{BUILT_IN, Kind, MAX_DEPTH, ModelSource, NetworkOptions, Sp
 
 use crate::engine::error::{bad_input, require};
 use crate::engine::game::{Game, MoveList};
-use crate::engine::net::{Inference, Model, Network};
-use crate::engine::search::Choice;
+use crate::engine::net::{Calibration, Inference, Model, Network};
+use crate::engine::search::{Choice, MAX_SIMULATIONS};
 use crate::{Result, Stop};
 
 /// A way to choose moves that needs no files: random play, the baseline, playouts or a model.
@@ -143,6 +143,36 @@ impl Agent {
             Kind::Outside { .. } => return Err(bad_input!("`{spec}` is another program")),
         };
         Ok(Self { strategy, blunder: spec.blunder, filter: None })
+    }
+
+    /// Whether it gives values.
+    pub(crate) const fn can_judge(&self) -> bool {
+        matches!(self.effort(), Effort::Simulations(_))
+    }
+
+    /// The same network or playouts, with so many times the search, and only after the truth: it makes no
+    /// slips, and does not mind a draw.
+    pub(crate) fn impartial(&self, times: u32) -> Result<Self> {
+        let Effort::Simulations(simulations) = self.effort() else {
+            return Err(bad_input!(
+                "that player gives no values, so it cannot judge a game; take a model, such as trained"
+            ));
+        };
+        let mut judge = Self { blunder: 0.0, ..self.clone() };
+        judge.set_effort((times * simulations).min(MAX_SIMULATIONS));
+        if let Strategy::Network { options, .. } = &mut judge.strategy {
+            (options.level, options.temperature, options.variety) = (None, 0.0, None);
+            (options.search.contempt, options.search.repeated_share) = (0.0, 1.0);
+        }
+        Ok(judge)
+    }
+
+    /// How its values read as chances.
+    pub(crate) fn calibration(&self) -> Calibration {
+        match &self.strategy {
+            Strategy::Network { network, .. } => network.meaning().calibration,
+            _ => Calibration::UNMEASURED,
+        }
     }
 
     pub(crate) const fn effort(&self) -> Effort {

@@ -7,25 +7,32 @@ use super::levels::{self, Skill};
 use super::prompt::Prompt;
 use crate::Stop;
 use crate::engine::game::Position;
-use crate::engine::net::{Evaluator, Network, Prediction, exp};
+use crate::engine::net::{Calibration, Evaluator, Network, Prediction, exp};
+use crate::engine::order::sort_few;
 use crate::engine::random::Random;
 use crate::engine::search::{
     BatchSearch, Candidate, Choice, SearchRequest, SearchSettings, gumbel,
 };
 
-/// The scale of the Gumbel noise that varies play in a match, unless `variety` is spelt out. A
-/// search outweighs it wherever values differ, and the bare policy has only its logits for that.
+/// The scale of the Gumbel noise that varies play in a match and at a level, unless `variety` is spelt out. A
+/// search outweighs it wherever values differ, and the bare policy has only its logits for that. One
+/// game at a level needs no more than a choice among equal moves.
 const SEARCH_VARIETY: f32 = 1.0;
-const POLICY_VARIETY: f32 = 0.25;
+const SLIGHT_VARIETY: f32 = 0.25;
 
 pub struct NetworkChooser {
     evaluator: Box<dyn Evaluator>,
     search: BatchSearch,
+    calibration: Calibration,
 }
 
 impl NetworkChooser {
     pub fn new(network: &dyn Network) -> Self {
-        Self { evaluator: network.evaluator(), search: BatchSearch::new(network.evaluator()) }
+        Self {
+            evaluator: network.evaluator(),
+            search: BatchSearch::new(network.evaluator()),
+            calibration: network.meaning().calibration,
+        }
     }
 
     pub fn choose(
@@ -35,13 +42,19 @@ impl NetworkChooser {
         is_match: bool,
         stop: &Stop,
     ) -> Vec<Choice> {
-        let usual = if options.is_bare() { POLICY_VARIETY } else { SEARCH_VARIETY };
-        let variety = options.variety.unwrap_or(if is_match { usual } else { 0.0 });
+        let usual = if is_match && !options.is_bare() { SEARCH_VARIETY } else { SLIGHT_VARIETY };
+        let variety = options.variety.unwrap_or(if is_match || options.level.is_some() {
+            usual
+        } else {
+            0.0
+        });
         let mut choices = if options.is_bare() {
-            self.by_policy(prompts, variety.max(options.temperature))
+            let boredom = if options.level.is_some() { levels::BOREDOM } else { 0.0 };
+            self.by_policy(prompts, variety.max(options.temperature), boredom)
         } else {
             self.by_search(prompts, &options.search, variety, options.temperature, stop)
         };
+        choices.iter_mut().for_each(|choice| choice.calibrate(&self.calibration));
         if let Some(level) = options.level {
             for (choice, prompt) in choices.iter_mut().zip(prompts) {
                 let Skill { carelessness, .. } = levels::skill(level);
@@ -54,13 +67,25 @@ impl NetworkChooser {
         choices
     }
 
-    fn by_policy(&mut self, prompts: &mut [Prompt<'_>], temperature: f32) -> Vec<Choice> {
+    fn by_policy(
+        &mut self,
+        prompts: &mut [Prompt<'_>],
+        temperature: f32,
+        boredom: f32,
+    ) -> Vec<Choice> {
+        let Some(rules) = prompts.first().map(|prompt| *prompt.game.rules()) else {
+            return Vec::new();
+        };
         let positions: Vec<Position> =
             prompts.iter().map(|prompt| prompt.game.position()).collect();
         let choose = |(prompt, prediction): (&mut Prompt<'_>, &Prediction)| {
             let logits: Vec<f32> =
                 prompt.moves.iter().map(|&legal| prediction.logit(legal)).collect();
-            let chosen = prompt.moves[draw(&logits, temperature, prompt.random)];
+            let appeal = |(&legal, logit): (_, &f32)| {
+                logit - boredom * prompt.times_seen_after(legal) as f32
+            };
+            let appeals: Vec<f32> = prompt.moves.iter().zip(&logits).map(appeal).collect();
+            let chosen = prompt.moves[draw(&appeals, temperature, prompt.random)];
             let highest = prediction.logit(prediction.likeliest(&prompt.moves));
             let total: f32 = logits.iter().map(|logit| exp(logit - highest)).sum();
             let candidate = |(&legal, logit): (_, &f32)| Candidate {
@@ -68,12 +93,13 @@ impl NetworkChooser {
                 visits: 0,
                 prior: exp(logit - highest) / total,
                 value: None,
+                chances: None,
             };
             let mut candidates: Vec<_> = prompt.moves.iter().zip(&logits).map(candidate).collect();
-            candidates.sort_by(|a, b| b.prior.total_cmp(&a.prior));
+            sort_few(&mut candidates, |a, b| a.prior > b.prior);
             Choice { value: Some(prediction.value().0), candidates, ..Choice::bare(chosen) }
         };
-        prompts.iter_mut().zip(self.evaluator.evaluate(&positions)).map(choose).collect()
+        prompts.iter_mut().zip(self.evaluator.evaluate(&positions, &rules)).map(choose).collect()
     }
 
     fn by_search(

@@ -19,6 +19,11 @@ impl Prompt<'_> {
     pub fn any_move(&mut self) -> Move {
         any(&self.moves, self.random)
     }
+
+    /// How often the game has had the position that a move leads to.
+    pub fn times_seen_after(&self, legal: Move) -> usize {
+        self.game.times_seen(&self.game.position().after(legal, self.game.rules()))
+    }
 }
 
 pub fn any(moves: &[Move], random: &mut Random) -> Move {

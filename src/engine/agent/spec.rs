@@ -67,8 +67,9 @@ pub struct NetworkOptions {
     pub search: SearchSettings,
     /// Whether `considered` is spelt out. If not, it follows the number of simulations.
     states_considered: bool,
-    /// Whether `discount` is. If not, it is the network's.
+    /// Whether `discount` and `capture_cost` are. If not, they are the network's.
     states_discount: bool,
+    states_capture_cost: bool,
     pub temperature: f32,
     /// The scale of the noise that picks among nearly equal moves, if it is spelt out.
     pub variety: Option<f32>,
@@ -95,6 +96,7 @@ impl NetworkOptions {
             search: SearchSettings::for_play(simulations).changed_by(options)?,
             states_considered: options.get("considered").is_some(),
             states_discount: options.get("discount").is_some(),
+            states_capture_cost: options.get("capture_cost").is_some(),
             temperature,
             variety: options.get("variety").map(|_| variety),
             level,
@@ -103,9 +105,12 @@ impl NetworkOptions {
 
     /// These options, for this network.
     pub fn suited_to(&self, network: &dyn Network) -> Self {
-        let mut options = self.clone();
+        let (mut options, meaning) = (self.clone(), network.meaning());
         if !self.states_discount {
-            options.search.discount = network.discount();
+            options.search.discount = meaning.discount;
+        }
+        if !self.states_capture_cost {
+            options.search.capture_cost = meaning.capture_cost;
         }
         options
     }

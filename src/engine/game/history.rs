@@ -24,6 +24,14 @@ pub enum Outcome {
 impl Outcome {
     pub(crate) const ALL: [Self; 4] =
         [Self::Win(Side::Tigers), Self::Win(Side::Children), Self::Repetition, Self::MoveLimit];
+
+    /// The side that won, unless the game was drawn.
+    pub const fn winner(self) -> Option<Side> {
+        match self {
+            Self::Win(side) => Some(side),
+            Self::Repetition | Self::MoveLimit => None,
+        }
+    }
 }
 
 impl fmt::Display for Outcome {
@@ -109,6 +117,20 @@ impl Game {
         } else {
             (self.plies_left() == 0).then_some(Outcome::MoveLimit)
         }
+    }
+
+    /// This game as it was after so many of its moves.
+    pub(crate) fn up_to(&self, plies: usize) -> Self {
+        let mut game = Self::starting_at(self.rules, self.positions[0]);
+        self.moves.iter().take(plies).for_each(|&played| game.play_unchecked(played));
+        game
+    }
+
+    /// This game with one more move, which must be legal.
+    pub(crate) fn after(&self, legal: Move) -> Self {
+        let mut game = self.clone();
+        game.play_unchecked(legal);
+        game
     }
 
     /// Plays a move, written as `b4b3`, `b3b1` or `T@b4`, or given as a [`Move`].

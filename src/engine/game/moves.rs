@@ -42,7 +42,7 @@ impl Move {
     /// The moves as text, in alphabetical order.
     pub(crate) fn names(moves: &[Self]) -> Vec<String> {
         let mut names: Vec<String> = moves.iter().map(Self::to_string).collect();
-        names.sort();
+        crate::engine::order::sort_few(&mut names, |a, b| a < b);
         names
     }
 

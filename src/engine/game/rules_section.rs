@@ -107,7 +107,7 @@ impl Rules {
     }
 
     /// The key that makes these rules unplayable, and why.
-    fn flaw(&self) -> Option<(&'static str, String)> {
+    pub(crate) fn flaw(&self) -> Option<(&'static str, String)> {
         let Self { tigers, children, resign_below, .. } = *self;
         if let Some(count) = self.layout.map(|at| at.child_count()).filter(|&n| n != children) {
             let complaint = format!("is {children}, but rules.layout has {count}; leave it out");

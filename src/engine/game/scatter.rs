@@ -14,6 +14,14 @@ pub fn scattered(rules: &Rules, random: &mut Random) -> Option<Position> {
     scatter_children(position, rules, random)
 }
 
+impl Rules {
+    /// Rules under which every position that is drawn has so many children.
+    pub(crate) const fn with_just(&self, children: u8) -> Self {
+        let home_capacity = Some(self.home_capacity());
+        Self { children, resign_below: children, home_capacity, ..*self }
+    }
+}
+
 fn random_tigers(rules: &Rules, random: &mut Random) -> Option<Bitboard> {
     let mut tigers = Bitboard::EMPTY;
     while tigers.count() < rules.tigers.into() {

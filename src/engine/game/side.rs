@@ -60,6 +60,12 @@ impl Value {
         Self(q * Self::win_for(side).0)
     }
 
+    /// This value one ply earlier, where the move counts as the share `cost` of a win for the tigers.
+    #[inline]
+    pub(crate) fn before_move(self, discount: f32, cost: f32) -> Self {
+        Self(discount * (self.0 - cost * (1.0 + self.0)))
+    }
+
     /// How good this is for `side`: higher is better.
     pub const fn for_side(self, side: Side) -> f32 {
         self.0 * Self::win_for(side).0

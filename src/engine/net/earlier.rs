@@ -5,11 +5,11 @@ use serde::Deserialize;
 
 use super::features::PHASES;
 use super::shape::{HiddenLayer, MAX_HIDDEN_LAYERS};
-use super::{Activation, Features, Matrix, Shape, Weights};
+use super::{Activation, Features, Matrix, Meaning, Shape, Weights};
 use crate::engine::game::ACTIONS;
 
 /// These networks were searched with this, whatever they had been trained with.
-const DISCOUNT: f32 = 0.99;
+const MEANING: Meaning = Meaning { discount: 0.99, capture_cost: 0.0, ..Meaning::USUAL };
 /// Their output layer had the policy, and then three outputs for the value.
 const OUTPUTS: usize = ACTIONS + 3;
 /// With both logits this far above a draw's, the value of −x and x is tanh x to six places.
@@ -127,7 +127,7 @@ impl EarlierShape {
                 win_logits[column % 2]
             }));
         }
-        Some(Weights { shape: self.upgraded()?, discount: DISCOUNT, matrices })
+        Some(Weights { shape: self.upgraded()?, meaning: MEANING, matrices })
     }
 }
 

@@ -4,9 +4,9 @@
 use arrayvec::ArrayVec;
 use serde::{Deserialize, Serialize};
 
+use super::rule_features;
 use crate::engine::game::board::POINTS;
-
-use crate::engine::game::{MAX_CHILDREN, Position, Side};
+use crate::engine::game::{MAX_CHILDREN, Position, Rules, Side};
 
 /// One feature for each number of children, from 0.
 pub const COUNTS: usize = MAX_CHILDREN as usize + 1;
@@ -29,6 +29,9 @@ pub const ODD_CHILD_COUNT: usize = CHILD_COUNT + COUNTS;
 /// For even positions and then for odd ones: each tiger's point, by each child's point.
 pub const PAIRS: usize = ODD_CHILD_COUNT + COUNTS;
 
+/// See [`rule_features`].
+pub const RULES: usize = PAIRS + 2 * POINTS * POINTS;
+
 /// The indices of the features that are 1.
 pub type Active = ArrayVec<u16, MOST_ACTIVE>;
 
@@ -42,28 +45,31 @@ pub enum Features {
     /// Those, and every pair of a tiger and a child. Even and odd positions are in effect two
     /// games, so each kind has pairs of its own.
     Pairs,
+    /// Those, and the rules.
+    Rules,
 }
 
 impl Features {
     pub const fn name(self) -> &'static str {
-        ["board", "pairs"][self as usize]
+        ["board", "pairs", "rules"][self as usize]
     }
 
     pub const fn count(self) -> usize {
         match self {
             Self::Board => ODD_CHILD_COUNT,
-            Self::Pairs => PAIRS + 2 * POINTS * POINTS,
+            Self::Pairs => RULES,
+            Self::Rules => RULES + rule_features::COUNT,
         }
     }
 
     #[inline(always)]
-    pub fn active(self, position: &Position) -> Active {
-        self.of(position, position.is_odd()).active()
+    pub fn active(self, position: &Position, rules: &Rules) -> Active {
+        self.of(position, position.is_odd(), rules).active()
     }
 
     /// The parity is given, so that a caller can describe what a position's successors share.
     #[inline(always)]
-    pub fn of(self, position: &Position, is_odd: bool) -> FeatureSet {
+    pub fn of(self, position: &Position, is_odd: bool, rules: &Rules) -> FeatureSet {
         let stack = |level: u8| position.homes_with(level + 2).0 << (5 * level);
         let mut set = FeatureSet::default();
         set.add(TIGERS, position.tigers().0);
@@ -73,10 +79,13 @@ impl Features {
         set.add(STACKS, stack(0) | stack(1) | stack(2) | stack(3));
         set.add(TIGERS_TO_MOVE, (position.to_move() == Side::Tigers).into());
         set.add(CHILD_COUNT, 1 << position.child_count());
-        if self == Self::Pairs {
+        if self != Self::Board {
             set.add(ODD_CHILD_COUNT, u32::from(is_odd) << position.child_count());
             set.tigers = u64::from(position.tigers().0) << (POINTS * usize::from(is_odd));
             set.children = position.children().0.into();
+        }
+        if self == Self::Rules {
+            set.of_rules = rule_features::bits(&set, rules);
         }
         set
     }
@@ -90,6 +99,7 @@ pub struct FeatureSet {
     /// Each of these is paired with each child. Those of odd positions come after the others.
     tigers: u64,
     children: u64,
+    of_rules: u64,
 }
 
 /// A feature, and 1 if it comes on or −1 if it goes off.
@@ -105,6 +115,21 @@ impl FeatureSet {
         if let Some(next) = self.singles.get_mut(word + 1) {
             *next |= (shifted >> 64) as u64;
         }
+    }
+
+    /// The features from `start` on, which must lie below [`PAIRS`].
+    #[inline(always)]
+    pub fn group(&self, start: usize, count: usize) -> u64 {
+        let word = |index: usize| u128::from(self.singles.get(index).copied().unwrap_or(0));
+        let both = word(start / 64) | word(start / 64 + 1) << 64;
+        (both >> (start % 64)) as u64 & ((1 << count) - 1)
+    }
+
+    /// One feature below [`PAIRS`].
+    pub fn only(feature: usize) -> Self {
+        let mut set = Self::default();
+        set.add(feature, 1);
+        set
     }
 
     /// Lowest first.
@@ -130,6 +155,7 @@ impl FeatureSet {
             let paired = |set: &Self| set.children * (set.tigers >> tiger & 1);
             compare(PAIRS + tiger * POINTS, paired(self), paired(earlier));
         }
+        compare(RULES, self.of_rules, earlier.of_rules);
     }
 }
 

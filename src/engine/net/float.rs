@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
-use super::{Evaluator, Layer, Network, Prediction, Weights};
-use crate::engine::game::Position;
+use super::features::phase;
+use super::{Evaluator, Layer, Meaning, Network, Prediction, Weights, value_of};
+use crate::engine::game::{Position, Rules};
 
 pub struct FloatNetwork(Arc<Weights>);
 
@@ -18,8 +19,8 @@ impl Network for FloatNetwork {
         Box::new(FloatEvaluator { weights: self.0.clone(), predictions: Vec::new() })
     }
 
-    fn discount(&self) -> f32 {
-        self.0.discount
+    fn meaning(&self) -> Meaning {
+        self.0.meaning
     }
 }
 
@@ -29,7 +30,7 @@ struct FloatEvaluator {
 }
 
 impl Evaluator for FloatEvaluator {
-    fn evaluate(&mut self, positions: &[Position]) -> &[Prediction] {
+    fn evaluate(&mut self, positions: &[Position], rules: &Rules) -> &[Prediction] {
         let shape = &self.weights.shape;
         let (layers, value_layer) = (self.weights.layers(), self.weights.value_layer());
         let (trunk_layers, later_layers) = layers.split_at(shape.trunk_depth());
@@ -37,12 +38,12 @@ impl Evaluator for FloatEvaluator {
             let mut features = vec![0.0; shape.features.count()];
             shape
                 .features
-                .active(at)
+                .active(at, rules)
                 .iter()
                 .for_each(|&feature| features[usize::from(feature)] = 1.0);
             let trunk = forward(trunk_layers, features);
-            let value_heads = sums(&value_layer, &trunk);
-            Prediction::from_heads(&forward(later_layers, trunk), &value_heads, at)
+            let win_logits = [0, 1].map(|side| one_sum(&value_layer, &trunk, 2 * phase(at) + side));
+            Prediction::new(&forward(later_layers, trunk), value_of(win_logits).0)
         };
         self.predictions = positions.iter().map(predict).collect();
         &self.predictions
@@ -70,6 +71,12 @@ fn sums(layer: &Layer<'_>, inputs: &[f32]) -> Vec<f32> {
         add_scaled(&mut sums, layer.weight.row(row), input);
     }
     sums
+}
+
+fn one_sum(layer: &Layer<'_>, inputs: &[f32], output: usize) -> f32 {
+    let products =
+        inputs.iter().enumerate().map(|(row, input)| input * layer.weight.row(row)[output]);
+    products.fold(layer.bias.values[output], |sum, product| sum + product)
 }
 
 fn add_scaled(sums: &mut [f32], terms: &[f32], scale: f32) {

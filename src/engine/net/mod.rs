@@ -1,6 +1,7 @@
 //! The policy/value network: its inputs, its layers, the ways to run it, and its bytes.
 
 mod activation;
+mod chances;
 pub mod earlier;
 mod evaluator;
 pub mod features;
@@ -9,8 +10,10 @@ mod inference;
 mod int8;
 mod math;
 mod matrix;
+mod meaning;
 mod model;
 mod prediction;
+mod rule_features;
 mod shape;
 mod shipped;
 #[cfg(all(test, feature = "train"))]
@@ -18,12 +21,14 @@ mod tests;
 mod weights;
 
 pub use activation::Activation;
-pub use evaluator::{DISCOUNTS, Evaluator, Network, USUAL_DISCOUNT};
+pub use chances::{Calibration, Chances, WinCurve};
+pub use evaluator::{Evaluator, Network};
 pub use features::Features;
 pub use inference::Inference;
 pub use int8::RoundedModel;
 pub use math::{LANES, exp, total};
 pub use matrix::Matrix;
+pub use meaning::{CAPTURE_COSTS, DISCOUNTS, Meaning};
 pub use model::{Model, ModelError, Training};
 pub use prediction::{Prediction, value_of};
 pub use shape::{LayerShape, MAX_WIDTH, MIN_WIDTH, Shape};

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::earlier::{EarlierHeads, EarlierShape, EarlierValue};
 use super::shape::{MAX_HIDDEN_LAYERS, MAX_WIDTH, MIN_WIDTH};
-use super::{Matrix, Shape, Weights};
+use super::{Calibration, Matrix, Meaning, Shape, Weights};
 use crate::engine::game::Rules;
 use crate::{Error, Result};
 
@@ -23,6 +23,8 @@ pub struct Model {
     pub(crate) rules: Rules,
     /// Not the same as `rules` if the model was exported for others.
     pub(crate) trained_for: Rules,
+    /// The options that its training drew afresh, beside those of `trained_for`.
+    pub(crate) varied: Vec<String>,
     pub(crate) training: Training,
     /// The name of the model that its training began with.
     pub(crate) parent: Option<String>,
@@ -73,11 +75,17 @@ struct Header {
     rules: Rules,
     #[serde(default)]
     trained_for: Option<Rules>,
+    #[serde(default)]
+    varied: Vec<String>,
     /// A [`Shape`], or before version 4 an [`EarlierShape`].
     network: serde_json::Value,
     /// Reading an `f32` would add a second parser of numbers to the engine for the web.
     #[serde(default)]
     discount: f64,
+    #[serde(default)]
+    capture_cost: f64,
+    #[serde(default)]
+    calibration: Calibration,
     /// Version 3 has this, version 2 `value_head`, and version 1 neither.
     #[serde(default, skip_serializing)]
     heads: Option<EarlierHeads>,
@@ -93,7 +101,15 @@ impl Model {
     pub(crate) const VERSION: u32 = 4;
 
     pub(crate) const fn new(rules: Rules, training: Training, weights: Weights) -> Self {
-        Self { rules, trained_for: rules, training, parent: None, weights, version: Self::VERSION }
+        Self {
+            rules,
+            trained_for: rules,
+            varied: Vec::new(),
+            training,
+            parent: None,
+            weights,
+            version: Self::VERSION,
+        }
     }
 
     /// Reads a `.safetensors` file that laohu wrote.
@@ -117,15 +133,20 @@ impl Model {
             Some(Weights {
                 matrices: read(shape.matrices().collect())?,
                 shape,
-                discount: header.discount as f32,
+                meaning: Meaning {
+                    discount: header.discount as f32,
+                    capture_cost: header.capture_cost as f32,
+                    calibration: header.calibration,
+                },
             })
         };
-        let Header { version, rules, trained_for, training, parent, .. } = header;
+        let Header { version, rules, trained_for, varied, training, parent, .. } = header;
         let weights = weights.filter(Weights::is_sound);
         let weights = weights.ok_or_else(|| damaged("some of its numbers are out of range"))?;
         Ok(Self {
             rules,
             trained_for: trained_for.unwrap_or(rules),
+            varied,
             training,
             parent,
             weights,
@@ -145,8 +166,11 @@ impl Model {
             version: Self::VERSION,
             rules: self.rules,
             trained_for: Some(self.trained_for),
+            varied: self.varied.clone(),
             network: serde_json::json!(self.weights.shape),
-            discount: self.weights.discount.into(),
+            discount: self.weights.meaning.discount.into(),
+            capture_cost: self.weights.meaning.capture_cost.into(),
+            calibration: self.weights.meaning.calibration,
             heads: None,
             value_head: EarlierValue::default(),
             training: self.training.clone(),
@@ -165,13 +189,33 @@ impl Model {
             .map_err(|cause| Error::Failure(format!("cannot encode the model: {cause}")))
     }
 
-    /// What to tell someone who uses this model, by this name, under rules that play differently.
+    /// Whether its training met these rules. A game passes through those with fewer children.
+    pub fn covers(&self, rules: &Rules) -> bool {
+        let (own, mut asked) = (self.trained_for.of_play(), rules.of_play());
+        if asked.children <= own.children && asked.home_capacity() == own.home_capacity() {
+            (asked.children, asked.home_capacity) = (own.children, own.home_capacity);
+        }
+        let is_varied = |change: &String| {
+            change
+                .split_once('=')
+                .is_some_and(|(key, _)| self.varied.iter().any(|each| each == key))
+        };
+        asked.differences(&own).iter().all(is_varied)
+    }
+
+    /// The rules that it covers, in words.
+    pub(crate) fn coverage(&self) -> String {
+        match self.varied.is_empty() {
+            true => self.trained_for.to_string(),
+            false => format!("{} with any {}", self.trained_for, self.varied.join(", ")),
+        }
+    }
+
+    /// What to tell someone who uses this model, by this name, under rules that it does not cover.
     pub(crate) fn caveat(&self, name: impl fmt::Display, rules: &Rules) -> Option<String> {
-        let trained_for = self.trained_for;
-        (trained_for.of_play() != rules.of_play()).then(|| {
-            format!(
-                "the model `{name}` was trained for {trained_for}, and is used under other rules"
-            )
+        (!self.covers(rules)).then(|| {
+            let coverage = self.coverage();
+            format!("the model `{name}` was trained for {coverage}, and is used under other rules")
         })
     }
 }

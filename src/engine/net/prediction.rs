@@ -2,9 +2,8 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use super::features::phase;
 use super::math::{exp, finite};
-use crate::engine::game::{ACTIONS, Move, Position, Value};
+use crate::engine::game::{ACTIONS, Move, Value};
 
 /// A logit for each action, and then the value. It fills whole vectors, so that a pass can write
 /// the policy straight into it.
@@ -31,11 +30,6 @@ impl Prediction {
         prediction.0[..ACTIONS].copy_from_slice(logits);
         prediction.set_value(Value(finite(value).clamp(-1.0, 1.0)));
         prediction
-    }
-
-    /// Takes the value from the position's own head, among the value layer's outputs.
-    pub fn from_heads(logits: &[f32], value_heads: &[f32], at: &Position) -> Self {
-        Self::new(logits, value_of(value_heads.as_chunks().0[phase(at)]).0)
     }
 
     /// Always finite, whatever the network gave.

@@ -58,7 +58,7 @@ impl Shape {
     /// value follows from the few features that the move changes.
     pub const fn of_width(width: usize) -> Self {
         Self {
-            features: Features::Pairs,
+            features: Features::Rules,
             width,
             activation: Activation::Leaky,
             trunk_layers: Vec::new(),

@@ -1,10 +1,10 @@
 //! The files of `models/`, built into the binary.
 
 use super::{Model, ModelError};
-use crate::engine::game::Rules;
+use crate::engine::game::{Retreat, Rules};
 
 impl Model {
-    /// The built-in model with the same number of tigers and, for two, the same home rule.
+    /// The built-in model that covers these rules. Between them they cover all.
     ///
     /// # Errors
     /// Only if the crate was built from damaged files.
@@ -21,12 +21,18 @@ impl Model {
     }
 }
 
+macro_rules! shipped {
+    ($name:literal) => {
+        ($name, include_bytes!(concat!("../../../models/", $name, ".safetensors")))
+    };
+}
+
 const fn file(rules: &Rules) -> (&'static str, &'static [u8]) {
-    match (rules.tigers, rules.home_win) {
-        (2, false) => ("two-tigers", include_bytes!("../../../models/two-tigers.safetensors")),
-        (2, true) => {
-            ("two-tigers-home", include_bytes!("../../../models/two-tigers-home.safetensors"))
-        }
-        _ => ("three-tigers", include_bytes!("../../../models/three-tigers.safetensors")),
+    match rules {
+        Rules { tigers: 3, .. } => shipped!("three-tigers"),
+        Rules { must_capture: true, .. }
+        | Rules { retreat: Retreat::NotHome | Retreat::Never, .. } => shipped!("house-rules"),
+        Rules { home_win: true, .. } => shipped!("two-tigers-home"),
+        _ => shipped!("two-tigers"),
     }
 }

@@ -15,13 +15,13 @@ const ACTIVATIONS: [Activation; 3] = [Activation::Relu, Activation::Leaky, Activ
 
 /// Those without a ReLU also have policy layers.
 fn model_with(width: usize, blocks: usize, activation: Activation) -> Model {
-    let features = if width % 16 == 8 { Features::Pairs } else { Features::Board };
+    let features = if width % 16 == 8 { Features::Rules } else { Features::Board };
     let block = [false, true].map(|is_residual| HiddenLayer { width, activation, is_residual });
     let policy_layer = HiddenLayer { width: 40, activation: Activation::Relu, is_residual: false };
     let policy_layers = vec![policy_layer; if activation == Activation::Relu { 0 } else { 2 }];
     let shape =
         Shape { features, width, activation, trunk_layers: block.repeat(blocks), policy_layers };
-    let mut weights = Weights::random(&shape, 0.98, &mut stream(1, Purpose::Weights, 0));
+    let mut weights = Weights::random(&shape, &mut stream(1, Purpose::Weights, 0));
     // A new network's later layers and pair features are nearly zero, which would hide their faults.
     for (matrix, (name, ..)) in weights.matrices.iter_mut().zip(weights.shape.matrices()) {
         for (value, index) in matrix.values.iter_mut().zip(0_u32..) {
@@ -51,7 +51,7 @@ fn errors(inference: Inference, weights: &Weights, rules: Rules) -> [[f32; 2]; 2
     let [mut exact, mut fast] =
         [Backend::Burn.network(weights), inference.network(weights)].map(|each| each.evaluator());
     let mut differences = [Vec::new(), Vec::new()];
-    let pairs = exact.evaluate(&positions).iter().zip(fast.evaluate(&positions));
+    let pairs = exact.evaluate(&positions, &rules).iter().zip(fast.evaluate(&positions, &rules));
     for (position, (exact, fast)) in positions.iter().zip(pairs) {
         let policy = |prediction: &Prediction| {
             let weights: Vec<f32> =
@@ -66,6 +66,19 @@ fn errors(inference: Inference, weights: &Weights, rules: Rules) -> [[f32; 2]; 2
     differences.map(|all| {
         [all.iter().copied().fold(0.0, f32::max), all.iter().sum::<f32>() / all.len() as f32]
     })
+}
+
+/// The presets, and between them every option that the network is told of.
+fn rule_sets() -> impl Iterator<Item = Rules> {
+    let changed = [
+        "two-tigers-home,children=5,resign_below=1,must_capture=true",
+        "two-tigers,children=18,resign_below=14,retreat=never,jump_stacks=false",
+        "three-tigers,children=9,retreat=not-home,home_capacity=5,must_capture=true",
+    ];
+    Rules::PRESETS
+        .into_iter()
+        .map(|(_, rules)| rules)
+        .chain(changed.map(|name| name.parse().unwrap()))
 }
 
 fn tuned() -> impl Iterator<Item = Inference> {
@@ -121,8 +134,10 @@ fn every_set_of_instructions_gives_the_same_bits() {
         Model::shipped(&Rules::TWO_TIGERS).unwrap().weights,
     ] {
         let outputs = |inference: Inference| -> Vec<u32> {
-            bytemuck::cast_slice(inference.network(&weights).evaluator().evaluate(&positions))
-                .to_vec()
+            bytemuck::cast_slice(
+                inference.network(&weights).evaluator().evaluate(&positions, &Rules::TWO_TIGERS),
+            )
+            .to_vec()
         };
         assert!(tuned().map(outputs).is_sorted_by(|a, b| a == b));
     }
@@ -132,27 +147,26 @@ fn every_set_of_instructions_gives_the_same_bits() {
 fn an_evaluation_does_not_depend_on_its_batch() {
     let positions = &positions(Rules::TWO_TIGERS)[..37];
     let mut evaluator = Inference::fastest().network(&model(64, 1).weights).evaluator();
-    let together = evaluator.evaluate(positions).to_vec();
+    let together = evaluator.evaluate(positions, &Rules::TWO_TIGERS).to_vec();
     for (position, expected) in positions.iter().zip(together) {
-        let alone = evaluator.evaluate(&[*position])[0];
+        let alone = evaluator.evaluate(&[*position], &Rules::TWO_TIGERS)[0];
         assert!(alone.0.iter().zip(expected.0).all(|(a, b)| (a - b).abs() < 1e-5));
     }
-    assert!(evaluator.evaluate(&[]).is_empty());
+    assert!(evaluator.evaluate(&[], &Rules::TWO_TIGERS).is_empty());
 }
 
 #[test]
 fn values_from_what_a_move_changes_are_the_bits_of_a_whole_pass() {
-    for (inference, rules) in tuned().flat_map(|way| Rules::PRESETS.map(|(_, rules)| (way, rules)))
-    {
+    for (inference, rules) in tuned().flat_map(|way| rule_sets().map(move |rules| (way, rules))) {
         let mut evaluator =
             inference.network(&model_with(72, 0, Activation::Leaky).weights).evaluator();
         for parent in positions(rules).into_iter().step_by(5) {
             let after: Vec<_> =
                 parent.moves(&rules).iter().map(|&legal| parent.after(legal, &rules)).collect();
             let mut values = vec![Value::DRAW; after.len()];
-            evaluator.values_after(&parent, &after, &mut values);
+            evaluator.values_after(&parent, &after, &rules, &mut values);
             assert!(
-                evaluator.evaluate(&after).iter().map(Prediction::value).eq(values),
+                evaluator.evaluate(&after, &rules).iter().map(Prediction::value).eq(values),
                 "{parent}"
             );
         }
@@ -160,16 +174,75 @@ fn values_from_what_a_move_changes_are_the_bits_of_a_whole_pass() {
 }
 
 #[test]
+fn folding_the_rules_away_changes_no_output_and_the_rules_change_some() {
+    let weights = model_with(40, 0, Activation::Leaky).weights;
+    assert_eq!(weights.shape.features, Features::Rules);
+    let values = |weights: &Weights, positions: &[Position], rules: &Rules| {
+        let mut evaluator = Inference::Float32.network(weights).evaluator();
+        Vec::from_iter(evaluator.evaluate(positions, rules).iter().map(|said| said.value().0))
+    };
+    let gap =
+        |a: Vec<f32>, b: Vec<f32>| a.iter().zip(b).map(|(a, b)| (a - b).abs()).fold(0.0, f32::max);
+    for rules in rule_sets() {
+        let (positions, other) = (positions(rules), Rules { home_win: !rules.home_win, ..rules });
+        let told = || values(&weights, &positions, &rules);
+        assert!(
+            gap(told(), values(&weights.folded_for(&rules), &positions, &other)) < 1e-4,
+            "{rules}"
+        );
+        assert!(gap(told(), values(&weights, &positions, &other)) > 0.01, "{rules}");
+    }
+}
+
+#[test]
+fn the_shipped_models_cover_all_rules_and_others_only_those_that_they_met() {
+    for rules in rule_sets() {
+        assert!(Model::shipped(&rules).unwrap().covers(&rules), "{rules}");
+    }
+    let plain = model(8, 0);
+    let varied = Model { varied: vec!["must_capture".into()], ..plain.clone() };
+    for (change, covered) in [
+        ("children=12", [true, true]),
+        ("first=tigers", [true, true]),
+        ("must_capture=true", [false, true]),
+        ("children=10", [false, false]),
+        ("children=16", [false, false]),
+    ] {
+        let rules = Rules::TWO_TIGERS.with(&[change]).unwrap();
+        assert_eq!(
+            [&plain, &varied].map(|model| model.caveat("it", &rules).is_none()),
+            covered,
+            "{change}"
+        );
+    }
+}
+
+#[test]
+fn chances_add_up_and_follow_the_value() {
+    let all = Vec::from_iter(
+        (-100..=100_i8).map(|step| Calibration::UNMEASURED.chances(Value(f32::from(step) / 100.0))),
+    );
+    assert!(all.iter().all(
+        |each| each.draw >= 0.0 && (each.tigers + each.draw + each.children - 1.0).abs() < 1e-6
+    ));
+    assert!(all.is_sorted_by(|a, b| a.children <= b.children && a.tigers >= b.tigers));
+    assert_eq!([all[0].tigers, all[100].draw, all[200].children], [1.0; 3]);
+}
+
+#[test]
 fn features_describe_the_board() {
     let at = position("...../...../T..../1..../.3T.. t");
-    let active = Features::Board.active(&at).to_vec();
+    let active = Features::Board.active(&at, &Rules::TWO_TIGERS).to_vec();
     let (tigers, children, threatened) = ([2, 10], [25 + 1, 25 + 5], [50 + 1, 50 + 5]);
     let (room, stacks, rest) = ([75 + 3, 75 + 7, 75 + 11, 75 + 15], [101, 106], [120, 121 + 4]);
     assert_eq!(active, [&tigers[..], &children, &threatened, &room, &stacks, &rest].concat());
     // Four children on dark points, and the tigers to move, make it odd.
     let pairs =
         [(2, 1), (2, 5), (10, 1), (10, 5)].map(|(tiger, child)| 173 + 625 + 25 * tiger + child);
-    assert_eq!(Features::Pairs.active(&at)[..], [&active[..], &[147 + 4], &pairs].concat());
+    assert_eq!(
+        Features::Pairs.active(&at, &Rules::TWO_TIGERS)[..],
+        [&active[..], &[147 + 4], &pairs].concat()
+    );
 }
 
 #[test]
@@ -247,7 +320,12 @@ fn a_rounded_model_gives_the_same_bits() {
             RoundedModel::decode(&bytes).unwrap().network(),
         ]
         .map(|network| {
-            network.evaluator().evaluate(&positions).iter().map(|each| each.0).collect::<Vec<_>>()
+            network
+                .evaluator()
+                .evaluate(&positions, &rules)
+                .iter()
+                .map(|each| each.0)
+                .collect::<Vec<_>>()
         });
         assert!(whole == rounded, "{rules}");
         assert!(RoundedModel::decode(&bytes[..bytes.len() - 1]).is_none());

@@ -3,14 +3,13 @@
 use rand::RngExt;
 use serde::{Deserialize, Serialize};
 
-use super::{LayerShape, Matrix, Shape, features};
+use super::{LayerShape, Matrix, Meaning, Shape, features};
 use crate::engine::random::Random;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Weights {
     pub shape: Shape,
-    /// What its values take a result to be worth one ply earlier. A search must use the same.
-    pub discount: f32,
+    pub meaning: Meaning,
     /// In the order of [`Shape::matrices`].
     pub matrices: Vec<Matrix>,
 }
@@ -22,9 +21,9 @@ pub struct Layer<'a> {
 }
 
 impl Weights {
-    /// The heads start near zero, so that the first searches meet no strong opinions. The pair
-    /// features start at zero, since most of them are seldom met.
-    pub fn random(shape: &Shape, discount: f32, random: &mut Random) -> Self {
+    /// The heads start near zero, so that the first searches meet no strong opinions. The features of pairs
+    /// and of the rules start at zero, since most of them are seldom met.
+    pub fn random(shape: &Shape, random: &mut Random) -> Self {
         const TYPICALLY_ACTIVE: f32 = 25.0;
         let matrices = shape.all_layers().enumerate().flat_map(|(index, layer)| {
             // This keeps activations at one size from layer to layer (He et al., 2015).
@@ -39,7 +38,7 @@ impl Weights {
                 .fill_with(|| bound * random.random_range(-1.0..1.0));
             [weight, Matrix::zeros(1, layer.outputs)]
         });
-        Self { matrices: matrices.collect(), shape: shape.clone(), discount }
+        Self { matrices: matrices.collect(), shape: shape.clone(), meaning: Meaning::USUAL }
     }
 
     /// The chain, from the input layer to the policy.
@@ -72,7 +71,7 @@ impl Weights {
     pub fn is_sound(&self) -> bool {
         let fits = |((_, rows, columns), matrix): (_, &Matrix)| matrix.has_size(rows, columns);
         self.shape.is_within_limits()
-            && super::DISCOUNTS.contains(&self.discount)
+            && self.meaning.is_sound()
             && self.matrices.len() == self.shape.matrices().count()
             && self.shape.matrices().zip(&self.matrices).all(fits)
             && self.is_finite()

@@ -72,7 +72,7 @@ impl Cache {
         if self.pending.is_empty() {
             return 0;
         }
-        let predictions = self.evaluator.evaluate(&self.pending);
+        let predictions = self.evaluator.evaluate(&self.pending, &self.rules);
         // In a loop of their own, the values do not wait on the move generator's branches.
         self.values.extend(predictions.iter().map(Prediction::value));
         for (position, prediction) in self.pending.iter().zip(predictions) {

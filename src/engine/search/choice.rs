@@ -2,7 +2,8 @@
 
 use serde::Serialize;
 
-use crate::engine::game::Move;
+use crate::engine::game::{Move, Side, Value};
+use crate::engine::net::{Calibration, Chances};
 
 /// A move, with whatever its chooser knows about it. Values are always the children's: +1 they
 /// win, and −1 the tigers win.
@@ -14,6 +15,8 @@ pub struct Choice {
     pub chosen: Move,
     /// The position's value, if the chooser has one.
     pub value: Option<f32>,
+    /// What that value says of the result of best play, if a network gave it.
+    pub chances: Option<Chances>,
     /// The moves that a network weighed, best first.
     pub candidates: Vec<Candidate>,
     /// The moves that it expects, beginning with its own.
@@ -21,9 +24,9 @@ pub struct Choice {
     /// The simulations that were run, or the depth that was finished.
     #[serde(skip)]
     pub(crate) effort: u32,
-    /// The search has proved who wins after this move.
+    /// Who wins after this move, if the search has proved it.
     #[serde(skip)]
-    pub(crate) is_proven: bool,
+    pub(crate) proven_winner: Option<Side>,
 }
 
 /// One of the moves that a network weighed.
@@ -39,6 +42,8 @@ pub struct Candidate {
     pub prior: f32,
     /// What the search found it to be worth, if it was tried.
     pub value: Option<f32>,
+    /// What that value says of the result of best play after it.
+    pub chances: Option<Chances>,
 }
 
 impl Choice {
@@ -47,11 +52,20 @@ impl Choice {
         Self {
             chosen,
             value: None,
+            chances: None,
             candidates: Vec::new(),
             line: vec![chosen],
             effort: 0,
-            is_proven: false,
+            proven_winner: None,
         }
+    }
+
+    /// Reads the values as chances.
+    pub(crate) fn calibrate(&mut self, calibration: &Calibration) {
+        let chances = |value: f32| calibration.chances(Value(value));
+        self.candidates.iter_mut().for_each(|each| each.chances = each.value.map(chances));
+        let proven = self.proven_winner.map(|winner| Chances::certain(Some(winner)));
+        self.chances = proven.or(self.value.map(chances));
     }
 
     /// Plays another move, of which no sequel is known.

@@ -26,6 +26,7 @@ mod settings;
 mod tests;
 mod tree;
 
+pub use crate::engine::net::Chances;
 pub(crate) use batch::BatchSearch;
 pub use choice::{Candidate, Choice};
 pub(crate) use formulas::gumbel;
@@ -34,13 +35,13 @@ pub(crate) use root::SearchResult;
 pub(crate) use settings::{MAX_SIMULATIONS, SearchSettings};
 
 use crate::engine::game::Game;
-use crate::engine::net::{Inference, Model};
+use crate::engine::net::{Inference, Meaning, Model};
 
 /// One model's search, which the caller drives. It keeps its tree from one move of a game to the
 /// next.
 pub struct Search {
     batch: BatchSearch,
-    discount: f32,
+    meaning: Meaning,
     /// None while there is no move to find.
     game: Option<Game>,
 }
@@ -49,7 +50,7 @@ impl Search {
     /// A search that has not begun.
     pub fn new(model: &Model) -> Self {
         let evaluator = Inference::fastest().network(&model.weights).evaluator();
-        Self { batch: BatchSearch::new(evaluator), discount: model.weights.discount, game: None }
+        Self { batch: BatchSearch::new(evaluator), meaning: model.weights.meaning, game: None }
     }
 
     /// Begins to search a game's position. Sequential halving shares out its budget in advance, so
@@ -58,7 +59,7 @@ impl Search {
         self.game = game.outcome().is_none().then(|| game.clone());
         if let Some(game) = &self.game {
             let usual = SearchSettings::for_play(simulations.clamp(1, MAX_SIMULATIONS));
-            let settings = SearchSettings { discount: self.discount, ..usual };
+            let settings = usual.with_meaning(self.meaning);
             self.batch.begin(&mut [SearchRequest::plain(game)], &settings);
         }
     }
@@ -70,6 +71,8 @@ impl Search {
 
     /// The best move so far, with its reasons. There is none in a game that is over.
     pub fn choice(&self) -> Option<Choice> {
-        self.game.as_ref().map(|_| self.batch.choice(0))
+        let mut choice = self.game.as_ref().map(|_| self.batch.choice(0))?;
+        choice.calibrate(&self.meaning.calibration);
+        Some(choice)
     }
 }

@@ -9,6 +9,7 @@ use super::tree::{CompletedQ, Node, NodeIndex, Proof, Tree};
 use super::{Candidate, Choice, SearchRequest, SearchSettings};
 use crate::engine::game::{Game, MAX_MOVES, Move, Side, Value};
 use crate::engine::net::exp;
+use crate::engine::order::sort_few;
 
 /// What a search found.
 #[derive(Debug, Clone)]
@@ -246,28 +247,33 @@ impl Root {
             visits: self.node(place).map_or(0, |node| node.visits),
             prior: self.moves[place].prior,
             value: self.q(place, settings).map(|q| Value::seen_by(self.mover(), q).0),
+            chances: None,
         };
         let ranked = self.ranked((0..self.moves.len()).collect(), settings);
         let mut candidates: Vec<Candidate> = ranked.into_iter().map(candidate).collect();
-        candidates.sort_by_key(|each| (each.legal != chosen, each.visits == 0));
+        let class = |each: &Candidate| (each.legal != chosen, each.visits == 0);
+        sort_few(&mut candidates, |a, b| class(a) < class(b));
         let reply = self.moves.iter().find(|each| each.legal == chosen).and_then(|each| each.node);
         let mut line = vec![chosen];
         line.extend(reply.into_iter().flat_map(|node| self.tree.expected_line(node, settings)));
-        let is_proven = matches!(self.proof(self.best(settings)), Some(Proof::Win(_)));
+        let proven_winner = match self.proof(self.best(settings)) {
+            Some(Proof::Win(winner)) => Some(winner),
+            _ => None,
+        };
         Choice {
             chosen,
             value: Some(value.0),
+            chances: None,
             candidates,
             line,
             effort: self.simulations,
-            is_proven,
+            proven_winner,
         }
     }
 }
 
 /// Each place's merit is a class, and a score within that class.
 fn best_first(mut places: Places, merits: &[(i32, f32); MAX_MOVES]) -> Places {
-    places
-        .sort_by(|&a, &b| merits[b].0.cmp(&merits[a].0).then(merits[b].1.total_cmp(&merits[a].1)));
+    sort_few(&mut places, |&a, &b| merits[a] > merits[b]);
     places
 }

@@ -1,7 +1,7 @@
 //! How one move is searched.
 
 use crate::engine::game::MAX_MOVES;
-use crate::engine::net::{DISCOUNTS, USUAL_DISCOUNT};
+use crate::engine::net::{CAPTURE_COSTS, DISCOUNTS, Meaning};
 use crate::engine::options::{Flag, section};
 
 pub const MAX_SIMULATIONS: u32 = 1_000_000;
@@ -19,7 +19,9 @@ section! {
         /// Keeps noise between nearly equal moves from being rescaled into a strong preference.
         min_value_range: f32 = 0.05, 0.001..=2.0;
         /// What a result is worth one ply earlier. A player takes its network's.
-        discount: f32 = USUAL_DISCOUNT, DISCOUNTS;
+        discount: f32 = Meaning::USUAL.discount, DISCOUNTS;
+        /// The share of a win for the tigers that an eaten child counts as. A player takes its network's.
+        capture_cost: f32 = Meaning::USUAL.capture_cost, CAPTURE_COSTS;
         /// 0 backs up plain means; higher comes nearer to minimax.
         backup_sharpness: f32 = 100.0, 0.0..=1000.0;
         sees_repetition: bool = true, Flag;
@@ -34,6 +36,11 @@ section! {
 }
 
 impl SearchSettings {
+    /// These settings, counting as a network was taught to.
+    pub const fn with_meaning(self, Meaning { discount, capture_cost, .. }: Meaning) -> Self {
+        Self { discount, capture_cost, ..self }
+    }
+
     /// For playing to win rather than to learn. A narrow, deep search finishes games sooner.
     /// Nothing compounds here, and plain means are faster.
     pub fn for_play(simulations: u32) -> Self {

@@ -8,7 +8,7 @@ use crate::Stop;
 use crate::engine::game::Value;
 use crate::engine::game::tests::{game_at, position, random_games};
 use crate::engine::game::{ACTIONS, Position, Rules, Side};
-use crate::engine::net::{Evaluator, Prediction, USUAL_DISCOUNT};
+use crate::engine::net::{Evaluator, Meaning, Prediction};
 use crate::engine::random::Random;
 use crate::engine::random::{Purpose, stream};
 
@@ -18,7 +18,7 @@ const OPENING: &str = "...../.T.T./...../...../33333 c";
 struct Scripted<F>(F, Vec<Prediction>);
 
 impl<F: FnMut(&Position) -> Prediction + Send> Evaluator for Scripted<F> {
-    fn evaluate(&mut self, positions: &[Position]) -> &[Prediction] {
+    fn evaluate(&mut self, positions: &[Position], _: &Rules) -> &[Prediction] {
         self.1 = positions.iter().map(&mut self.0).collect();
         &self.1
     }
@@ -162,6 +162,7 @@ fn untried_moves_take_the_parents_value_and_not_zero() {
         simulations: 2,
         considered: 2,
         discount: 1.0,
+        capture_cost: 0.0,
         ..SearchSettings::default()
     };
     let found = search_with(&game_at(OPENING), &settings, None, |_| valued(-0.8));
@@ -177,7 +178,7 @@ fn a_quick_win_beats_a_slow_one() {
         game.position().after(found.chosen, game.rules()).winner(game.rules()),
         Some(Side::Children)
     );
-    assert_eq!(found.value, Value(USUAL_DISCOUNT));
+    assert_eq!(found.value, Value(Meaning::USUAL.discount));
 }
 
 #[test]
@@ -187,7 +188,7 @@ fn a_forced_loss_is_seen_through_a_blind_network() {
     assert!(found.chosen.to_string().starts_with("b5"), "{found:?}");
     // Two are under threat, and only one can go.
     let found = search(&game_at("T1.../1..../....T/...../1..3. c"), 400, |_| valued(0.0));
-    assert!((found.value.0 + USUAL_DISCOUNT.powi(2)).abs() < 1e-4, "{found:?}");
+    assert!((found.value.0 + Meaning::USUAL.discount.powi(2)).abs() < 1e-4, "{found:?}");
 }
 
 #[test]

@@ -3,9 +3,11 @@
 import { advise, review, revisit } from "./advice.js";
 import { warmUp } from "./backend.js";
 import { Board } from "./board/board.js";
+import { currentMistake, reveal, setMistake } from "./drill.js";
 import { finishEditing, redraft, startEditing } from "./editor.js";
 import { attempt } from "./faults.js";
 import { drop, lift, tap } from "./input.js";
+import { offerInstalling } from "./install.js";
 import { toggleLanguage, word } from "./language.js";
 import { LESSON } from "./lesson.js";
 import { isOnTheDisk, keptGame, linkToSend, openLink, writeLink, writePuzzleLink } from "./link.js";
@@ -62,6 +64,9 @@ const BUTTONS = {
   candidates: () => advise(CANDIDATES_SHOWN),
   review,
   review_so_far: review,
+  learn: () => setMistake(0),
+  better: () => reveal(currentMistake()?.best, "better"),
+  next_mistake: () => setMistake((state.drill?.index ?? 0) + 1),
   rematch: () => begin({}),
   new: openNewGame,
   more: () => dialog("more_dialog").showModal(),
@@ -71,7 +76,7 @@ const BUTTONS = {
   turn: () => update({ isTurned: !state.isTurned }),
   theme: toggleTheme,
   how_to_play() {
-    if (state.view) drawRules(byId("instructions"), state.view);
+    if (state.view) drawRules(byId("instructions"), state.view, picture().isTurned);
     dialog("rules_dialog").showModal();
   },
   lesson: () => begin({ rules: LESSON.rules, position: null, side: "children", moves: LESSON.moves }, 0),
@@ -117,6 +122,7 @@ addEventListener("keydown", (event) => {
   event.preventDefault();
   attempt(() => show(ply()));
 });
+byId("graph_ply").addEventListener("input", () => attempt(() => show(Number(field("graph_ply").value))));
 byId("retry").addEventListener("click", () => state.retry && attempt(state.retry, state.retry));
 byId("language").addEventListener("click", () => {
   toggleLanguage();
@@ -128,3 +134,4 @@ addEventListener("hashchange", () => attempt(restore, restore));
 listenToNewGame();
 chooseTheme();
 attempt(restore, restore);
+offerInstalling();

@@ -2,9 +2,10 @@
 
 /** @typedef {import("../web/laohu.js").State & {solved?: string, solved_moves?: Record<string, string>}} View */
 /** @typedef {import("../web/laohu.js").Choice} Choice */
+/** @typedef {import("../web/laohu.js").Advice} Advice */
 /** @typedef {import("../web/laohu.js").JudgedMove & {solved?: string[]}} JudgedMove */
 /** @typedef {View["options"]} Options */
-/** @typedef {{rules: string, position: string | null, moves: string[], player?: string, seed?: number}} Query */
+/** @typedef {{rules: string, position: string | null, moves: string[], player?: string, seed?: number, skip?: number}} Query */
 /** @typedef {{rules: string, position: string, solution: string, difficulty: number, goal: string, plies: number | null}} Puzzle */
 
 /**
@@ -13,6 +14,7 @@
  * @property {string[]} fair A fair game for each level, or none at all.
  * @property {string[]} lost_for_tigers The games on offer that the children win with best play.
  * @property {Record<string, Options>} usual The usual game's options, for each number of tigers on offer.
+ * @property {{judges: string | null} | null} own Set if the model is a user's: the rules under which it may judge.
  * @property {Puzzle[]} puzzles
  * @property {boolean} [perfect] Whether the server has the tables for perfect play.
  */
@@ -90,7 +92,7 @@ export async function ask(route, query) {
   if (route === "setup") return engine.setup;
   return new Promise((resolve, reject) => {
     waiting.set(++asked, { resolve, reject });
-    workerFor(route === "hint" ? "move" : route, engine).postMessage({ id: asked, route, query });
+    workerFor(route === "hint" ? "review" : route, engine).postMessage({ id: asked, route, query });
   });
 }
 

@@ -1,8 +1,15 @@
-// A rule set in words, by how it differs from the usual game.
+// A game in words: its opponent, and how its rules differ from the usual ones.
 
 import { sentences, word } from "./language.js";
+import { state } from "./state.js";
 
 /** @import { Options } from "./backend.js" */
+
+/**
+ * The levels' names were measured with the shipped models, so another model's have only numbers.
+ * @param {string} player
+ */
+export const playerName = (player) => (state.setup?.own && /^trained:level=(\d)$/.exec(player)?.[1]) || word(player);
 
 /**
  * @param {Options} options

@@ -1,7 +1,9 @@
 // Setting up a position by hand.
 
+import { advise } from "./advice.js";
 import { ask, isRefusal } from "./backend.js";
 import { POINTS, cellsOf } from "./board/geometry.js";
+import { canJudge } from "./judgement.js";
 import { sentences, word } from "./language.js";
 import { begin } from "./play.js";
 import { state, update } from "./state.js";
@@ -22,7 +24,7 @@ export function startEditing() {
   const kept = recall(draftKey())?.split(",").map(Number);
   const draft = kept?.length === POINTS.length && kept.every(Number.isInteger) ? kept : state.view?.cells;
   // A reply that is on its way belongs to the game that is being left.
-  update({ draft, revision: state.revision + 1, isBusy: false, selected: "", arrows: [], message: () => "" });
+  update({ draft, revision: state.revision + 1, isBusy: false, isShowing: false, selected: "", arrows: [], message: () => "" });
 }
 
 /**
@@ -64,6 +66,7 @@ export async function finishEditing(toMove) {
     if (ending) return update({ message: () => sentences(word("already_over"), word(ending)) });
     remember(draftKey(), "");
     await begin({ position, side: game.side === "both" ? "both" : toMove });
+    if (canJudge()) await advise(0);
   } catch (error) {
     if (!isRefusal(error)) throw error;
     update({ message: () => whyRefused(position, view) });

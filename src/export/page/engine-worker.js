@@ -25,8 +25,8 @@ function inflate(base64) {
  * @param {Laohu} laohu
  * @param {State["options"]} options
  */
-function agentFor({ Agent }, { tigers, home_win }) {
-  const name = files.models.own ? "own" : tigers === 3 ? "three-tigers" : home_win ? "two-tigers-home" : "two-tigers";
+function agentFor({ Agent }, { tigers, home_win, must_capture, retreat }) {
+  const name = files.models.own ? "own" : tigers === 3 ? "three-tigers" : must_capture || retreat ? "house-rules" : home_win ? "two-tigers-home" : "two-tigers";
   return (agents[name] ??= inflate(files.models[name]).then((bytes) => new Agent(bytes)));
 }
 
@@ -34,12 +34,13 @@ function agentFor({ Agent }, { tigers, home_win }) {
  * @param {string} route
  * @param {import("./backend.js").Query} query
  */
-async function answer(route, { rules, position, moves, player, seed }) {
+async function answer(route, { rules, position, moves, player, seed, skip }) {
   const laohu = await (loaded ??= inflate(files.wasm).then(load));
   const game = new laohu.Game(rules, position, moves);
   if (route === "game") return game.state;
   const agent = await agentFor(laohu, game.state.options).catch(() => Promise.reject(new Error("the model is damaged")));
-  return route === "review" ? agent.review(game, { player, seed }) : agent.choose(game, { player, seed });
+  if (route === "review") return agent.review(game, { player, seed, skip });
+  return route === "hint" ? agent.hint(game, { player, seed }) : agent.choose(game, { player, seed });
 }
 
 /** @param {unknown} error */

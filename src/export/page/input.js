@@ -1,6 +1,7 @@
 // What a tap or a drag on the board means.
 
 import { POINTS } from "./board/geometry.js";
+import { answerMistake, currentMistake } from "./drill.js";
 import { cycle } from "./editor.js";
 import { attempt } from "./faults.js";
 import { word } from "./language.js";
@@ -45,6 +46,10 @@ export function drop(point) {
     return false;
   }
   if (state.puzzle) return answerPuzzle(move);
+  if (currentMistake()) {
+    answerMistake(move);
+    return false;
+  }
   attempt(() => play(move));
   return true;
 }

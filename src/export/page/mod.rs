@@ -4,10 +4,12 @@
 mod bundle;
 mod setup;
 
+use std::collections::BTreeMap;
+
 use base64::prelude::{BASE64_STANDARD, Engine};
 use bundle::bundle;
 use serde_json::{Value, json};
-pub use setup::setup;
+pub use setup::{Offer, setup};
 
 use crate::Result;
 use crate::engine::game::Rules;
@@ -22,25 +24,26 @@ pub fn for_a_server() -> [(&'static str, String); 4] {
 }
 
 /// The same for a page that brings its engine along, and last `play.html`, which holds them all.
-/// A shipped model comes with the other two.
+/// A shipped model comes with the others.
 pub fn standing_alone(
     model: &Model,
-    is_shipped: bool,
+    offer: Offer,
     wasm: &[u8],
 ) -> Result<Vec<(&'static str, String)>> {
-    let mut models = Value::Null;
+    let (mut models, is_shipped) = (Value::Null, offer == Offer::Shipped);
     if is_shipped {
-        for (_, rules) in
-            Rules::PRESETS.into_iter().filter(|(name, rules)| *name == Model::shipped_name(rules))
-        {
-            models[Model::shipped_name(&rules)] =
-                deflated(&RoundedModel::encode(&Model::shipped(&rules)?));
+        let presets = Rules::PRESETS.map(|(_, rules)| rules);
+        let forced = presets.map(|rules| Rules { must_capture: true, ..rules });
+        let by_name =
+            presets.into_iter().chain(forced).map(|rules| (Model::shipped_name(&rules), rules));
+        for (name, rules) in BTreeMap::from_iter(by_name) {
+            models[name] = deflated(&RoundedModel::encode(&Model::shipped(&rules)?));
         }
     } else {
         models["own"] = deflated(&RoundedModel::encode(model));
     }
     let (setup, worker) =
-        (setup(&model.rules, !is_shipped, is_shipped), bundle("page/engine-worker.js"));
+        (setup(&model.rules, !is_shipped, offer), bundle("page/engine-worker.js"));
     let mut files =
         files(&json!({"setup": setup, "worker": worker, "wasm": deflated(wasm), "models": models}))
             .to_vec();

@@ -49,7 +49,7 @@ function news(view) {
  */
 export async function show(plies, note = () => "") {
   const [revision, ply] = [state.revision + 1, Math.max(0, Math.min(plies, state.game.moves.length))];
-  update({ revision, ply, isBusy: true, retry: undefined, selected: "", arrows: [] });
+  update({ revision, ply, isBusy: true, isShowing: false, retry: undefined, selected: "", arrows: [] });
   /** @type {View} */
   const view = await ask("game", query(ply));
   if (revision !== state.revision) return;
@@ -71,7 +71,9 @@ export function play(move, note) {
   const { game, ply } = state;
   if (game.moves[ply] === move && isLesson(game)) return show(ply + 1);
   const branches = ply < game.moves.length;
-  update({ game: { ...game, moves: [...game.moves.slice(0, ply), move] }, review: [], isBusy: true });
+  // A review that was asked for while the opponent thought outlasts its reply.
+  const review = isHuman(state.view?.to_move ?? "") ? [] : state.review;
+  update({ game: { ...game, moves: [...game.moves.slice(0, ply), move] }, review, isBusy: true });
   writeLink(state.game, branches);
   return show(ply + 1, branches ? () => word("branched") : note);
 }

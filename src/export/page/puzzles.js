@@ -1,7 +1,9 @@
 // Puzzles: positions in which only one move keeps the result.
 
+import { demonstrate } from "./demonstration.js";
 import { attempt } from "./faults.js";
-import { moveInWords, word } from "./language.js";
+import { canJudge, judgeMove, whyInWords } from "./judgement.js";
+import { moveInWords, sentences, word } from "./language.js";
 import { writePuzzleLink } from "./link.js";
 import { show } from "./play.js";
 import { state, update } from "./state.js";
@@ -41,12 +43,23 @@ export function answerPuzzle(move) {
   const puzzle = currentPuzzle();
   if (!puzzle) return false;
   if (move !== puzzle.solution) {
-    update({ selected: "", arrows: [{ move, isBad: true }], message: () => word(`puzzle_wrong_${puzzle.goal}`, { move: moveInWords(move) }) });
+    attempt(() => refute(move, () => word(`puzzle_wrong_${puzzle.goal}`, { move: moveInWords(move) })));
     return false;
   }
   remember("puzzles-1", [...solvedPositions().add(puzzle.position)].join());
   attempt(() => playSolution("puzzle_right"));
   return true;
+}
+
+/**
+ * @param {string} move
+ * @param {() => string} verdict
+ */
+async function refute(move, verdict) {
+  const { revision } = state;
+  update({ selected: "", isBusy: canJudge(), arrows: [{ move, isBad: true }], message: () => sentences(verdict(), word("try_another")) });
+  const judged = canJudge() && (await judgeMove(move));
+  if (judged && revision === state.revision) await demonstrate(judged, () => sentences(verdict(), whyInWords(judged), word("try_another")));
 }
 
 /** @param {string} key What to say first. */

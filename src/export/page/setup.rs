@@ -3,24 +3,43 @@
 use serde_json::{Value, json};
 
 use crate::engine::game::Rules;
+use crate::engine::net::Model;
 use crate::solve::{SolvedResult, known_result};
+use crate::{Result, Stop};
 
 /// For each level. The first six are what `laohu balance fair` finds. The last two never slip, and
 /// get the most children with which best play is a draw.
 const FAIR_GAMES: [&str; 8] = [
-    "two-tigers,children=16",
-    "two-tigers,resign_below=9",
-    "two-tigers,resign_below=12",
+    "two-tigers,children=18",
+    "two-tigers",
+    "two-tigers,retreat=not-home",
     "two-tigers,resign_below=14",
-    "two-tigers,resign_below=14,retreat=never",
+    "two-tigers,resign_below=15",
     "two-tigers,resign_below=15,retreat=never",
     "two-tigers,children=11",
     "two-tigers,children=11",
 ];
 
+/// What a page may claim, by whose model it has.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Offer {
+    /// The levels' names and the fair games were measured with these models, and hold for no other.
+    Shipped,
+    Own {
+        can_judge: bool,
+    },
+}
+
+impl Offer {
+    /// Plays a short match under the model's rules.
+    pub fn of_own(model: &Model) -> Result<Self> {
+        Ok(Self::Own { can_judge: model.can_judge(&Stop::default())? })
+    }
+}
+
 /// The games are `first` and then the presets. With `one_model`, only those with as many tigers as
-/// `first` has. The fair games were measured with the shipped models, and hold for no other.
-pub fn setup(first: &Rules, one_model: bool, is_shipped: bool) -> Value {
+/// `first` has.
+pub fn setup(first: &Rules, one_model: bool, offer: Offer) -> Value {
     let suits = |rules: &Rules| !one_model || rules.tigers == first.tigers;
     let presets = Rules::PRESETS.into_iter().map(|(_, preset)| preset);
     let games: Vec<Rules> = [*first]
@@ -33,7 +52,11 @@ pub fn setup(first: &Rules, one_model: bool, is_shipped: bool) -> Value {
     let puzzles = include_str!("puzzles.jsonl").lines().flat_map(serde_json::from_str::<Value>);
     json!({
         "rules": games.iter().map(Rules::to_string).collect::<Value>(),
-        "fair": if is_shipped && suits(&Rules::TWO_TIGERS) { &FAIR_GAMES[..] } else { &[] },
+        "fair": if offer == Offer::Shipped && suits(&Rules::TWO_TIGERS) { &FAIR_GAMES[..] } else { &[] },
+        "own": match offer {
+            Offer::Shipped => Value::Null,
+            Offer::Own { can_judge } => json!({"judges": can_judge.then(|| first.to_string())}),
+        },
         "lost_for_tigers": lost_for_tigers.map(Rules::to_string).collect::<Value>(),
         "usual": usual.map(|rules| (rules.tigers.to_string(), json!(rules))).collect::<Value>(),
         "puzzles": puzzles.collect::<Value>(),

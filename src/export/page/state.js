@@ -11,6 +11,7 @@
  * @property {View | undefined} view What it shows.
  * @property {number} revision Counts changes of the board, so that a late answer about an earlier one is dropped.
  * @property {boolean} isBusy The board is about to change, so a tap would be about the wrong position.
+ * @property {boolean} isShowing The board shows moves that are no part of the game.
  * @property {boolean} isTurned The player has turned the board from the way that suits their side.
  * @property {string} selected
  * @property {import("./board/pictures.js").Arrow[]} arrows
@@ -18,6 +19,7 @@
  * @property {JudgedMove[]} review
  * @property {number[] | undefined} draft The cells of a position that is being set up.
  * @property {{index: number, isAnswered: boolean} | undefined} puzzle
+ * @property {{index: number, isAnswered: boolean} | undefined} drill Which of the player's own mistakes is set.
  * @property {(() => Promise<void>) | undefined} retry What to do again after a fault.
  */
 
@@ -29,6 +31,7 @@ const current = {
   view: undefined,
   revision: 0,
   isBusy: true,
+  isShowing: false,
   isTurned: false,
   selected: "",
   arrows: [],
@@ -36,6 +39,7 @@ const current = {
   review: [],
   draft: undefined,
   puzzle: undefined,
+  drill: undefined,
   retry: undefined,
 };
 

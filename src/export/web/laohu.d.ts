@@ -60,18 +60,37 @@ export interface Options {
   temperature?: number;
   /** Of its random choices; 1 unless told. The same seed gives the same game, so vary it between games. */
   seed?: number;
+  /** The moves that a review leaves out, from the first on. */
+  skip?: number;
   /** A whole spelling such as "heuristic:depth=2", in place of the model and its options. */
   player?: string;
   [option: string]: string | number | boolean | undefined;
 }
 
+/** How likely each result is with best play. They add up to 1. */
+export interface Chances {
+  tigers: number;
+  draw: number;
+  children: number;
+}
+
+/** The result of best play, unless none has a chance of three in four. */
+export type Outlook = Side | "draw" | "not_sure";
+
 export interface Choice {
   move: string;
   value: number | null;
+  chances: Chances | null;
   /** Best first. */
-  candidates: { move: string; visits: number; prior: number; value: number | null }[];
+  candidates: { move: string; visits: number; prior: number; value: number | null; chances: Chances | null }[];
   /** The moves that it expects, beginning with its own. */
   line: string[];
+}
+
+export interface Advice extends Choice {
+  outlook: Outlook;
+  /** The move, and then any others that surely keep the result. */
+  best_moves: string[];
 }
 
 export interface JudgedMove {
@@ -80,6 +99,10 @@ export interface JudgedMove {
   side: Side;
   value_before: number;
   value: number;
+  chances_before: Chances;
+  chances: Chances;
+  outlook_before: Outlook;
+  outlook: Outlook;
   best: string;
   loss: number;
   /** The move changed the result. */
@@ -90,6 +113,8 @@ export interface JudgedMove {
   decisive: boolean;
   /** Why `best` is better, where the reason is a simple one. Later releases may add kinds. */
   reason: { kind: string; point?: string; moves?: number } | null;
+  /** How the game should go on after it, up to any capture. */
+  reply: string[];
 }
 
 export interface Agent {
@@ -97,6 +122,8 @@ export interface Agent {
   readonly rules: string;
   /** Gives null once the game is over. */
   choose(game: Game, options?: Options): Choice | null;
+  /** What to play, and who should win. Gives null once the game is over. */
+  hint(game: Game, options?: Options): Advice | null;
   /** Judges each move so far. A player without values, such as "heuristic", is refused. */
   review(game: Game, options?: Options): JudgedMove[];
 }

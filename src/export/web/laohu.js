@@ -3,7 +3,7 @@
 /** @import * as Types from "./laohu.js" */
 
 /** In the order that the engine numbers them. */
-const ROUTES = ["load", "game", "move", "review"];
+const ROUTES = ["load", "game", "move", "review", "hint"];
 
 /** @param {ArrayBuffer | ArrayBufferView} data */
 function bytesOf(data) {
@@ -60,10 +60,10 @@ function engineOf(module) {
  * @param {Types.Game} game
  * @param {Types.Options} options
  */
-function query({ state }, { seed = 1, player, ...options }) {
+function query({ state }, { seed = 1, skip = 0, player, ...options }) {
   const given = Object.entries(options).filter(([, value]) => value !== undefined);
   const spelling = player ?? (given.length ? `trained:${given.map((pair) => pair.join("=")).join()}` : "trained");
-  return { rules: state.rules_name, position: state.start, moves: state.moves, player: spelling, seed };
+  return { rules: state.rules_name, position: state.start, moves: state.moves, player: spelling, seed, skip };
 }
 
 /** @type {typeof Types.loadModel} */
@@ -121,6 +121,9 @@ export async function load(wasm) {
 
     /** @type {Types.Agent["choose"]} */
     choose(game, options = {}) { return this.#engine("move", query(game, options)); }
+
+    /** @type {Types.Agent["hint"]} */
+    hint(game, options = {}) { return this.#engine("hint", query(game, options)); }
 
     /** @type {Types.Agent["review"]} */
     review(game, options = {}) { return this.#engine("review", query(game, options)); }

@@ -16,7 +16,8 @@ pub fn files(model: &Model, is_shipped: bool) -> Result<Vec<(&'static str, Vec<u
         "type": "module", "main": "./laohu.js", "types": "./laohu.d.ts",
         "files": ["laohu.js", "laohu.d.ts", "laohu.wasm", "model.safetensors", "worker.js", "setup.json"],
     });
-    let mut setup = page::setup(&model.rules, true, is_shipped);
+    let offer = if is_shipped { page::Offer::Shipped } else { page::Offer::of_own(model)? };
+    let mut setup = page::setup(&model.rules, true, offer);
     setup["puzzles"] = json!([]);
     let mut files = vec![
         ("laohu.wasm", WASM.to_vec()),
@@ -25,8 +26,11 @@ pub fn files(model: &Model, is_shipped: bool) -> Result<Vec<(&'static str, Vec<u
         ("package.json", format!("{package:#}\n").into()),
         ("worker.js", include_bytes!("worker.js").to_vec()),
         ("setup.json", setup.to_string().into()),
+        ("app.webmanifest", include_bytes!("app.webmanifest").to_vec()),
+        ("offline.js", include_bytes!("offline.js").to_vec()),
+        ("icon.png", include_bytes!("icon.png").to_vec()),
     ];
-    let page = page::standing_alone(model, is_shipped, WASM)?;
+    let page = page::standing_alone(model, offer, WASM)?;
     files.extend(page.into_iter().map(|(name, text)| (name, text.into())));
     Ok(files)
 }

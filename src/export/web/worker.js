@@ -29,9 +29,9 @@ addEventListener("message", async ({ data: { id, route, query } }) => {
   try {
     if (route === "setup") return postMessage({ id, result: await (await file("setup.json")).json() });
     const game = new engine.Game(query.rules, query.position, query.moves);
-    const options = { player: query.player, seed: query.seed };
-    const result = route === "game" ? game.state : route === "review" ? engine.agent.review(game, options) : engine.agent.choose(game, options);
-    postMessage({ id, result });
+    const options = { player: query.player, seed: query.seed, skip: query.skip };
+    const method = route === "review" ? "review" : route === "hint" ? "hint" : "choose";
+    postMessage({ id, result: route === "game" ? game.state : engine.agent[method](game, options) });
   } catch (error) {
     postMessage({ id, fault: error instanceof RangeError ? "refused" : "no_engine" });
   }

@@ -38,26 +38,16 @@ pub fn search_for_fair_rules(
     stop: &Stop,
     progress: impl Fn(String),
 ) -> Result<(Plan, Results)> {
-    let (base, settings) = (study.rules()[0], study.fair.clone().unwrap_or_default());
-    let groups = settings.candidates(&base)?;
     let mut draft = Draft::default();
-    study.players.iter().try_for_each(|spec| draft.entrant(spec, &base).map(drop))?;
-    let mut search = Search {
-        study,
-        work: Work::claim(out, FolderKind::STUDY, &Inputs::default())?,
-        draft,
-        replays_engines,
-        stop,
-        progress: &progress,
-    };
-    let picks = (0..study.players.len()).map(|level| search.pick(level, &groups));
-    let picks: Vec<Option<(Rules, bool)>> = picks.collect::<Result<_>>()?;
-    drop(search);
+    study.players.iter().try_for_each(|spec| draft.entrant(spec, &study.rules()[0]).map(drop))?;
+    let work = Work::claim(out, FolderKind::STUDY, &Inputs::default())?;
+    let picks = fairest_rules(study, &work, replays_engines, stop, &progress)?;
+    drop(work);
 
     // The study's own seeds played no part in the search, so its figures do not flatter the picks.
     let mut shown = study.clone();
     shown.settings.equal_skill_only = true;
-    for (rules, _) in picks.iter().flatten() {
+    for Recommendation { rules, .. } in picks.iter().flatten() {
         if !shown.rules().contains(rules) {
             shown.families.push(Family::of_one(*rules));
         }
@@ -66,20 +56,33 @@ pub fn search_for_fair_rules(
     progress("Playing the picks on fresh seeds.".into());
     plan.work.run(&plan.work.status(plan.units(), replays_engines), stop, || {})?;
     let mut results = Results::gather(&plan, vec![None; plan.study.rules().len()])?;
-    let recommend = |(level, pick): (usize, Option<(Rules, bool)>)| {
-        let (rules, is_confirmed) = pick?;
+    let recommend = |Recommendation { level, rules, is_confirmed, .. }| {
         let tally =
             results.measured().find(|each| each.set.rules == rules)?.cell(level, level)?.tally;
         let is_confirmed = is_confirmed && evenness(&tally).is_some_and(|share| share >= 0.35);
         (tally.forfeits() == 0).then_some(Recommendation { level, rules, tally, is_confirmed })
     };
-    results.recommended = picks.into_iter().enumerate().filter_map(recommend).collect();
+    results.recommended = picks.into_iter().flatten().filter_map(recommend).collect();
     Ok((plan, results))
+}
+
+/// Each player's pick, with the games that confirmed it; none where games were forfeited.
+pub(super) fn fairest_rules(
+    study: &Study,
+    work: &Work,
+    replays_engines: bool,
+    stop: &Stop,
+    progress: &dyn Fn(String),
+) -> Result<Vec<Option<Recommendation>>> {
+    let groups = study.fair.clone().unwrap_or_default().candidates(&study.rules()[0])?;
+    let mut search =
+        Search { study, work, draft: Draft::default(), replays_engines, stop, progress };
+    (0..study.players.len()).map(|level| search.pick(level, &groups)).collect()
 }
 
 struct Search<'a> {
     study: &'a Study,
-    work: Work,
+    work: &'a Work,
     draft: Draft,
     replays_engines: bool,
     stop: &'a Stop,
@@ -89,13 +92,20 @@ struct Search<'a> {
 impl Search<'_> {
     /// The nearest rules that are confirmed, or else the fairest that were seen. A forfeit ends
     /// the search with none.
-    fn pick(&mut self, level: usize, groups: &[Vec<Rules>]) -> Result<Option<(Rules, bool)>> {
-        let mut fairest = (groups[0][0], 0.0);
+    fn pick(&mut self, level: usize, groups: &[Vec<Rules>]) -> Result<Option<Recommendation>> {
+        let mut fairest = Recommendation {
+            level,
+            rules: groups[0][0],
+            tally: Tally::default(),
+            is_confirmed: false,
+        };
         for (changes, group) in groups.iter().enumerate() {
             let (name, count) = (self.study.name(level), group.len());
-            (self.progress)(format!(
-                "For {name}: {count} rule sets that change {changes} options."
-            ));
+            (self.progress)(match changes {
+                0 => format!("For {name}: the rules as they are."),
+                1 => format!("For {name}: {count} ways to change one option."),
+                _ => format!("For {name}: {count} ways to change {changes} options."),
+            });
             let mut running = group.clone();
             for (round, (games, least, most)) in ROUNDS.into_iter().enumerate() {
                 let Some(tallies) = self.play(level, &running, games, round)? else {
@@ -118,14 +128,15 @@ impl Search<'_> {
                 else {
                     return Ok(None);
                 };
-                if is_fair(&tally) {
-                    return Ok(Some((rules, true)));
-                } else if fairness(&tally) > fairest.1 {
-                    fairest = (rules, fairness(&tally));
+                let tried = Recommendation { level, rules, tally, is_confirmed: is_fair(&tally) };
+                if tried.is_confirmed {
+                    return Ok(Some(tried));
+                } else if fairness(&tally) > fairness(&fairest.tally) {
+                    fairest = tried;
                 }
             }
         }
-        Ok(Some((fairest.0, false)))
+        Ok(Some(fairest))
     }
 
     /// The player against itself under each rule set, from a seed of this round's own, unless

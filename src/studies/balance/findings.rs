@@ -1,11 +1,12 @@
 //! Plain sentences, derived from the results.
 
-use super::Results;
 use super::lean::{Lean, evenness};
 use super::results::Measured;
 use super::rule_sets::Family;
+use super::{Results, placements};
 use crate::arena::Tally;
 use crate::engine::agent::Spec;
+use crate::engine::game::Side;
 use crate::solve::SolvedResult;
 
 /// With less of the decided games than this for the weaker side, no setting is called even.
@@ -30,6 +31,11 @@ pub fn headline(results: &Results) -> String {
                 .map(|cell| (Lean::of(&cell.tally), study.label(cell.matchup[0])));
             (only.set.name.as_str(), leans.collect())
         }
+        _ if family.sweeps_placements() => {
+            let leans = (0..=top)
+                .map(|level| (Lean::of(&placements::pooled(&members, level)), study.label(level)));
+            (family.name.as_str(), leans.collect())
+        }
         _ => {
             let mut all: Vec<Lean> = members
                 .iter()
@@ -48,9 +54,9 @@ pub fn headline(results: &Results) -> String {
         }
     };
     let clauses = runs(leans.into_iter()).into_iter();
-    let clauses =
-        clauses.map(|(lean, labels)| format!("at the level of {}, {lean}", listed(&labels, "or")));
-    format!("Under {name}, between equals: {}.", clauses.collect::<Vec<_>>().join("; "))
+    let clauses = clauses
+        .map(|(lean, labels)| format!("with {} on both sides, {lean}", listed(&labels, "or")));
+    format!("Under {name}: {}.", clauses.collect::<Vec<_>>().join("; "))
 }
 
 /// For each player, the rules to play by: a search's pick, or else the most even in the study.
@@ -69,8 +75,16 @@ pub fn recommendations(results: &Results) -> Vec<String> {
         });
         return each.collect();
     }
-    let all: Vec<Measured<'_>> = results.measured().collect();
     let best = (0..study.players.len()).filter_map(|level| {
+        let choices =
+            results.families().flat_map(|(family, members)| match family.sweeps_placements() {
+                true => placements::outstanding(&members, level)
+                    .into_iter()
+                    .map(|(member, _)| member)
+                    .collect(),
+                false => members,
+            });
+        let all: Vec<Measured<'_>> = choices.collect();
         let measured = &all[most_even(&all, level)?];
         Some(sentence(level, &measured.set.name, &measured.cell(level, level)?.tally))
     });
@@ -78,7 +92,7 @@ pub fn recommendations(results: &Results) -> Vec<String> {
     Some(best.collect::<Vec<_>>()).filter(|found| !found.is_empty()).unwrap_or(vec![none.into()])
 }
 
-fn score(tally: &Tally) -> String {
+pub fn score(tally: &Tally) -> String {
     format!(
         "of {} games the tigers won {} and the children {}",
         tally.games, tally.tigers, tally.children
@@ -152,11 +166,8 @@ fn about_a_sweep(family: &Family, members: &[Measured<'_>], players: &[Spec]) ->
     text
 }
 
-fn about_placements(family: &Family, members: &[Measured<'_>], players: &[Spec]) -> String {
+pub fn about_placements(family: &Family, members: &[Measured<'_>], players: &[Spec]) -> String {
     let top = players.len() - 1;
-    let leans = members
-        .iter()
-        .filter_map(|member| Some(Lean::of(&member.cell(top, top)?.tally).to_string()));
     let counted = |mut clauses: Vec<String>| {
         clauses.sort();
         let counts = clauses
@@ -164,12 +175,26 @@ fn about_placements(family: &Family, members: &[Measured<'_>], players: &[Spec])
             .map(|same| format!("from {} of {} placements {}", same.len(), members.len(), same[0]));
         counts.collect::<Vec<_>>().join("; ")
     };
+    let (all, outstanding) =
+        (placements::pooled(members, top), placements::outstanding(members, top));
     let mut text = format!(
-        "Under {}, with {} on both sides: {}.",
+        "Under {}, with {} on both sides, {}: {}.",
         family.name,
         players[top],
-        counted(leans.collect())
+        Lean::of(&all),
+        score(&all)
     );
+    for side in Side::BOTH {
+        let better = outstanding.iter().filter(|&&(_, gains)| gains == side);
+        let names = Vec::from_iter(better.map(|(member, _)| member.set.setting()));
+        if !names.is_empty() {
+            text +=
+                &format!(" The {side} do better than elsewhere from {}.", listed(&names, "and"));
+        }
+    }
+    if outstanding.is_empty() {
+        text += " No placement differs from the rest by more than chance.";
+    }
     let solved = counted(members.iter().filter_map(Measured::exact).map(solved_clause).collect());
     if !solved.is_empty() {
         text += &format!(" With perfect play: {solved}.");
@@ -197,7 +222,9 @@ fn solved_clause(verdict: SolvedResult) -> String {
 }
 
 /// Gathers the names of neighbours that have the same finding.
-fn runs<T: PartialEq + Copy>(items: impl Iterator<Item = (T, String)>) -> Vec<(T, Vec<String>)> {
+pub fn runs<T: PartialEq + Copy>(
+    items: impl Iterator<Item = (T, String)>,
+) -> Vec<(T, Vec<String>)> {
     let items: Vec<_> = items.collect();
     items
         .chunk_by(|a, b| a.0 == b.0)
@@ -205,7 +232,7 @@ fn runs<T: PartialEq + Copy>(items: impl Iterator<Item = (T, String)>) -> Vec<(T
         .collect()
 }
 
-fn listed(items: &[String], conjunction: &str) -> String {
+pub fn listed(items: &[String], conjunction: &str) -> String {
     match items {
         [first @ .., last] if !first.is_empty() => {
             format!("{} {conjunction} {last}", first.join(", "))

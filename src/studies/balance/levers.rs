@@ -5,16 +5,17 @@ use std::collections::HashSet;
 use super::rule_sets::{range, text_of};
 use crate::Result;
 use crate::engine::error::{bad_input, require};
-use crate::engine::game::Rules;
-use crate::engine::options::{AnyText, ListOf, section};
+use crate::engine::game::{Retreat, Rules};
+use crate::engine::options::{AnyText, ListOf, OrEmpty, section};
 use crate::engine::text::{plain, suggestion};
 
 const MAX_CANDIDATES: usize = 20_000;
 
 section! {
     FairSettings in "fair" {
-        /// Each is an option of the rules with one value, or a range of values.
-        levers: Vec<String> = vec!["children=10..20".into(), "resign_below=7..20".into()], ListOf(AnyText);
+        /// Each is an option of the rules with one value, or a range of values. With none, they follow
+        /// from the rules.
+        levers: Vec<String> = Vec::new(), OrEmpty(ListOf(AnyText));
         /// The most options that a recommendation may change.
         most_changes: usize = 2, 1..=4;
     }
@@ -27,8 +28,11 @@ impl FairSettings {
     /// The playable rule sets by how many options they change, from none. Within each group, those
     /// whose numbers are nearest to `base`'s come first.
     pub fn candidates(&self, base: &Rules) -> Result<Vec<Vec<Rules>>> {
-        let levers: Vec<Lever> =
+        let mut levers: Vec<Lever> =
             self.levers.iter().map(|text| lever(text, base)).collect::<Result<_>>()?;
+        if levers.is_empty() {
+            levers = usual_levers(base).iter().filter_map(|text| lever(text, base).ok()).collect();
+        }
         // Each set of changes, with the place of the first lever that may still be added to it.
         let mut changes: Vec<(Vec<String>, usize)> = vec![(Vec::new(), 0)];
         let (mut groups, mut seen) = (vec![vec![*base]], HashSet::from([base.to_string()]));
@@ -55,6 +59,21 @@ impl FairSettings {
         }
         Ok(groups)
     }
+}
+
+/// Nearby numbers, and each rule of play the other way. Some may not go with these rules.
+fn usual_levers(base: &Rules) -> Vec<String> {
+    let Rules { children, resign_below, .. } = *base;
+    let retreats = Retreat::NAMES.map(|(name, _)| format!("retreat={name}"));
+    let others = [
+        format!("children={}..{}", children - 5, children + 4),
+        format!("resign_below={}..{}", resign_below.saturating_sub(2), children + 3),
+        format!("first={}", base.first.opponent()),
+        format!("home_win={}", !base.home_win),
+        format!("jump_stacks={}", !base.jump_stacks),
+        format!("must_capture={}", !base.must_capture),
+    ];
+    [&others[..], &retreats].concat()
 }
 
 fn lever(text: &str, base: &Rules) -> Result<Lever> {

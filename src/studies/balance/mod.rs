@@ -6,6 +6,7 @@ mod findings;
 mod lean;
 mod levers;
 mod page;
+mod placements;
 mod plan;
 mod plies;
 mod results;
@@ -14,9 +15,11 @@ mod study;
 mod tables;
 #[cfg(test)]
 mod tests;
+mod verdict;
 
 pub use fair::search_for_fair_rules;
 pub use plan::Plan;
 pub use plies::InPlies;
 pub use results::Results;
 pub use study::Study;
+pub use verdict::{Inquiry, Progress, Question};

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use maud::{Markup, html};
 
 use super::break_even::break_even;
-use super::findings::{findings, headline, most_even, recommendations};
+use super::findings::{about_placements, findings, headline, most_even, recommendations};
 use super::results::{Cell, Measured};
 use super::rule_sets::Family;
 use super::{Results, Study};
@@ -22,6 +22,7 @@ const MOST_DETAILED: usize = 16;
 pub fn page(results: &Results) -> Result<String> {
     let (study, settings) = (&results.study, &results.study.settings);
     let body = html! {
+        @for caveat in &results.caveats { p.caveat { "Mind that " (caveat) "." } }
         p.headline { (headline(results)) }
         @if let Some(caveat) = results.provenance.caveat() { p { (caveat) } }
         h3 { "For an even game" }
@@ -110,8 +111,9 @@ fn sweep(family: &Family, members: &[Measured<'_>], study: &Study) -> Result<Mar
     if family.sweeps_placements() {
         let equal: Vec<&Cell> = members.iter().flat_map(Measured::equal_skill).collect();
         return Ok(html! {
+            p { (about_placements(family, members, &study.players)) }
             div.grid { (placements(&equal)?) }
-            h3 { "Each placement, with " (study.name(top)) " on both sides" }
+            details { summary { "Each placement, with " (study.name(top)) " on both sides" }
             div.boards {
                 @for (member, cell) in members.iter().filter_map(|member| Some((member, member.cell(top, top)?))) {
                     figure {
@@ -122,7 +124,7 @@ fn sweep(family: &Family, members: &[Measured<'_>], study: &Study) -> Result<Mar
                         }
                     }
                 }
-            }
+            } }
         });
     }
     let option = family.swept.join(", ");
@@ -211,7 +213,7 @@ fn placements(cells: &[&Cell]) -> Result<Markup> {
     let shares = by_point.into_iter().map(|(point, [games, tigers, children])| {
         (point, [tigers, children].map(|wins| share(wins, games)))
     });
-    let caption = "For games between equals in which a tiger started on the point: the shares that the tigers (T) and the children (C) won.";
+    let caption = "For games between equals in which a tiger started on the point: the shares that the tigers (T) and the children (C) won. Small differences are chance.";
     Ok(figure(
         "Where the tigers start",
         caption,

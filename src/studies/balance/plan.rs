@@ -4,12 +4,15 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use super::Study;
-use crate::Result;
 use crate::engine::agent::{Kind, ModelSource, Spec};
 use crate::engine::game::Rules;
 use crate::solve::Tables;
 use crate::storage::files::FolderKind;
 use crate::studies::units::{Agents, Entrant, Inputs, Unit, Work};
+use crate::{Config, Result};
+
+/// About half a minute of one core.
+const FINE_TUNING_ITERATIONS: u32 = 12;
 
 /// A study's units of work, in its folder.
 pub struct Plan {
@@ -91,9 +94,26 @@ impl Draft {
         let agent = needs_agent.then(|| self.add_agent(study, rules, seed)).transpose()?;
         let entrant = |spec: &Spec| match is_fresh(spec) {
             true => Ok(Entrant { player: spec.to_string(), model: agent.clone() }),
-            false => self.entrant(spec, &rules),
+            false => self.suited_entrant(spec, rules, seed),
         };
         study.players.iter().map(entrant).collect()
+    }
+
+    /// A model that never met these rules is first fine-tuned under them.
+    fn suited_entrant(&mut self, spec: &Spec, rules: Rules, seed: u64) -> Result<Entrant> {
+        match &spec.kind {
+            Kind::Network { source, .. }
+                if !self.inputs.add(source, &rules)?.model.covers(&rules)
+                    && self.source.can_train() =>
+            {
+                let config = fine_tuning(source, rules, seed, FINE_TUNING_ITERATIONS, &[])?;
+                let unit = Unit::agent(config, 1, &mut self.inputs)?;
+                let model = Some(unit.outputs[0].clone());
+                self.agents.push((unit, rules, seed));
+                Ok(Entrant { player: spec.to_string(), model })
+            }
+            _ => self.entrant(spec, &rules),
+        }
     }
 
     pub fn entrant(&mut self, spec: &Spec, rules: &Rules) -> Result<Entrant> {
@@ -115,4 +135,19 @@ impl Draft {
         self.agents.push((unit, rules, seed));
         Ok(model)
     }
+}
+
+/// A short run from a model under these rules, with no matches.
+pub(super) fn fine_tuning(
+    parent: &ModelSource,
+    rules: Rules,
+    seed: u64,
+    iterations: u32,
+    overrides: &[&str],
+) -> Result<Config> {
+    let mut config =
+        Config::recipe(&[&["evaluation.games=0", "evaluation.final_games=0"], overrides].concat())?;
+    (config.rules, config.train.start_from) = (rules, parent.to_string());
+    (config.train.seed, config.train.iterations) = (seed, Some(iterations));
+    Ok(config)
 }

@@ -1,6 +1,6 @@
 //! A study's finished units, gathered into cells.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 use std::sync::{Mutex, PoisonError};
 
@@ -10,7 +10,7 @@ use super::rule_sets::{Family, RuleSet};
 use super::{InPlies, Plan, Study};
 use crate::arena::{Played, Tally};
 use crate::engine::error::require;
-use crate::engine::game::{Bitboard, Outcome, Position, Rules};
+use crate::engine::game::{Bitboard, Game, Outcome, Rules};
 use crate::solve::{SolvedResult, Tables, known_result};
 use crate::studies::units::Provenance;
 use crate::{Error, Result};
@@ -35,6 +35,8 @@ pub struct Results {
     pub(super) solved: Vec<Option<SolvedResult>>,
     pub in_plies: Vec<InPlies>,
     pub(super) provenance: Provenance,
+    /// About models that were used under rules which they do not cover.
+    pub(super) caveats: BTreeSet<String>,
     /// From a search for fair rules: one for each player whose games were all played out.
     pub(super) recommended: Vec<Recommendation>,
 }
@@ -126,6 +128,7 @@ impl Results {
             cells: cells.chunks(matchups.len()).map(<[_]>::to_vec).collect(),
             solved,
             provenance: provenance.into_inner().unwrap_or_else(PoisonError::into_inner),
+            caveats: plan.caveats.clone(),
             recommended: Vec::new(),
             in_plies: Vec::new(),
         })
@@ -144,7 +147,7 @@ impl Results {
             );
             for (rules, verdict) in rule_sets.iter().zip(&mut verdicts) {
                 if Tables::serve(&stored, rules) {
-                    *verdict = Some(Tables::open(folder, rules)?.result(&Position::start(rules))?);
+                    *verdict = Some(Tables::open(folder, rules)?.result_in(&Game::new(*rules))?);
                 }
             }
         }

@@ -40,6 +40,7 @@ fn constructed(text: &str, counts: &[[usize; 3]]) -> Results {
         study,
         cells,
         provenance: Default::default(),
+        caveats: Default::default(),
         recommended: Vec::new(),
     }
 }
@@ -180,7 +181,7 @@ fn the_report_opens_with_one_answer_by_name_and_shows_two_options_as_a_grid() {
     let named = "[study]\nplayers=['random','heuristic']\nnames=['a child','an expert']\nequal_skill_only=true";
     let results = constructed(named, &[[40, 0, 0], [0, 40, 0]]);
     assert!(headline(&results).contains(
-        "a child, the tigers have the advantage; at the level of an expert, the children"
+        "a child on both sides, the tigers have the advantage; with an expert on both sides, the children"
     ));
     assert!(page::page(&results).unwrap().contains("With perfect play, the children win"));
 
@@ -200,5 +201,20 @@ fn fair_candidates_come_nearest_first_and_are_all_playable() {
     assert_eq!(
         [0, 1].map(|place| groups[1][place].to_string()),
         ["two-tigers,first=tigers", "two-tigers,children=14"]
+    );
+}
+
+#[test]
+fn placements_are_pooled_and_none_is_singled_out_by_chance() {
+    let each = "[study]\nplayers=['random']\n[[rule_sets]]\nplacement='each'";
+    let mut counts = Vec::from_iter((0..105).map(|place| [8 + place % 9, 32 - place % 9, 0]));
+    let noisy = constructed(each, &counts);
+    assert!(headline(&noisy).ends_with("the children have the advantage."));
+    assert!(findings(&noisy)[0].contains("No placement differs"));
+    assert!(findings::recommendations(&noisy)[0].starts_with("No rule set"));
+    counts[0] = [30, 10, 0];
+    assert!(
+        findings(&constructed(each, &counts))[0]
+            .contains("The tigers do better than elsewhere from a3 b3.")
     );
 }

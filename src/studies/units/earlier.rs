@@ -51,6 +51,11 @@ impl Agents {
         Self { earlier, folder: out.display().to_string() }
     }
 
+    /// Whether agents of today's recipe may be added.
+    pub fn can_train(&self) -> bool {
+        self.earlier.is_empty()
+    }
+
     /// The unit that gives a config's agent, and the openings from which it meets others.
     pub fn unit(
         &self,

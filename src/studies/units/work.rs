@@ -10,6 +10,7 @@ use serde_json::json;
 
 use super::{Inputs, Receipt, Unit};
 use crate::engine::error::bad_input;
+use crate::engine::net::Model;
 use crate::storage::files::{Folder, FolderKind};
 use crate::storage::machine;
 use crate::{Result, Stop};
@@ -73,6 +74,11 @@ impl Work {
             bad_input!("the unit {} is not finished; run the study, or that unit, first", unit.id)
         };
         unit.receipt(self.unit_folder.path()).ok_or_else(missing)
+    }
+
+    /// What a finished agent's unit made.
+    pub fn model(&self, unit: &Unit) -> Result<Model> {
+        Model::load(&self.unit_folder.path().join(&unit.outputs[0]))
     }
 
     pub fn failure(&self, unit: &Unit) -> Option<String> {

@@ -15,9 +15,9 @@ use crate::engine::net::earlier::{EarlierHeads, EarlierShape, EarlierValue};
 use crate::engine::net::{Features, Matrix, Training, Weights};
 use crate::engine::random::Random;
 use crate::storage::config_file;
-use crate::train::Config;
 use crate::train::buffer::{Policy, Sample};
 use crate::train::state::State;
+use crate::train::{Config, starts};
 
 /// The config's TOML, the metrics' lines, the planned iterations, the counters, the weights, the steps,
 /// the moments, the learner's random stream, the replay window and the archive.
@@ -101,10 +101,16 @@ fn upgrade<W>(
     (state.training, state.learner.steps) = (training, steps);
     // Those without a policy were for a second value, which no network has any more.
     let samples = replay.into_iter().filter(|(.., policy)| !policy.is_empty());
-    let samples =
-        samples.map(|(position, value, policy)| Sample { position, value, policy: Some(policy) });
+    let samples = samples.map(|(position, value, policy)| Sample {
+        position,
+        value,
+        policy: Some(policy),
+        variant: None,
+    });
     state.buffer.extend(&Vec::from_iter(samples), usize::MAX);
-    state.archive.extend(archive);
+    state
+        .surprises
+        .note(&[], &Vec::from_iter(archive.into_iter().map(|at| starts::Start(at, None))));
     let (metrics_lines, untrained) = (Cow::Owned(metrics_lines), from_json(untrained)?);
     Ok(Record {
         config,

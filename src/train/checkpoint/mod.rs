@@ -80,7 +80,7 @@ impl Checkpoint {
             metrics_lines.lines().map(serde_json::from_str).collect();
         let history = history.map_err(|cause| bad_input!("its metrics are damaged: {cause}"))?;
         require!(history.len() == state.training.iterations as usize, "its metrics are incomplete");
-        state.averaged.discount = config.discount();
+        state.averaged.meaning.discount = config.meaning().discount;
         state.check(&config)?;
         Ok(Self { config, is_finished, history, metrics_lines, untrained, opponents_models, state })
     }

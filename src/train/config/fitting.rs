@@ -1,15 +1,18 @@
 //! What a config may leave out: it follows from the run's length, or from the model that it starts from.
 
-use super::Config;
+use super::{Config, inheriting};
 use crate::Result;
-use crate::engine::net::{Shape, USUAL_DISCOUNT, Weights};
+use crate::engine::net::{Meaning, Shape, Weights};
 use crate::engine::random::{Purpose, stream};
+use crate::engine::search::SearchSettings;
 
 /// About what two cores do. Work that must not depend on the machine counts its minutes so.
 const ITERATIONS_A_MINUTE: f32 = 100.0;
 const LEARNING_RATE: f32 = 0.007;
 /// Above about this, a trained network first forgets what it knew.
 const GENTLE_LEARNING_RATE: f32 = 0.001;
+/// Makes the improved policy follow small differences of value, as long wins need.
+const VALUE_SCALE: f32 = 0.5;
 
 impl Config {
     /// The run's length, at a pace that is the same for every machine.
@@ -34,10 +37,9 @@ impl Config {
         let rate = if parent.is_some() { GENTLE_LEARNING_RATE } else { LEARNING_RATE };
         self.learner.learning_rate.get_or_insert(rate);
         let mut weights = match parent {
-            Some(parent) => parent.weights,
+            Some(parent) => inheriting::weights_of(&parent),
             None => Weights::random(
-                &Shape::of_width(self.network.width.unwrap_or(self.fitted_width())),
-                USUAL_DISCOUNT,
+                &Shape::of_width(self.width()),
                 &mut stream(self.train.seed, Purpose::Weights, 0),
             ),
         };
@@ -47,7 +49,8 @@ impl Config {
                 "the network has the shape of train.start_from ({shape}), so network.width is left unused"
             ));
         }
-        weights.discount = *self.search.discount.get_or_insert(weights.discount);
+        self.search.discount.get_or_insert(weights.meaning.discount);
+        weights.meaning = self.meaning();
         Ok(weights)
     }
 
@@ -55,8 +58,16 @@ impl Config {
         self.learner.learning_rate.unwrap_or(LEARNING_RATE)
     }
 
-    pub(crate) fn discount(&self) -> f32 {
-        self.search.discount.unwrap_or(USUAL_DISCOUNT)
+    pub(crate) fn meaning(&self) -> Meaning {
+        let discount = self.search.discount.unwrap_or(Meaning::USUAL.discount);
+        Meaning { discount, ..Meaning::USUAL }
+    }
+
+    /// Those of self-play.
+    pub(crate) fn search_settings(&self, meaning: Meaning) -> SearchSettings {
+        let (simulations, value_scale) = (self.search.simulations, VALUE_SCALE);
+        SearchSettings { simulations, value_scale, ..SearchSettings::default() }
+            .with_meaning(meaning)
     }
 
     pub(super) fn width(&self) -> usize {

@@ -1,6 +1,7 @@
 //! Everything that shapes a run, checked before any work starts.
 
 mod fitting;
+mod inheriting;
 mod memory;
 mod resuming;
 pub mod retired;
@@ -169,8 +170,9 @@ impl Config {
 
     /// With the default for each key that changes neither what is learned nor what is measured.
     pub(crate) fn in_effect(mut self) -> Result<Self> {
-        let TrainSettings { iterations, seed, start_from, .. } = self.train;
-        self.train = TrainSettings { iterations, seed, start_from, ..TrainSettings::default() };
+        let TrainSettings { iterations, seed, start_from, vary, .. } = self.train;
+        self.train =
+            TrainSettings { iterations, seed, start_from, vary, ..TrainSettings::default() };
         if self.opponents.share == 0.0 {
             self.opponents = OpponentSettings::default();
         }

@@ -5,8 +5,12 @@ use serde::{Deserialize, Serialize};
 use crate::arena::Schedule;
 use crate::engine::game::Side;
 use crate::engine::net::{DISCOUNTS, MAX_WIDTH, MIN_WIDTH};
-use crate::engine::options::{AnyText, Given, ListOf, MAX_SEED, OneOf, section};
+use crate::engine::options::{
+    Allowed, AnyText, Given, ListOf, MAX_SEED, OneOf, OrEmpty, RawValue, section,
+};
 use crate::engine::search::MAX_SIMULATIONS;
+use crate::engine::text::plain;
+use crate::train::variants;
 
 const MAX_ITERATIONS: u32 = 100_000_000;
 
@@ -19,10 +23,25 @@ section! {
         seed: u64 = 1, 0..=MAX_SEED;
         /// A model whose weights the run begins with; empty for random ones.
         start_from: String = String::new(), AnyText;
+        /// The options of `[rules]` that are drawn afresh for each game.
+        vary: Vec<String> = Vec::new(), OrEmpty(ListOf(VariedOption));
         /// How many checkpoints' models are kept; 0 keeps all.
         keep_models: u32 = 8, 0..=1_000_000;
         /// The iterations from one checkpoint to the next.
         save_every: u32 = 25, 1..=1_000_000;
+    }
+}
+
+struct VariedOption;
+
+impl Allowed<String> for VariedOption {
+    fn read(&self, value: &RawValue) -> Option<String> {
+        let name = plain(&AnyText.read(value)?).replace(['-', ' '], "_");
+        variants::OPTIONS.iter().any(|(known, _)| *known == name).then_some(name)
+    }
+
+    fn describe(&self) -> String {
+        format!("one of {}", variants::OPTIONS.map(|(name, _)| format!("\"{name}\"")).join(", "))
     }
 }
 
@@ -36,10 +55,10 @@ section! {
 section! {
     /// The share of games for each kind of start. The rest begin as real games do.
     StartSettings in "starts" {
-        near_trap: f32 = 0.22, 0.0..=1.0;
-        scattered: f32 = 0.2, 0.0..=1.0;
+        near_trap: f32 = 0.25, 0.0..=1.0;
+        scattered: f32 = 0.49, 0.0..=1.0;
         /// Where an earlier game surprised the network.
-        archived: f32 = 0.57, 0.0..=1.0;
+        archived: f32 = 0.25, 0.0..=1.0;
         /// Where games from those three kinds of start are cut off.
         plies: usize = 64, 1..=100_000;
     }
@@ -50,7 +69,7 @@ section! {
         /// Those that are played, and learned from, in a round.
         positions: usize = 32_768, 1..=100_000_000;
         /// TD(λ)'s weight on what followed a move, beside the value that the move was chosen by.
-        lambda: f32 = 0.75, 0.0..=1.0;
+        lambda: f32 = 0.88, 0.0..=1.0;
         /// By about this share, chance changes the odds of each move that is not searched.
         noise: f32 = 0.05, 0.0..=1.0;
         /// The share of its odds that such a move loses if it brings back an earlier position.
@@ -65,7 +84,7 @@ section! {
 section! {
     SearchedPlies in "search" {
         /// The share of plies that are searched, and take their move and both targets from the search.
-        share: f32 = 0.02, 0.0..=1.0;
+        share: f32 = 0.01, 0.0..=1.0;
         simulations: u32 = 16, 1..=MAX_SIMULATIONS;
         /// Left out, it is that of `train.start_from`, or the usual one.
         discount: Option<f32> = None, Given(DISCOUNTS);

@@ -46,7 +46,8 @@ pub fn loss(
     let taught = examples.len();
     examples.extend(others);
     let positions = Vec::from_iter(examples.iter().map(|each| each.position()));
-    let trunk = network.trunk(&positions);
+    let under = Vec::from_iter(examples.iter().map(|each| rules.in_variant(each.sample.variant)));
+    let trunk = network.trunk(&positions, &under);
     let number = |sum: &Tensor<1>| f64::from(sum.clone().into_scalar::<f32>());
 
     let outcomes = examples.iter().flat_map(|each| outcome_shares(each.sample.value));

@@ -43,6 +43,11 @@ impl Learner {
         Self { moments: moments.iter().map(Moments::new).collect(), weights, steps: 0 }
     }
 
+    /// Whether it has taken a step itself, beside any that it was told of.
+    pub fn has_learned(&self) -> bool {
+        self.moments.iter().any(Moments::has_stepped)
+    }
+
     pub fn is_sound(&self) -> bool {
         let has_its_moments = || {
             let matrices =

@@ -6,7 +6,7 @@ use burn::tensor::module::linear;
 
 use super::sparse::{chosen_outputs, input_layer};
 use crate::arena::backend::tensors::finish_layer;
-use crate::engine::game::Position;
+use crate::engine::game::{Position, Rules};
 use crate::engine::net::features::phase;
 use crate::engine::net::{Activation, Features, LayerShape, Matrix, Shape};
 
@@ -60,11 +60,11 @@ impl PolicyValueNet {
         Self { layers, features, activation, trunk_depth: shape.trunk_depth() }
     }
 
-    /// A row of outputs for each position.
-    pub fn trunk(&self, positions: &[Position]) -> Tensor<2> {
+    /// A row of outputs for each position, under its own rules.
+    pub fn trunk(&self, positions: &[Position], rules: &[Rules]) -> Tensor<2> {
         let Layer { weight, bias, .. } = &self.layers[0];
         let first =
-            input_layer(positions, self.features, weight.val(), bias.val(), self.activation);
+            input_layer(positions, rules, self.features, weight.val(), bias.val(), self.activation);
         forward(&self.layers[1..self.trunk_depth], first)
     }
 

@@ -26,6 +26,10 @@ impl Moments {
         }
     }
 
+    pub const fn has_stepped(&self) -> bool {
+        self.steps > 0
+    }
+
     pub fn fits(&self, weights: &Matrix) -> bool {
         let fit = |means: &[Matrix; 2]| {
             means.iter().all(|mean| mean.has_size(weights.rows, weights.columns))

@@ -30,7 +30,7 @@ fn networks() -> impl Iterator<Item = Weights> {
         .unwrap()
     });
     deep.into_iter().chain([Shape::of_width(72)]).map(|shape| {
-        let mut weights = Weights::random(&shape, 0.99, &mut stream(1, Purpose::Weights, 0));
+        let mut weights = Weights::random(&shape, &mut stream(1, Purpose::Weights, 0));
         let heads = weights.matrices.iter_mut().rev().take(4);
         heads.flat_map(|matrix| &mut matrix.values).for_each(|value| *value *= 5.0);
         weights
@@ -45,12 +45,13 @@ fn samples() -> Vec<Sample> {
         position,
         value: Value(0.3 * index as f32 - 0.8),
         policy: (index % 3 > 0).then(|| Policy::new(&shares)),
+        variant: None,
     };
     game.positions().iter().step_by(3).take(6).enumerate().map(sample).collect()
 }
 
 fn prediction(weights: &Weights, example: &Example<'_>) -> Prediction {
-    Backend::Burn.network(weights).evaluator().evaluate(&[example.position()])[0]
+    Backend::Burn.network(weights).evaluator().evaluate(&[example.position()], &RULES)[0]
 }
 
 /// The loss as the manual gives it, from the dense reference network and without autodiff.

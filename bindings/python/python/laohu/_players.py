@@ -49,7 +49,7 @@ class Player:
         return None if analysis is None else str(analysis["move"])
 
     def analyse(self, game: Game, seed: int = 1) -> dict[str, Any] | None:
-        """Its "move", with the "value", the "candidates" and the expected "line"."""
+        """Its "move", with the "value", "chances", "candidates" and the expected "line"."""
         analysis: dict[str, Any] | None = json.loads(self._native.analyse(game._native, seed))
         return analysis
 

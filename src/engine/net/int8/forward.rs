@@ -8,8 +8,7 @@ use bytemuck::{Zeroable, cast_slice_mut, zeroed_vec};
 
 use super::packing::{Dense, Layers};
 use super::panels::{Bytes, CHUNK, Floats, PANEL, Quads, Sums, Words};
-use super::scales::FINE_STEPS;
-use crate::engine::game::{MAX_MOVES, Position, Value};
+use crate::engine::game::{MAX_MOVES, Position, Rules, Value};
 use crate::engine::net::features::Changes;
 use crate::engine::net::{LANES, Prediction, value_of};
 
@@ -18,6 +17,7 @@ pub struct Pass<'a> {
     pub layers: &'a Layers,
     pub scratch: &'a mut Scratch,
     pub positions: &'a [Position],
+    pub rules: &'a Rules,
     pub wanted: Wanted<'a>,
 }
 
@@ -42,12 +42,9 @@ pub struct Scratch {
 struct Inputs {
     panels: usize,
     bytes: Vec<Bytes>,
-    /// For a layer whose weights have a second byte: the inputs' own, in 256ths of a step.
-    remainders: Vec<Bytes>,
     /// For each position, what a byte of 0 stands for, and what each step above that adds.
     ranges: Vec<(f32, f32)>,
-    /// Of bytes by weights, and of each by the other's remainders.
-    sums: [[Sums; CHUNK]; 3],
+    sums: [Sums; CHUNK],
 }
 
 impl Scratch {
@@ -56,7 +53,6 @@ impl Scratch {
         let inputs = Inputs {
             panels,
             bytes: zeroed_vec(size),
-            remainders: zeroed_vec(size),
             ranges: Vec::new(),
             sums: Zeroable::zeroed(),
         };
@@ -73,12 +69,12 @@ impl Pass<'_> {
     /// of outputs. It gives the sums for each row.
     #[inline(always)]
     pub fn run(self, multiply: impl Multiply) {
-        let Self { layers, scratch, positions, wanted } = self;
+        let Self { layers, scratch, positions, rules, wanted } = self;
         match wanted {
-            Wanted::Predictions(said) => scratch.predict(layers, positions, multiply, said),
+            Wanted::Predictions(said) => scratch.predict(layers, positions, rules, multiply, said),
             #[cfg(feature = "train")]
             Wanted::ValuesAfter(parent, values) => {
-                scratch.values(layers, parent, positions, values)
+                scratch.values(layers, parent, positions, rules, values)
             }
         }
     }
@@ -90,6 +86,7 @@ impl Scratch {
         &mut self,
         layers: &Layers,
         positions: &[Position],
+        rules: &Rules,
         multiply: impl Multiply,
         predictions: &mut [Prediction],
     ) {
@@ -97,7 +94,7 @@ impl Scratch {
         let Layers { input, dense, in_trunk, value_heads, .. } = layers;
         let (count, mut panels) = (positions.len(), input.panels);
         for (position, row) in positions.iter().zip(latest.chunks_exact_mut(panels)) {
-            input.sum(&input.features.active(position), first_sums);
+            input.sum(&input.features.active(position, rules), first_sums);
             input.activate(first_sums, &[], row);
         }
         let mut win_logits = ArrayVec::<_, CHUNK>::new();
@@ -127,18 +124,19 @@ impl Scratch {
         layers: &Layers,
         parent: &Position,
         successors: &[Position],
+        rules: &Rules,
         values: &mut [Value],
     ) {
         let Layers { input, value_heads, .. } = layers;
         let trunk = &mut self.activations[0][..input.panels];
         // A step passes the turn, and keeps the parity.
         let passed = parent.with_to_move(parent.to_move().opponent());
-        let shared = input.features.of(&passed, parent.is_odd());
+        let shared = input.features.of(&passed, parent.is_odd(), rules);
         input.sum(&shared.active(), &mut self.first_sums);
         let mut changes = Changes::new();
         let mut logits = [[0.0; MAX_MOVES.next_multiple_of(LANES)]; 2];
         for (place, position) in successors.iter().enumerate() {
-            let own = input.features.of(position, position.is_odd());
+            let own = input.features.of(position, position.is_odd(), rules);
             changes.clear();
             own.for_each_change(&shared, |change| changes.push(change));
             input.activate(&self.first_sums, &changes, trunk);
@@ -181,20 +179,11 @@ impl Inputs {
             let least = if is_signed { f32::from_bits(least()) } else { 0.0 };
             self.ranges.push((least, (f32::from_bits(most as u32) - least) / 255.0));
         }
-        let written =
-            self.bytes.chunks_exact_mut(panels).zip(self.remainders.chunks_exact_mut(panels));
-        for ((row, (bytes, remainders)), (least, step)) in rows.zip(written).zip(&self.ranges) {
+        let written = self.bytes.chunks_exact_mut(panels);
+        for ((row, bytes), (least, step)) in rows.zip(written).zip(&self.ranges) {
             let factor = step.recip();
-            for ((floats, bytes), remainders) in row.iter().zip(bytes).zip(remainders) {
-                let rounded =
-                    |factor: f32| floats.0.map(|x| ((x - least) * factor + ROUNDER).to_bits());
-                if layer.remainders.is_some() {
-                    let both = rounded(256.0 * factor);
-                    *bytes = Bytes(both.map(|bits| (bits >> 8) as u8));
-                    *remainders = Bytes(both.map(|bits| bits as u8));
-                } else {
-                    *bytes = Bytes(rounded(factor).map(|bits| bits as u8));
-                }
+            for (floats, bytes) in row.iter().zip(bytes) {
+                *bytes = Bytes(floats.0.map(|x| ((x - least) * factor + ROUNDER).to_bits() as u8));
             }
         }
     }
@@ -213,27 +202,13 @@ impl Inputs {
         let outputs = &mut outputs[..count * layer.scales.len()];
         let quads = self.panels * PANEL / 4;
         for panel in 0..layer.scales.len() {
-            let finer = layer.remainders.iter().flat_map(|remainders| {
-                [(&self.bytes, remainders), (&self.remainders, &layer.weights)]
-            });
-            let products = std::iter::once((&self.bytes, &layer.weights)).chain(finer);
-            for ((bytes, weights), sums) in products.zip(&mut self.sums) {
-                let weights = &weights[panel * quads..][..quads];
-                multiply(&bytes[..CHUNK * self.panels], count, weights, sums);
-            }
+            let weights = &layer.weights[panel * quads..][..quads];
+            multiply(&self.bytes[..CHUNK * self.panels], count, weights, &mut self.sums);
             let (scales, biases) = (layer.scales[panel].0, layer.biases[panel].0);
             let rows = outputs.chunks_exact_mut(layer.scales.len());
-            for (place, (row, (least, step))) in rows.zip(&self.ranges).enumerate() {
-                let [sums, of_weights, of_inputs] = self.sums.each_ref().map(|all| &all[place]);
+            for ((row, (least, step)), sums) in rows.zip(&self.ranges).zip(&self.sums) {
                 let mut new: [f32; PANEL] =
                     from_fn(|unit| sums.0[unit] as f32 * step * scales[unit] + biases[unit]);
-                if layer.remainders.is_some() {
-                    let rest = |unit: usize| {
-                        of_weights.0[unit] as f32 * (1.0 / FINE_STEPS as f32)
-                            + of_inputs.0[unit] as f32 / 256.0
-                    };
-                    new = from_fn(|unit| new[unit] + rest(unit) * step * scales[unit]);
-                }
                 if let Some(weight_sums) = &layer.weight_sums {
                     new = from_fn(|unit| new[unit] + least * weight_sums[panel].0[unit]);
                 }

@@ -2,7 +2,7 @@
 //!
 //! The input layer adds up the 16-bit rows of the few active features. Every later layer takes
 //! its inputs as unsigned bytes, which are shifted and scaled for each position alone. Weights are
-//! signed bytes, scaled for each output, with a second byte where one is too coarse. Sums are exact
+//! signed bytes, scaled for each output. Sums are exact
 //! and no multiply is fused with an add, so a result depends neither on the rest of its batch nor
 //! on the processor.
 
@@ -29,8 +29,8 @@ pub use rounded_model::RoundedModel;
 use scales::Scales;
 
 use super::evaluator::copy_values;
-use super::{Evaluator, Network, Prediction, Weights};
-use crate::engine::game::{Position, Value};
+use super::{Evaluator, Meaning, Network, Prediction, Weights};
+use crate::engine::game::{Position, Rules, Value};
 
 /// Instructions that this processor has. `None` stands for the portable loops.
 #[derive(Clone, Copy)]
@@ -81,8 +81,8 @@ impl Network for Int8Network {
         Box::new(Int8Evaluator { network: self.clone(), scratch, predictions: Vec::new() })
     }
 
-    fn discount(&self) -> f32 {
-        self.layers.discount
+    fn meaning(&self) -> Meaning {
+        self.layers.meaning
     }
 }
 
@@ -93,7 +93,7 @@ struct Int8Evaluator {
 }
 
 impl Evaluator for Int8Evaluator {
-    fn evaluate(&mut self, positions: &[Position]) -> &[Prediction] {
+    fn evaluate(&mut self, positions: &[Position], rules: &Rules) -> &[Prediction] {
         let Self { network: Int8Network { layers, instructions }, scratch, predictions } = self;
         predictions.resize(positions.len().max(predictions.len()), Prediction::zeroed());
         let predictions = &mut predictions[..positions.len()];
@@ -101,18 +101,24 @@ impl Evaluator for Int8Evaluator {
         let size = positions.len().div_ceil(positions.len().div_ceil(CHUNK).max(1)).max(1);
         for (positions, outputs) in positions.chunks(size).zip(predictions.chunks_mut(size)) {
             let wanted = Wanted::Predictions(outputs);
-            instructions.run(Pass { layers, scratch, positions, wanted });
+            instructions.run(Pass { layers, scratch, positions, rules, wanted });
         }
         predictions
     }
 
     #[cfg(feature = "train")]
-    fn values_after(&mut self, parent: &Position, successors: &[Position], values: &mut [Value]) {
+    fn values_after(
+        &mut self,
+        parent: &Position,
+        successors: &[Position],
+        rules: &Rules,
+        values: &mut [Value],
+    ) {
         let Self { network: Int8Network { layers, instructions }, scratch, .. } = self;
         if layers.in_trunk > 0 {
-            return copy_values(self.evaluate(successors), values);
+            return copy_values(self.evaluate(successors, rules), values);
         }
         let wanted = Wanted::ValuesAfter(parent, values);
-        instructions.run(Pass { layers, scratch, positions: successors, wanted });
+        instructions.run(Pass { layers, scratch, positions: successors, rules, wanted });
     }
 }

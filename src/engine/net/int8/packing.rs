@@ -5,9 +5,9 @@ use std::array::from_fn;
 use bytemuck::pod_collect_to_vec;
 
 use super::panels::{Floats, PANEL, Quads, Words};
-use super::scales::{FINE_STEPS, Scales, entry, has_fine_steps, nearest};
+use super::scales::{Scales, entry, nearest};
 use super::value_heads::ValueHeads;
-use crate::engine::net::{Activation, Features, Layer, Matrix, Weights};
+use crate::engine::net::{Activation, Features, Layer, Matrix, Meaning, Weights};
 
 /// How the 4 × 64 weights of one [`Quads`] lie in memory.
 #[derive(Clone, Copy)]
@@ -27,7 +27,7 @@ pub struct Layers {
     /// How many of those belong to the trunk.
     pub in_trunk: usize,
     pub value_heads: ValueHeads,
-    pub discount: f32,
+    pub meaning: Meaning,
 }
 
 pub struct InputLayer {
@@ -44,8 +44,6 @@ pub struct Dense {
     pub activation: Option<Activation>,
     /// For each panel of outputs, for each quad of inputs.
     pub weights: Vec<Quads>,
-    /// What rounding left of each of those, in [`FINE_STEPS`] to a step.
-    pub remainders: Option<Vec<Quads>>,
     pub scales: Vec<Floats>,
     pub biases: Vec<Floats>,
     /// Where inputs can be negative: each output's sum if every input were 1.
@@ -58,15 +56,15 @@ impl Layers {
         let widest = layers.iter().map(|layer| layer.shape.outputs).max().unwrap_or_default();
         let dense = layers.windows(2).zip(&scales.dense).map(|(pair, scales)| {
             let is_signed = pair[0].shape.activation.is_none_or(Activation::can_be_negative);
-            Dense::pack(&pair[1], scales, is_signed, has_fine_steps(&weights.shape), order)
+            Dense::pack(&pair[1], scales, is_signed, order)
         });
         Self {
             panels: widest.div_ceil(PANEL),
             input: InputLayer::pack(&layers[0], scales.input, weights.shape.features),
             dense: dense.collect(),
             in_trunk: weights.shape.trunk_depth() - 1,
-            value_heads: ValueHeads::pack(&weights.value_layer()),
-            discount: weights.discount,
+            value_heads: ValueHeads::pack(&weights.value_layer(), scales.heads),
+            meaning: weights.meaning,
         }
     }
 }
@@ -107,18 +105,13 @@ impl Dense {
         &Layer { ref shape, weight, bias }: &Layer<'_>,
         scales: &[f32],
         is_signed: bool,
-        is_fine: bool,
         order: Order,
     ) -> Self {
         let [inputs, outputs] = [weight.rows, weight.columns].map(|n| n.next_multiple_of(PANEL));
         let biases: Vec<f32> = (0..outputs).map(|column| entry(bias, 0, column)).collect();
-        let parts = if is_fine { FINE_STEPS } else { 1 };
-        let part_scale = |column: usize| scales[column] / parts as f32;
-        let in_parts = |row, column| nearest(entry(weight, row, column) / part_scale(column));
-        let rounded = |row, column| nearest(in_parts(row, column) as f32 / parts as f32);
-        let remainder = |row, column| in_parts(row, column) - parts * rounded(row, column);
+        let rounded = |row, column| nearest(entry(weight, row, column) / scales[column]);
         let weight_sum = |column: usize| {
-            (0..inputs).map(|row| in_parts(row, column)).sum::<i32>() as f32 * part_scale(column)
+            (0..inputs).map(|row| rounded(row, column)).sum::<i32>() as f32 * scales[column]
         };
         let weight_sums = || pod_collect_to_vec(&Vec::from_iter((0..outputs).map(weight_sum)));
         Self {
@@ -126,7 +119,6 @@ impl Dense {
             activation: shape.activation,
             weight_sums: is_signed.then(weight_sums),
             weights: quads(inputs, outputs, order, &rounded),
-            remainders: is_fine.then(|| quads(inputs, outputs, order, &remainder)),
             scales: pod_collect_to_vec(scales),
             biases: pod_collect_to_vec(&biases),
         }

@@ -4,10 +4,10 @@
 use std::sync::Arc;
 
 use super::panels::PANEL;
-use super::scales::{FINE_STEPS, Scales, has_fine_steps, nearest};
+use super::scales::{Scales, nearest};
 use super::{Instructions, Int8Network};
 use crate::engine::game::Rules;
-use crate::engine::net::{Matrix, Model, Network, Shape, Weights};
+use crate::engine::net::{Matrix, Meaning, Model, Network, Shape, Weights};
 
 const MAGIC: &[u8] = b"LAOHUINT";
 
@@ -25,16 +25,15 @@ enum Storage {
 }
 
 impl Storage {
-    fn of(index: usize, columns: usize, shape: &Shape, scales: &Scales) -> Self {
+    fn of(index: usize, columns: usize, scales: &Scales) -> Self {
         let (layer, is_bias) = (index / 2, index % 2 == 1);
         match layer.checked_sub(1).map(|dense| scales.dense.get(dense)) {
             None => Self::Integers { bytes: 2, scales: vec![scales.input; columns] },
-            Some(Some(scales)) if !is_bias && has_fine_steps(shape) => {
-                let fine = scales[..columns].iter().map(|scale| scale / FINE_STEPS as f32);
-                Self::Integers { bytes: 2, scales: fine.collect() }
-            }
             Some(Some(scales)) if !is_bias => {
                 Self::Integers { bytes: 1, scales: scales[..columns].to_vec() }
+            }
+            Some(None) if !is_bias => {
+                Self::Integers { bytes: 2, scales: vec![scales.heads; columns] }
             }
             Some(_) => Self::Floats,
         }
@@ -44,17 +43,18 @@ impl Storage {
 impl RoundedModel {
     /// A line of JSON, the scales, and then each matrix.
     pub fn encode(Model { rules, weights, .. }: &Model) -> Vec<u8> {
-        let header = serde_json::json!([rules, weights.shape, weights.discount]);
+        let Meaning { discount, capture_cost, calibration } = weights.meaning;
+        let header = serde_json::json!([rules, weights.shape, discount, capture_cost, calibration]);
         let (mut all, scales) =
             ([MAGIC, format!("{header}\n").as_bytes()].concat(), Scales::of(weights));
         all.extend(
-            [&scales.input]
+            [&scales.input, &scales.heads]
                 .into_iter()
                 .chain(scales.dense.iter().flatten())
                 .flat_map(|scale| scale.to_le_bytes()),
         );
         for (index, Matrix { columns, values, .. }) in weights.matrices.iter().enumerate() {
-            match Storage::of(index, *columns, &weights.shape, &scales) {
+            match Storage::of(index, *columns, &scales) {
                 Storage::Floats => all.extend(values.iter().flat_map(|value| value.to_le_bytes())),
                 // All low bytes and then all high ones, since those are much alike and compress well.
                 Storage::Integers { bytes, scales } => {
@@ -75,18 +75,18 @@ impl RoundedModel {
     pub fn decode(bytes: &[u8]) -> Option<Self> {
         let mut rest = bytes.strip_prefix(MAGIC)?;
         let header = rest.split_off(..=rest.iter().position(|&byte| byte == b'\n')?)?;
-        let (rules, shape, discount): (Rules, Shape, f64) =
+        let (rules, shape, discount, cost, calibration): (Rules, Shape, f64, f64, _) =
             serde_json::from_str(str::from_utf8(header).ok()?).ok()?;
         let layers = shape.is_within_limits().then(|| shape.layers())?;
-        let input = floats(&mut rest, 1)?[0];
+        let &[input, heads] = &floats(&mut rest, 2)?[..] else { return None };
         let dense = layers[1..]
             .iter()
             .map(|layer| floats(&mut rest, layer.outputs.next_multiple_of(PANEL)));
-        let scales = Scales { input, dense: dense.collect::<Option<_>>()? };
+        let scales = Scales { input, heads, dense: dense.collect::<Option<_>>()? };
         let mut matrices = Vec::new();
         for (index, (_, rows, columns)) in shape.matrices().enumerate() {
             let count = rows * columns;
-            let values = match Storage::of(index, columns, &shape, &scales) {
+            let values = match Storage::of(index, columns, &scales) {
                 Storage::Floats => floats(&mut rest, count)?,
                 Storage::Integers { bytes, scales } => {
                     let (low, high) = rest.split_off(..bytes * count)?.split_at(count);
@@ -103,7 +103,15 @@ impl RoundedModel {
         }
         Some(Self {
             rules,
-            weights: Weights { shape, discount: discount as f32, matrices },
+            weights: Weights {
+                shape,
+                meaning: Meaning {
+                    discount: discount as f32,
+                    capture_cost: cost as f32,
+                    calibration,
+                },
+                matrices,
+            },
             scales,
         })
     }

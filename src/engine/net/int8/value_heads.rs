@@ -1,8 +1,10 @@
-//! The value heads. They are cheap and must be exact, so they stay in float32.
+//! The value heads. They are cheap and must be exact, so they run in float32. Their weights are
+//! rounded to 16 bits, as a page holds them.
 
 use std::array::from_fn;
 
 use super::panels::{Floats, PANEL};
+use super::scales::{self, nearest};
 use crate::engine::game::Position;
 use crate::engine::net::features::phase;
 use crate::engine::net::{LANES, Layer, total};
@@ -16,9 +18,9 @@ struct Head {
 }
 
 impl ValueHeads {
-    pub fn pack(&Layer { weight, bias, .. }: &Layer<'_>) -> Self {
+    pub fn pack(&Layer { weight, bias, .. }: &Layer<'_>, scale: f32) -> Self {
         let entry = |row: usize, column: usize| {
-            if row < weight.rows { weight.row(row)[column] } else { 0.0 }
+            nearest(scales::entry(weight, row, column) / scale) as f32 * scale
         };
         let head = |first: usize| {
             let columns = [first, first + 1];

@@ -1,7 +1,7 @@
 //! Carrying a leaf's value, or a proof, back up the tree.
 
 use super::{Node, NodeIndex, Proof, Tree, larger};
-use crate::engine::game::Value;
+use crate::engine::game::{Side, Value};
 use crate::engine::search::SearchSettings;
 use crate::engine::search::formulas::backup_weight;
 
@@ -39,7 +39,7 @@ impl Tree {
     fn mean(&self, node: &Node, settings: &SearchSettings) -> Value {
         let (mut sum, mut visits) = (node.estimate.0, 1.0);
         for (_, successor) in self.successors(node) {
-            sum += successor.visits as f32 * settings.discount * successor.value.0;
+            sum += successor.visits as f32 * successor.q(Side::Children, settings);
             visits += successor.visits as f32;
         }
         Value(sum / visits)

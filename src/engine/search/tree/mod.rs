@@ -43,6 +43,8 @@ pub struct Node {
     pub proof: Option<Proof>,
     /// The children have brought this position about before.
     is_repeated: bool,
+    /// The move that leads here eats a child.
+    follows_capture: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -76,7 +78,8 @@ impl Node {
     /// What moving here is worth to `mover`.
     #[inline]
     pub fn q(&self, mover: Side, settings: &SearchSettings) -> f32 {
-        settings.discount * self.value.for_side(mover)
+        let cost = f32::from(self.follows_capture) * settings.capture_cost;
+        self.value.before_move(settings.discount, cost).for_side(mover)
     }
 
     const fn leaf(position: Position, ticket: Ticket, value: Value, proof: Option<Proof>) -> Self {
@@ -84,7 +87,6 @@ impl Node {
             position,
             ticket,
             estimate: value,
-
             value,
             visits: 1,
             first_edge: 0,
@@ -92,6 +94,7 @@ impl Node {
             tried: 0,
             proof,
             is_repeated: false,
+            follows_capture: false,
         }
     }
 
@@ -226,7 +229,10 @@ impl Tree {
             is_repeated: repeats > 0,
             ..Node::leaf(position, cache.request(position), Value::DRAW, None)
         };
-        let index = self.add(ended.unwrap_or_else(unknown));
+        let index = self.add(Node {
+            follows_capture: position.child_count() < parent.child_count(),
+            ..ended.unwrap_or_else(unknown)
+        });
         if ended.is_some() {
             self.back_up(index, settings);
         }

@@ -87,7 +87,8 @@ impl Tree {
             if let Some(drawn) =
                 self.drawn(old.position, depths[index], repeats, settings).filter(|_| !is_won)
             {
-                self.nodes[index] = Node { visits: old.visits, ..drawn };
+                self.nodes[index] =
+                    Node { visits: old.visits, follows_capture: old.follows_capture, ..drawn };
             } else if old.edge_count > 0 {
                 self.nodes[index].first_edge = self.edges.len() as u32;
                 for (place, mut edge) in old_edges[old.edges()].iter().copied().enumerate() {

@@ -55,8 +55,12 @@ fn tree_of(recorded: &RecordedNode) -> Tree {
 #[test]
 fn the_improved_policy_and_the_move_to_visit_are_mctxs() {
     // mctx has no floor under the range of values.
-    let settings =
-        SearchSettings { discount: 1.0, min_value_range: 1e-8, ..SearchSettings::default() };
+    let settings = SearchSettings {
+        discount: 1.0,
+        capture_cost: 0.0,
+        min_value_range: 1e-8,
+        ..SearchSettings::default()
+    };
     for recorded in recorded().nodes {
         let mut tree = tree_of(&recorded);
         let (node, tried) = (tree.node(0), usize::from(tree.node(0).tried));

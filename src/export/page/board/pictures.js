@@ -48,12 +48,13 @@ export function arrow({ move, isBad, width = 11 }, isTurned) {
  * A small picture of five ranks, with arrows for some moves.
  * @param {string} ranks
  * @param {string[]} moves
+ * @param {boolean} isTurned
  */
-export function diagram(ranks, moves) {
+export function diagram(ranks, moves, isTurned) {
   const pieces = cellsOf(ranks).flatMap((cell, index) => {
-    const [x, y] = centre(POINTS[index], false);
+    const [x, y] = centre(POINTS[index], isTurned);
     const piece = (/** @type {number} */ level) => `<use href="#${cell < 0 ? "tiger" : "child"}" x="${x - 48}" y="${y - 48 - 16 * level}" width="96" height="96"/>`;
     return Array.from({ length: Math.abs(cell) }, (_, level) => piece(level));
   });
-  return `<svg viewBox="0 0 500 500" aria-hidden="true">${ground(false)}${pieces.join("")}${moves.map((move) => arrow({ move }, false)).join("")}</svg>`;
+  return `<svg viewBox="0 0 500 500" aria-hidden="true">${ground(isTurned)}${pieces.join("")}${moves.map((move) => arrow({ move }, isTurned)).join("")}</svg>`;
 }

@@ -1,7 +1,7 @@
 // The dialog that begins a game.
 
 import { ask, isRefusal } from "../backend.js";
-import { describe } from "../describe.js";
+import { describe, playerName } from "../describe.js";
 import { attempt } from "../faults.js";
 import { sentences, word } from "../language.js";
 import { isLesson } from "../lesson.js";
@@ -52,6 +52,12 @@ function fillOwn(options) {
   Object.entries(HOUSE_RULES).forEach(([id, [option, value]]) => (field(id).checked = options[option] === value));
 }
 
+function whyImpossible() {
+  const [children, least] = ["own_children", "own_least"].map((id) => Number(field(id).value));
+  if (!field("own_children").validity.valid) return word("children_range");
+  return word(least > children ? "lost_at_once" : "least_range", { children, least });
+}
+
 /** Shows the parts that the choices call for, and says in words what the game will be. */
 async function refresh() {
   const [rules, isOwn] = [chosenRules(), field("rules").value === "own"];
@@ -65,7 +71,7 @@ async function refresh() {
   const view = await ask("game", { rules, position: null, moves: [] }).catch((error) => (isRefusal(error) ? undefined : Promise.reject(error)));
   if (rules !== chosenRules()) return;
   field("start").disabled = !view;
-  if (!view) return byId("described").replaceChildren(word("impossible_rules"));
+  if (!view) return byId("described").replaceChildren(whyImpossible());
   // One's own game begins as the one that was chosen before it.
   if (!isOwn) fillOwn(view.options);
   const isLost = side().value === "tigers" && state.setup?.lost_for_tigers.includes(view.rules_name);
@@ -77,7 +83,7 @@ export function openNewGame() {
   const { game, setup, view, puzzle } = state;
   if (!setup || !view) return;
   side().value = game.side;
-  fillMenu("player", [...LEVELS, ...(setup.perfect ? ["perfect"] : []), game.player], game.player);
+  fillMenu("player", [...LEVELS, ...(setup.perfect ? ["perfect"] : []), game.player], game.player, playerName);
   const now = puzzle ? setup.rules[0] : view.rules_name;
   const isFair = now === fairGame() && !setup.rules.includes(now);
   const games = [...setup.rules, ...(setup.fair.length > 0 ? ["fair"] : []), ...(isFair ? [] : [now]), "own"];

@@ -1,6 +1,8 @@
 // The panel beside the board: whose move it is, and the controls that are of use now.
 
-import { describe } from "../describe.js";
+import { describe, playerName } from "../describe.js";
+import { currentMistake, ownMistakes } from "../drill.js";
+import { canJudge } from "../judgement.js";
 import { sentences, word } from "../language.js";
 import { isLesson } from "../lesson.js";
 import { keptGame } from "../link.js";
@@ -13,6 +15,8 @@ function status() {
   const { view, game, retry, draft, puzzle } = state;
   if (!view || retry) return retry ? "stalled" : "loading";
   if (draft) return "editing";
+  if (state.isShowing) return "watch";
+  if (currentMistake()) return "drill";
   if (puzzle) return `puzzle_${currentPuzzle()?.goal}`;
   if (view.ending) return view.ending;
   if (view.moves.length < game.moves.length && !(state.isBusy && state.ply === game.moves.length)) {
@@ -25,13 +29,13 @@ function status() {
 function drawStatus() {
   const { view, game, puzzle, draft } = state;
   const side = puzzle ? game.side : (view?.to_move ?? "");
-  const values = { ply: view?.moves.length, side: word(side), number: (puzzle?.index ?? 0) + 1 };
-  const won = view?.outcome === game.side && !puzzle && !draft && !isLesson(game);
+  const values = { ply: view?.moves.length, side: word(side), number: ((puzzle ?? state.drill)?.index ?? 0) + 1, count: ownMistakes().length };
+  const won = status() === view?.ending && view.outcome === game.side && !puzzle && !draft && !isLesson(game);
   setText(byId("status"), sentences(word(status(), values), won && word("well_done")));
   const [before, now] = [byId("status").dataset.state, view && state.isBusy ? "thinking" : status()];
   byId("status").dataset.state = now;
-  // A phone may have been scrolled down to the list of moves.
-  if (now === view?.ending && now !== before) byId("banner").scrollIntoView({ block: "nearest" });
+  // A phone may have been scrolled down to the list of moves, or of puzzles.
+  if (now !== before && (now === view?.ending || state.isShowing || puzzle || now === "drill")) byId("banner").scrollIntoView({ block: "nearest" });
   byId("banner").dataset.side = draft ? "" : (view?.outcome ?? side);
   setText(byId("message"), state.message());
 }
@@ -39,15 +43,23 @@ function drawStatus() {
 function drawControls() {
   const { view, game, ply, draft, puzzle, retry, review, setup } = state;
   const canPlayOn = Boolean(puzzle?.isAnswered && !view?.ending && setup?.usual[2]);
+  const isDrilling = Boolean(currentMistake());
   const shown = {
-    ended: view?.ending && !draft && !puzzle,
+    ended: view?.ending && !draft && !puzzle && !state.isShowing,
+    drill: isDrilling,
+    better: !state.drill?.isAnswered,
+    learn: ownMistakes().length > 0,
+    hint: canJudge(),
+    candidates: canJudge(),
+    review: canJudge(),
+    review_so_far: canJudge(),
     retry,
     editor: draft,
     puzzle: puzzle && !draft,
     solution: !puzzle?.isAnswered,
     play_on: canPlayOn,
-    controls: !draft && !puzzle,
-    judged: review.length > 0 && !draft,
+    controls: !draft && !puzzle && !isDrilling,
+    judged: review.length > 0 && !draft && !isDrilling,
     elsewhere: !draft,
     puzzles: !puzzle,
     resume: (puzzle || isLesson(game)) && keptGame(),
@@ -56,17 +68,18 @@ function drawControls() {
     lesson: setup?.usual[2],
   };
   Object.entries(shown).forEach(([id, isShown]) => (byId(id).hidden = !isShown));
-  const isOpen = view?.ending === null && !draft && !puzzle;
+  const isOpen = view?.ending === null && !draft && !puzzle && !state.isShowing;
   const enabled = {
     previous: ply > 0,
     next: ply < game.moves.length,
-    undo: view?.movers.some(isHuman) && !isLesson(game),
+    undo: view?.movers.some(isHuman) && !state.isShowing && !isLesson(game),
     hint: isOpen,
     candidates: isOpen,
     review_so_far: game.moves.length > 0 && !draft && !puzzle,
   };
   Object.entries(enabled).forEach(([id, isEnabled]) => byId(id).toggleAttribute("disabled", !isEnabled));
   byId("next_puzzle").classList.toggle("main", Boolean(puzzle?.isAnswered));
+  byId("next_mistake").classList.toggle("main", Boolean(state.drill?.isAnswered));
   byId("controls").parentElement?.setAttribute("data-mode", isLesson(game) ? "lesson" : review.length > 0 ? "review" : "play");
 }
 
@@ -76,7 +89,7 @@ function drawAbout() {
   const solved = solvedPositions();
   const stars = "★".repeat(currentPuzzle()?.difficulty ?? 0).padEnd(5, "☆");
   const progress = { stars, solved: setup.puzzles.filter(({ position }) => solved.has(position)).length, count: setup.puzzles.length };
-  const who = game.side === "both" ? "" : word("against", { player: word(game.player) });
+  const who = game.side === "both" ? "" : word("against", { player: playerName(game.player) });
   setText(byId("about"), sentences(puzzle ? word("puzzle_progress", progress) : who, describe(view.options, setup.usual[Number(view.options.tigers)])));
   const results = Object.entries(view.ending || puzzle || state.draft ? {} : (view.solved_moves ?? {}));
   const lines = ["children", "draw", "tigers"].map((result) => {

@@ -1,23 +1,23 @@
 // A review: the move that decided the game, the graph, and the other marks.
 
+import { whyInWords } from "../judgement.js";
 import { moveInWords, sentences, word } from "../language.js";
-import { isHuman, state } from "../state.js";
-import { byId, element } from "./elements.js";
+import { state } from "../state.js";
+import { byId, element, field } from "./elements.js";
 
 /** @import { JudgedMove } from "../backend.js" */
 
 /** @param {JudgedMove} judged */
-function explanation({ ply, side, move, best, reason, solved, turning_point }) {
-  const hasChanged = solved && solved[0] !== solved[1];
-  const change = hasChanged && word("result_changed", { before: word(`result_${solved[0]}`), after: word(`result_${solved[1]}`) });
+function explanation(judged) {
+  const { ply, side, move, best, outlook_before: before, outlook: after } = judged;
+  const hasChanged = before !== after && before !== "not_sure" && after !== "not_sure";
   const text = sentences(
     word("played", { ply, side: word(side), move: moveInWords(move) }),
-    reason && word(`reason_${reason.kind}`, reason),
-    change || (!reason && word(turning_point ? "reason_deep" : "reason_harder")),
+    whyInWords(judged),
+    hasChanged && word("result_changed", { before: word(`result_${before}`), after: word(`result_${after}`) }),
     word("better", { move: moveInWords(best) }),
   );
-  // Only one's own move can be played again. The opponent's is there to be looked at.
-  const button = element("button", word(isHuman(side) ? "try_again" : "show"));
+  const button = element("button", word("show"));
   button.dataset.judged = String(ply - 1);
   return [element("p", text), button];
 }
@@ -25,15 +25,15 @@ function explanation({ ply, side, move, best, reason, solved, turning_point }) {
 /** @param {JudgedMove[]} review */
 function graph(review) {
   const x = (/** @type {number} */ at) => 6 + (288 * Math.min(at, review.length)) / review.length;
-  const y = (/** @type {number} */ value) => 35 - 31 * value;
-  const values = [review[0].value_before, ...review.map((judged) => judged.value)];
+  const y = (/** @type {JudgedMove["chances"]} */ { tigers, children }) => 35 - 31 * (children - tigers);
+  const all = [review[0].chances_before, ...review.map((judged) => judged.chances)];
   const marks = review.filter((judged) => judged.turning_point);
   return `<svg viewBox="0 0 300 70" role="img" aria-label="${word("graph")}">
     <rect class="children" width="300" height="35"/><rect class="tigers" y="35" width="300" height="35"/>
-    <text x="6" y="12">${word("children_ahead")}</text><text x="6" y="65">${word("tigers_ahead")}</text>
+    <text x="6" y="22">${word("children_ahead")}</text><text x="6" y="55">${word("tigers_ahead")}</text>
     <path d="M${x(state.ply)} 0V70" stroke-dasharray="2 3"/>
-    <polyline points="${values.map((value, at) => `${x(at)},${y(value)}`).join(" ")}"/>
-    ${marks.map((judged) => `<circle cx="${x(judged.ply)}" cy="${y(judged.value)}" r="${judged.decisive ? 4.5 : 2.5}"/>`).join("")}
+    <polyline points="${all.map((chances, at) => `${x(at)},${y(chances)}`).join(" ")}"/>
+    ${marks.map((judged) => `<circle cx="${x(judged.ply)}" cy="${y(judged.chances)}" r="${judged.decisive ? 4.5 : 2.5}"/>`).join("")}
   </svg>`;
 }
 
@@ -44,6 +44,7 @@ export function drawReview() {
   const { review } = state;
   if (review.length === 0) return;
   byId("graph").innerHTML = graph(review);
+  Object.assign(field("graph_ply"), { max: review.length, value: state.ply });
   if (drawnFor[0] === review && drawnFor[1] === document.documentElement.lang) return;
   drawnFor = [review, document.documentElement.lang];
   const decisive = review.find((judged) => judged.decisive);

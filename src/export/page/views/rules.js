@@ -34,8 +34,9 @@ function paragraphs(options) {
 /**
  * @param {HTMLElement} element
  * @param {View} state
+ * @param {boolean} isTurned As the board is.
  */
-export function drawRules(element, { options, home_capacity }) {
+export function drawRules(element, { options, home_capacity }, isTurned) {
   const values = {
     tigers: Number(options.tigers),
     children: Number(options.children),
@@ -46,7 +47,7 @@ export function drawRules(element, { options, home_capacity }) {
   };
   const rows = paragraphs(options).map(([key, position, moves]) => {
     const [row, text] = [document.createElement("div"), document.createElement("p")];
-    row.innerHTML = position ? diagram(position, moves ?? []) : "";
+    row.innerHTML = position ? diagram(position, moves ?? [], isTurned) : "";
     text.textContent = word(key, values);
     row.append(text);
     return row;

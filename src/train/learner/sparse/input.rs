@@ -13,7 +13,7 @@ use multiversion::multiversion;
 
 use super::{add_scaled, flex_matrix, is_on_the_cpu};
 use crate::arena::backend::tensors::{activated, one_hot, to_tensor};
-use crate::engine::game::Position;
+use crate::engine::game::{Position, Rules};
 use crate::engine::net::features::Active;
 use crate::engine::net::{Activation, Features};
 
@@ -23,12 +23,13 @@ const STRIP: usize = 64;
 /// `activation(features × weight + bias)`, with a row for each position.
 pub fn input_layer(
     positions: &[Position],
+    rules: &[Rules],
     features: Features,
     weight: Tensor<2>,
     bias: Tensor<2>,
     activation: Activation,
 ) -> Tensor<2> {
-    let active = active_features(positions, features);
+    let active = active_features(positions, rules, features);
     if !is_on_the_cpu(&weight) {
         return dense(&active, weight, bias, activation);
     }
@@ -116,10 +117,10 @@ impl Backward<Flex, 2> for InputBackward {
 }
 
 #[multiversion(targets("x86_64+avx2+bmi1+popcnt"))]
-fn active_features(positions: &[Position], features: Features) -> Vec<Active> {
+fn active_features(positions: &[Position], rules: &[Rules], features: Features) -> Vec<Active> {
     let mut all = Vec::with_capacity(positions.len());
-    for position in positions {
-        all.push(features.active(position));
+    for (position, rules) in positions.iter().zip(rules) {
+        all.push(features.active(position, rules));
     }
     all
 }

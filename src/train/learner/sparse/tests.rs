@@ -7,7 +7,7 @@ use crate::engine::net::{Activation, Features, Matrix};
 fn the_dense_layers_give_the_sparse_ones_outputs_and_gradients() {
     let game = random_games(Rules::TWO_TIGERS, 1).next().unwrap();
     let (positions, chosen) = (&game.positions()[4..7], vec![0, 4, 2, 2, 1, 3]);
-    let (features, activation) = (Features::Pairs, Activation::Leaky);
+    let (features, activation) = (Features::Rules, Activation::Leaky);
     let [sparse, dense] = [false, true].map(|is_dense| {
         let tensors = [(features.count(), 72), (1, 72), (5, 72), (1, 5)].map(|(rows, columns)| {
             let values = (0..rows * columns).map(|index| (index as f32).sin()).collect();
@@ -15,7 +15,8 @@ fn the_dense_layers_give_the_sparse_ones_outputs_and_gradients() {
         });
         let [weight, bias, heads, heads_bias] = tensors.clone();
         let outputs = if is_dense {
-            let active = Vec::from_iter(positions.iter().map(|at| features.active(at)));
+            let active =
+                Vec::from_iter(positions.iter().map(|at| features.active(at, &Rules::TWO_TIGERS)));
             heads::dense(
                 input::dense(&active, weight, bias, activation),
                 heads,
@@ -24,7 +25,7 @@ fn the_dense_layers_give_the_sparse_ones_outputs_and_gradients() {
             )
         } else {
             chosen_outputs(
-                input_layer(positions, features, weight, bias, activation),
+                input_layer(positions, &[Rules::TWO_TIGERS; 3], features, weight, bias, activation),
                 heads,
                 heads_bias,
                 chosen.clone(),

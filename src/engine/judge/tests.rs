@@ -1,0 +1,104 @@
+use super::*;
+use crate::engine::game::tests::game_at;
+
+fn reason(position: &str, played: &str, better: &str) -> Option<String> {
+    let game = game_at(position);
+    let [played, better] =
+        [played, better].map(|text| game.position().parse_move(text, game.rules()).unwrap());
+    Reason::find(&game, played, better, true).map(|reason| reason.to_string())
+}
+
+#[test]
+fn each_reason_is_one_that_the_rules_support() {
+    for (position, played, better, expected) in [
+        ("TT11./11.../1..../.1.../..... c", "b2c2", "b2b3", Some("a trap in 1 was missed")),
+        ("...../.T..T/...../.1.../22222 c", "b2b3", "a1a2", Some("the child on b3 can be eaten")),
+        (
+            "...../.T..T/.1.../...../22222 t",
+            "e4e5",
+            "b4b2",
+            Some("the child on b3 could have been eaten"),
+        ),
+        ("T.T11/111../111../...../..... t", "c5b5", "a5b5", None),
+        ("...../.T.T./...../...../33333 c", "a1a2", "c1c2", None),
+    ] {
+        assert_eq!(reason(position, played, better).as_deref(), expected, "{position}");
+    }
+}
+
+fn played(mut game: Game, moves: &str) -> Game {
+    moves.split_whitespace().for_each(|text| game.try_play(text).unwrap());
+    game
+}
+
+fn judged<T>(game: &Game, ask: impl FnOnce(&mut Judge<'_>) -> Result<T>) -> T {
+    let agent = Agent::new("trained:sims=400", game.rules()).unwrap();
+    ask(&mut Judge::new(&agent, None, 1, &Stop::default()).unwrap()).unwrap()
+}
+
+fn reviewed(game: &Game) -> Vec<JudgedMove> {
+    judged(game, |judge| judge.review(game, 0))
+}
+
+fn decisive(game: &Game) -> Vec<usize> {
+    reviewed(game).iter().filter(|each| each.decisive).map(|each| each.ply).collect()
+}
+
+#[test]
+fn the_move_that_lost_the_game_is_named_with_its_reason_and_its_reply() {
+    for (rules, moves) in [
+        ("two-tigers,resign_below=15", "T@b4 T@e5 c1c2 e5d5 a1a2 d5e5 b1b2 e5d5 b2b3 b4b2"),
+        ("three-tigers,resign_below=25", "T@b4 T@e5 T@e4 b1b2 e5d5 b2b3 b4b2"),
+    ] {
+        let game = played(Game::new(rules.parse().unwrap()), moves);
+        let (moves, blunder) = (reviewed(&game), game.moves().len() - 1);
+        assert_eq!(decisive(&game), [blunder], "{rules}");
+        assert_eq!(moves[blunder - 1].reason.unwrap().to_string(), "the child on b3 can be eaten");
+        assert_eq!(moves[blunder - 1].reply, game.moves()[blunder..]);
+        assert!(moves.iter().all(|each| !(each.turning_point && each.inaccuracy)));
+        // Nothing has decided a game that goes on.
+        assert!(decisive(&game.up_to(blunder)).is_empty());
+        let last = judged(&game, |judge| judge.review(&game, blunder - 1));
+        assert!(last.len() == 2 && last[0].turning_point);
+    }
+}
+
+#[test]
+fn a_win_that_a_repetition_lets_go_is_the_childrens_mistake_and_a_plain_draw_is_nobodys() {
+    let shuffle = "a2b2 b4b5 b2a2 b5b4 a2b2 b4b5 b2a2 b5b4";
+    let won = played(game_at("...../.T.T./...../1..../23333 c"), shuffle);
+    assert_eq!(decisive(&won), [7]);
+    assert_eq!(reviewed(&won)[6].reason, Some(Reason::Repetition));
+    assert!(decisive(&played(game_at("...../.T.T./...../1..../12222 c"), shuffle)).is_empty());
+}
+
+#[test]
+fn a_judge_without_values_is_refused() {
+    let refusal = Judge::new(&Agent::heuristic(2), None, 1, &Stop::default()).err().unwrap();
+    assert!(refusal.to_string().contains("gives no values"));
+}
+
+#[test]
+fn a_long_win_is_one_in_a_hint_as_in_a_review_and_throwing_it_away_is_a_turning_point() {
+    let game = game_at(".111./.11../11T.T/1..11/..11. c");
+    let review = reviewed(&played(game.clone(), "d2c2"));
+    assert!(review[0].turning_point, "{review:?}");
+    assert_eq!(review[0].outlook_before, Outlook::Win(Side::Children));
+    assert_eq!(judged(&game, |judge| judge.advise(&game))["outlook"], "children");
+}
+
+#[test]
+fn the_best_moves_of_each_of_the_pages_puzzles_are_its_solution_alone() {
+    for line in include_str!("../../export/page/puzzles.jsonl").lines() {
+        let puzzle: serde_json::Value = serde_json::from_str(line).unwrap();
+        let game = game_at(puzzle["position"].as_str().unwrap());
+        let advice = judged(&game, |judge| judge.advise(&game));
+        assert_eq!(advice["best_moves"], serde_json::json!([puzzle["solution"]]), "{line}");
+        let top_level = Agent::new("trained:level=8", game.rules()).unwrap();
+        assert_eq!(
+            top_level.choose(&game, 1).unwrap().chosen.to_string(),
+            puzzle["solution"],
+            "{line}"
+        );
+    }
+}

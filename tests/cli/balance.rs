@@ -1,0 +1,83 @@
+//! The verdict on a user's own rules.
+
+use crate::Desk;
+
+/// Small enough to be solved at once.
+const FEW: &str = "--rules two-tigers,children=6,resign_below=6 --minutes 0.2";
+
+#[test]
+fn a_verdict_leads_with_its_three_answers_and_resumes() {
+    let desk = Desk::new();
+    let line = format!("balance {FEW} --set rules.home_win=true --out verdict");
+    let (out, notes) = desk.expect(0, &line, "");
+    let top = Vec::from_iter(out.lines().take(4).map(str::trim));
+    assert!(
+        top[1].starts_with("With best play")
+            && top[2].starts_with("At ")
+            && top[3].contains("fair"),
+        "{out}"
+    );
+    assert!(notes.contains("Solving") && notes.contains(" left"), "{notes}");
+    let (units, verdict) = (desk.list("verdict/units"), desk.json(&line));
+    assert_eq!(desk.list("verdict/units"), units);
+    let solved = desk.json("solve --rules two-tigers-home,children=6 --out tables")["start"].take();
+    assert_eq!([&verdict["best_play"]["result"], &verdict["cells"][7]["solved"]], [&solved; 2]);
+    assert_eq!(verdict["best_play"]["source"], "solved");
+    assert!(desk.text("verdict/report.html").contains(top[2]));
+}
+
+#[test]
+fn two_rule_sets_stand_side_by_side() {
+    let desk = Desk::new();
+    let both = desk.json(&format!("balance {FEW} --compare resign_below=1 --out both"));
+    assert_eq!(both["verdicts"][1]["rules"], "two-tigers,children=6,resign_below=1");
+    let comparison = both["comparison"].as_str().unwrap();
+    assert!(
+        comparison.starts_with("If the children lose with fewer than 1: ")
+            && comparison.contains("helps the children"),
+        "{comparison}"
+    );
+    assert_eq!(desk.text("both/report.html").matches("<figure>").count(), 1);
+    desk.fails(2, "balance --compare first=children --out same", "both rule sets are two-tigers");
+    desk.fails(2, "balance --compare childern=9 --out wrong", "did you mean");
+    desk.fails(2, "balance --minutes 0 --out wrong", "must be a number from");
+    assert!(!desk.path("same").exists() && !desk.path("wrong").exists());
+}
+
+#[test]
+fn where_nothing_exact_can_be_had_agents_are_trained_for_each_side_in_units() {
+    let line = "balance --rules three-tigers,must_capture=true --out study";
+    let desk = Desk::new();
+    let units = desk.json_lines(&format!("{line} --list-units"), "");
+    let configs = Vec::from_iter(units.iter().filter_map(|unit| unit["task"]["config"].as_str()));
+    assert!(
+        configs.len() == 3 && configs.iter().all(|config| config.contains("must_capture = true"))
+    );
+    assert!(
+        configs[1].contains(r#"side = "tigers""#) && configs[2].contains(r#"side = "children""#)
+    );
+    desk.fails(2, &format!("{line} --assemble"), "is not finished");
+}
+
+#[test]
+fn a_model_is_fine_tuned_for_the_rules_of_a_study_that_it_never_met() {
+    let desk = Desk::new();
+    desk.ok("train smoke --out run");
+    desk.write(
+        "study.toml",
+        "[study]\nplayers = ['run:sims=4']\n[[rule_sets]]\nmust_capture = [false, true]",
+    );
+    let units = desk.json_lines("balance study.toml --out study --list-units", "");
+    assert_eq!(units.len(), 3);
+    assert_eq!(
+        [&units[1]["needs"][0], &units[2]["needs"][0]],
+        [&serde_json::Value::Null, &units[0]["id"]]
+    );
+}
+
+#[test]
+fn fair_games_are_sought_for_three_tigers_too() {
+    let few = "--set study.players=heuristic:depth=1 --set study.names=[] --set study.games=40 --set fair.most_changes=1";
+    let found = Desk::new().json(&format!("balance fair --rules three-tigers {few} --out fair"));
+    assert!(found["recommended"][0]["rules"].as_str().unwrap().starts_with("three-tigers"));
+}
