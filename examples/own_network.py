@@ -11,7 +11,7 @@ import numpy as np
 
 import laohu
 
-ITERATIONS, STEPS, BATCH, LEARNING_RATE = 80, 200, 128, 0.3
+ITERATIONS, STEPS, BATCH, LEARNING_RATE = 100, 600, 128, 0.5
 random = np.random.default_rng(1)
 first = random.normal(0, 0.15, (52, 128)).astype(np.float32)
 second = np.zeros((128, 1), np.float32)
@@ -42,11 +42,16 @@ def report(when: str) -> None:
 
 report("before")
 # So short a run can learn only short wins, so its games are brief and begin near their end.
-settings = {"selfplay.positions": 8192, "search.simulations": 8, "search.discount": 0.97}
+settings = {
+    "selfplay.positions": 8192,
+    "search.simulations": 16,
+    "search.discount": 0.97,
+    "selfplay.lambda": 0.5,
+}
 starts = {
     "starts.plies": 8,
-    "starts.near_trap": 0.4,
-    "starts.scattered": 0.3,
+    "starts.near_trap": 0.2,
+    "starts.scattered": 0.5,
     "starts.archived": 0.3,
 }
 selfplay = laohu.SelfPlay(None, settings | starts)
