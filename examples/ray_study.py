@@ -54,11 +54,11 @@ def call(program: str, *arguments: str, text: str = "") -> str:
     return done.stdout
 
 
-def run_unit(program: str, version: str, unit: Unit, *inputs: bytes) -> list[bytes]:
+def run_unit(program: str, build: str, unit: Unit, *inputs: bytes) -> list[bytes]:
     """On a worker: one unit's output files, from its input files."""
     found = call(program, "--version").strip()
-    if found != version:
-        raise LaohuError(f"a worker has {found}, and the driver {version}; install the same")
+    if found != build:
+        raise LaohuError(f"a worker has {found}, and the driver {build}; install the same build")
     with tempfile.TemporaryDirectory() as folder:
         for name, contents in zip(unit["inputs"], inputs, strict=True):
             Path(folder, name).write_bytes(contents)
@@ -73,7 +73,7 @@ def write_whole(path: Path, contents: bytes) -> None:
     draft.replace(path)
 
 
-def run_all(units: list[Unit], folder: Path, task: Any, program: str, version: str) -> int:
+def run_all(units: list[Unit], folder: Path, task: Any, program: str, build: str) -> int:
     """Runs each unfinished unit once its inputs are in `folder`. Returns how many are left."""
     due = [unit for unit in units if not unit["finished"]]
     awaited = {name for unit in due for name in unit["outputs"]}
@@ -97,7 +97,7 @@ def run_all(units: list[Unit], folder: Path, task: Any, program: str, version: s
             reserved = task.options(
                 num_cpus=unit["threads"], memory=unit["memory"], name=unit["id"]
             )
-            running[reserved.remote(program, version, unit, *inputs)] = unit
+            running[reserved.remote(program, build, unit, *inputs)] = unit
         [result], _ = ray.wait(list(running))
         unit = running.pop(result)
         try:
@@ -128,7 +128,8 @@ def main() -> None:
     program = arguments.laohu
     balance = [program, "balance", *others, "--out", str(arguments.out)]
 
-    version = call(program, "--version").strip()
+    # It names the sources too, since builds of one version can differ.
+    build = call(program, "--version").strip()
     units: list[Unit] = [json.loads(line) for line in call(*balance, "--list-units").splitlines()]
     os.environ["RAY_USAGE_STATS_ENABLED"] = "0"
     ray.init(address=arguments.address, logging_level=logging.ERROR)
@@ -137,7 +138,7 @@ def main() -> None:
         "retry_exceptions": [ChildProcessError],
     }
     task = ray.remote(**retrying)(run_unit)
-    left = run_all(units, arguments.out / "units", task, program, version)
+    left = run_all(units, arguments.out / "units", task, program, build)
     if left:
         raise LaohuError(f"{left} units failed or need one that did; run this again to retry them")
     print(call(*balance, "--assemble"), end="")

@@ -9,6 +9,8 @@
 //!   `Player` is an agent, a model file or another program, and `evaluate` pits one against
 //!   another. Work runs on rayon's current pool.
 //! - `cli`, the default, adds the `laohu` command.
+//!
+//! Beside those, `onnx` lets a `Player` be an ONNX file, and `gpu` lets the learner use a GPU.
 
 #![deny(missing_docs, unsafe_code)]
 // Each layer has private parts that only the layers above it use.

@@ -8,6 +8,7 @@ use super::Tally;
 use super::interval::{counted, share};
 use super::pairs::{Elo, Pairs, Verdict};
 use crate::engine::game::Side;
+use crate::engine::text::count_of;
 
 /// A player's results on one side.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -85,8 +86,11 @@ impl Score {
 
     /// Won, drawn and lost, and then any forfeits: `12-3-0`.
     pub(crate) fn record(&self) -> String {
-        let forfeits =
-            if self.forfeits > 0 { format!(" +{} forfeits", self.forfeits) } else { String::new() };
+        let forfeits = if self.forfeits > 0 {
+            format!(" +{}", count_of(self.forfeits, "forfeit"))
+        } else {
+            String::new()
+        };
         format!("{}-{}-{}{forfeits}", self.wins, self.repetitions + self.move_limits, self.losses)
     }
 }

@@ -37,6 +37,14 @@ impl Record {
             played,
         }
     }
+
+    /// Which game of its file it is, who played it, and how it ended.
+    pub fn heading(&self, number: usize) -> serde_json::Value {
+        serde_json::json!({
+            "game": number, "tigers": self.tigers, "children": self.children,
+            "outcome": self.played.outcome, "forfeit": self.played.forfeit,
+        })
+    }
 }
 
 /// A line that is not cut off. Replaying its game takes far longer than finding it.

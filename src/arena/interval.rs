@@ -21,10 +21,8 @@ pub fn wilson(share: f64, trials: usize) -> [f64; 2] {
 }
 
 /// The exact two-sided chance of a lead this large, if each result was as likely to go either way.
-/// `narrow` and `wide` count the results for and against that weigh one and two.
-pub fn sign_test_p_value(narrow: [usize; 2], wide: [usize; 2]) -> f64 {
-    let lead = (narrow[0] + 2 * wide[0]).abs_diff(narrow[1] + 2 * wide[1]);
-    let (narrow, wide) = (narrow[0] + narrow[1], wide[0] + wide[1]);
+/// `narrow` results weigh one, and `wide` ones two.
+pub fn chance_of_lead(lead: usize, narrow: usize, wide: usize) -> f64 {
     // The chance of at least so many narrow results in favour.
     let mut at_least = fair_coin(narrow);
     for count in (0..narrow).rev() {
@@ -35,6 +33,12 @@ pub fn sign_test_p_value(narrow: [usize; 2], wide: [usize; 2]) -> f64 {
         chance * at_least.get(needed).unwrap_or(&0.0)
     });
     (2.0 * each.sum::<f64>()).min(1.0)
+}
+
+/// The greatest lead that the exact test puts down to chance, at 95% confidence.
+pub fn greatest_lead_by_chance(narrow: usize, wide: usize) -> usize {
+    let leads = Vec::from_iter(1..=narrow + 2 * wide);
+    leads.partition_point(|&lead| chance_of_lead(lead, narrow, wide) >= 0.05)
 }
 
 /// The chance of each number of heads.
@@ -49,8 +53,9 @@ fn fair_coin(tosses: usize) -> Vec<f64> {
 /// Which of two rivals won more, at 95% confidence. Only the distinct share of the games counts.
 pub fn leader<T>(wins: [(T, usize); 2], distinct_games: usize, games: usize) -> Option<T> {
     let [(first, won), (second, lost)] = wins;
-    let counted = [won, lost].map(|count| count * distinct_games / games.max(1));
-    (sign_test_p_value(counted, [0, 0]) < 0.05).then_some(if won > lost { first } else { second })
+    let [ahead, behind] = [won, lost].map(|count| count * distinct_games / games.max(1));
+    let chance = chance_of_lead(ahead.abs_diff(behind), ahead + behind, 0);
+    (chance < 0.05).then_some(if won > lost { first } else { second })
 }
 
 /// A share that is 0, not NaN, when there is no whole.

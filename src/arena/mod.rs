@@ -9,6 +9,8 @@ mod games_file;
 pub mod interval;
 mod matches;
 mod mistakes;
+#[cfg_attr(not(feature = "onnx"), path = "onnx/absent.rs")]
+mod onnx;
 mod openings;
 mod pairs;
 pub mod player;

@@ -6,8 +6,12 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use super::Played;
-use super::interval::{ELO, Z, sign_test_p_value};
+use super::interval::{ELO, greatest_lead_by_chance};
 use crate::engine::game::{Outcome, Side};
+use crate::engine::text::count_of;
+
+/// No lead of so few half points passes the test. It is the margin where nearly all pairs were level.
+const LEAST_MARGIN: usize = 5;
 
 /// What a match shows about the player, at 95% confidence.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -38,8 +42,10 @@ pub struct Elo {
 
 impl fmt::Display for Elo {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let [difference, low, high] =
-            [self.difference, self.low, self.high].map(|elo| elo.round() as i64);
+        let difference = self.difference.round() as i64;
+        // An end that was rounded to 0 would not show which side of it it is on.
+        let [low, high] =
+            [self.low, self.high].map(|end| end.abs().round().max(1.0).copysign(end) as i64);
         write!(f, "Elo difference: {difference:+} ({low:+} to {high:+}, at 95% confidence).")
     }
 }
@@ -51,18 +57,30 @@ impl Pairs {
         [0, 1, 2, 3, 4].map(|k| (k as f64 / 4.0, self.by_points[k] as f64 + f64::from(k % 4 == 0)))
     }
 
-    /// The interval is a normal one on the scale of Elo, so both of its ends are finite.
+    /// An engine may break down just when it is losing. So each end holds even if every forfeited pair
+    /// had gone against it.
     pub fn elo(&self) -> Elo {
-        let scores = self.cautious_scores();
-        let count: f64 = scores.iter().map(|(_, count)| count).sum();
-        let mean_of = |f: &dyn Fn(f64) -> f64| {
-            scores.iter().map(|&(score, n)| n * f(score)).sum::<f64>() / count
-        };
-        let mean = mean_of(&|score| score);
-        let error = (mean_of(&|score| (score - mean).powi(2)) / count).sqrt();
-        let difference = ELO * libm::log(mean / (1.0 - mean));
-        let radius = ELO * Z * error / (mean * (1.0 - mean));
-        Elo { difference, low: difference - radius, high: difference + radius }
+        let mut opponents = *self;
+        opponents.by_points.reverse();
+        Elo { difference: self.elo_less(0.0), low: self.least_elo(), high: -opponents.least_elo() }
+    }
+
+    /// What is left of the lead, after as much of it as the exact test puts down to chance.
+    fn least_elo(mut self) -> f64 {
+        self.by_points[0] += self.forfeited;
+        let [much_worse, worse, _, better, much_better] = self.by_points;
+        let margin = greatest_lead_by_chance(better + worse, much_better + much_worse);
+        self.elo_less(margin.max(LEAST_MARGIN) as f64 + 0.5)
+    }
+
+    /// The Elo of the player's lead in half points, less a margin. One imagined pair at each extreme
+    /// keeps it finite.
+    fn elo_less(&self, margin: f64) -> f64 {
+        let lead: f64 =
+            self.by_points.iter().zip(-2..).map(|(&n, k)| n as f64 * f64::from(k)).sum();
+        let most = 2.0 * (self.played_out() + 2) as f64;
+        let lead = (lead - margin).max(0.5 - most);
+        ELO * libm::log((most + lead) / (most - lead))
     }
 
     /// Counts the player's game as tigers and its game as children.
@@ -82,20 +100,12 @@ impl Pairs {
         self.by_points.iter().sum()
     }
 
-    /// An engine may break down just when it is losing. So a verdict must hold even if every
-    /// forfeited pair had gone against it.
+    /// Whether the interval leaves 0 out, which is just when the exact test passes.
     pub fn verdict(&self) -> Verdict {
-        let [much_worse, worse, _, better, much_better] = self.by_points;
-        let leads = |narrow: [usize; 2], wide: [usize; 2]| {
-            narrow[0] + 2 * wide[0] > narrow[1] + 2 * wide[1]
-                && sign_test_p_value(narrow, wide) < 0.05
-        };
-        if leads([better, worse], [much_better, much_worse + self.forfeited]) {
-            Verdict::Stronger
-        } else if leads([worse, better], [much_worse, much_better + self.forfeited]) {
-            Verdict::Weaker
-        } else {
-            Verdict::Undecided
+        match self.elo() {
+            elo if elo.low > 0.0 => Verdict::Stronger,
+            elo if elo.high < 0.0 => Verdict::Weaker,
+            _ => Verdict::Undecided,
         }
     }
 
@@ -114,8 +124,8 @@ impl Pairs {
             count => format!(" {count} more had a forfeit, from which nothing is concluded."),
         };
         format!(
-            "{verdict}: of {} distinct pairs of games it did better in {}, worse in {} and the same in {level}.{forfeits}",
-            self.played_out(),
+            "{verdict}: of {} of games it did better in {}, worse in {} and the same in {level}.{forfeits}",
+            count_of(self.played_out(), "distinct pair"),
             better + much_better,
             worse + much_worse
         )

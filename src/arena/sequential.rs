@@ -7,6 +7,7 @@ use std::fmt;
 use serde::Serialize;
 
 use super::pairs::{Pairs, Verdict};
+use crate::engine::text::count_of;
 
 /// The chance of each kind of wrong answer.
 const ERROR_RATE: f64 = 0.05;
@@ -105,10 +106,10 @@ impl fmt::Display for Sprt {
             }
             (_, None) => "undecided; allow more games",
         };
-        let pairs: usize = self.pairs.iter().sum();
+        let pairs = count_of(self.pairs.iter().sum::<usize>(), "distinct pair");
         write!(
             f,
-            "Sequential test, after {pairs} distinct pairs: {conclusion} (log-likelihood ratio {ratio:.2}, bounds ±{bound:.2})."
+            "Sequential test, after {pairs}: {conclusion} (log-likelihood ratio {ratio:.2}, bounds ±{bound:.2})."
         )
     }
 }

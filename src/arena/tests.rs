@@ -2,7 +2,7 @@ use std::collections::HashSet;
 
 use rand::RngExt;
 
-use super::interval::{sign_test_p_value, wilson};
+use super::interval::{chance_of_lead, wilson};
 use super::pairs::{Pairs, Verdict};
 use super::sequential::{Conclusion, Obstacle};
 use super::*;
@@ -162,9 +162,9 @@ fn the_sequential_test_tells_a_stronger_player_from_an_equal() {
 
 #[test]
 fn the_paired_test_is_exact_for_small_counts() {
-    assert!((sign_test_p_value([4, 0], [0, 0]) - 0.125).abs() < 1e-12);
+    assert!((chance_of_lead(4, 4, 0) - 0.125).abs() < 1e-12);
     // Of the 32 ways for three narrow and two wide results to fall, 4 lead by 5 or more.
-    assert!((sign_test_p_value([2, 1], [2, 0]) - 0.25).abs() < 1e-12);
+    assert!((chance_of_lead(5, 3, 2) - 0.25).abs() < 1e-12);
     let verdict = |by_points, forfeited| Pairs { by_points, forfeited }.verdict();
     assert_eq!(verdict([0, 0, 96, 4, 0], 0), Verdict::Undecided);
     assert_eq!(verdict([0, 0, 84, 16, 0], 0), Verdict::Stronger);
@@ -264,4 +264,59 @@ fn the_elo_difference_follows_the_score_and_stays_finite() {
     let (level, sweep) = (elo([5, 0, 10, 0, 5]), elo([0, 0, 0, 0, 20]));
     assert!(level.difference == 0.0 && level.low < -50.0 && level.high == -level.low);
     assert!(sweep.low > 0.0 && sweep.high.is_finite());
+}
+
+#[test]
+fn the_elo_interval_leaves_zero_out_just_when_the_exact_test_passes() {
+    let mut random = stream(3, Purpose::Match, 0);
+    for _ in 0..2000 {
+        let by_points = [2, 4, 30, 12, 6].map(|most| random.random_range(0..most));
+        let [much_worse, worse, _, better, much_better] = by_points;
+        let (won, lost): (usize, usize) = (better + 2 * much_better, worse + 2 * much_worse);
+        let passes =
+            chance_of_lead(won.abs_diff(lost), better + worse, much_better + much_worse) < 0.05;
+        let elo = Pairs { by_points, forfeited: 0 }.elo();
+        assert_eq!((elo.low > 0.0, elo.high < 0.0), (passes && won > lost, passes && won < lost));
+        assert!(elo.low < elo.difference && elo.difference < elo.high, "{by_points:?}: {elo}");
+    }
+}
+
+#[test]
+fn the_elo_interval_holds_the_true_difference() {
+    let mut random = stream(4, Purpose::Match, 0);
+    // How often a pair gives 0, ½, 1, 1½ and 2 points, in hundredths.
+    for shares in
+        [[20; 5], [0, 2, 90, 8, 0], [0, 1, 30, 65, 4], [2, 8, 20, 30, 40], [0, 0, 97, 0, 3]]
+    {
+        let draws = Vec::from_iter((0..5).flat_map(|points| vec![points; shares[points]]));
+        let score = draws.iter().sum::<usize>() as f64 / 400.0;
+        let truth = 400.0 * (score / (1.0 - score)).log10();
+        for count in [10, 40, 200] {
+            let holds = |_: &u32| {
+                let mut pairs = Pairs::default();
+                (0..count).for_each(|_| pairs.by_points[draws[random.random_range(0..100)]] += 1);
+                (pairs.elo().low..=pairs.elo().high).contains(&truth)
+            };
+            let held = (0..400).filter(holds).count();
+            assert!(held >= 368, "{shares:?}, {count} pairs: {held} of 400");
+        }
+    }
+}
+
+#[test]
+fn a_match_from_balanced_openings_shows_its_progress_from_the_first() {
+    let (games, heard) = (100 * rayon::current_num_threads(), std::sync::Mutex::new(Vec::new()));
+    let request = MatchRequest {
+        games: Some(games),
+        openings: Openings::Balanced,
+        starts: None,
+        sprt: None,
+        tables: None,
+        save: None,
+        seed: 1,
+    };
+    let listen = |played, _| heard.lock().unwrap().push(played);
+    request.play([&player("random"); 2], RULES, &Stop::default(), listen).unwrap();
+    let heard = heard.into_inner().unwrap();
+    assert!(heard.len() > 3 && heard[0] == 0 && heard.ends_with(&[games]), "{heard:?}");
 }

@@ -9,6 +9,7 @@ use super::Played;
 use super::interval::share;
 use crate::Result;
 use crate::engine::game::{Outcome, Side};
+use crate::engine::text::count_of;
 use crate::solve::Tables;
 
 /// Sums over games. Each counts from the position after which its result never changed.
@@ -74,7 +75,10 @@ impl Waste {
         let [wasted, needed] = [self.wasted, self.needed].map(|sum| share(sum, self.games));
         match self.games {
             0 => "none".into(),
-            games => format!("{wasted:.1} {direction} {needed:.1} needed, in {games} games"),
+            games => format!(
+                "{wasted:.1} {direction} {needed:.1} needed, in {}",
+                count_of(games, "game")
+            ),
         }
     }
 }

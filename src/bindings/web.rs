@@ -41,8 +41,11 @@ impl WebEngine {
         let (seed, stop) = (query.seed, &Stop::default());
         match route {
             "game" => Ok(json!(game.view())),
-            "hint" if self.agent(&query)?.can_judge() => {
-                Judge::new(&self.agent(&query)?, None, seed, stop)?.advise(&game)
+            "hint"
+                if let agent = self.agent(&query)?
+                    && agent.can_judge() =>
+            {
+                Judge::new(&agent, None, seed, stop)?.advise(&game)
             }
             "move" | "hint" => {
                 let name = query.player()?.to_string();

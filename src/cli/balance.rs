@@ -1,18 +1,12 @@
-use std::mem;
 use std::path::PathBuf;
-use std::sync::{Mutex, PoisonError};
-
-use indicatif::HumanDuration;
 
 use super::scheduling::Scheduling;
 use super::sweep::SweepFlags;
+use super::verdict::VerdictFlags;
 use super::{Globals, output};
-use crate::arena::rule_choice;
 use crate::engine::error::require;
-use crate::engine::options::{Allowed, RawValue};
-use crate::solve::Tables;
 use crate::storage::presets;
-use crate::studies::balance::{self, InPlies, Inquiry, Plan, Progress, Question, Results, Study};
+use crate::studies::balance::{self, InPlies, Plan, Results};
 use crate::studies::sweep::Sweep;
 use crate::{Result, Stop};
 
@@ -30,15 +24,8 @@ pub struct Args {
     /// Solved tables, to show the exact result beside the measured one; repeatable
     #[arg(long, value_name = "DIR")]
     tables: Vec<PathBuf>,
-    /// The time that a verdict may take [default: 4]
-    #[arg(long, value_name = "N", conflicts_with = "config", value_parser = minutes)]
-    minutes: Option<f32>,
-    /// Other rules, or changes such as must_capture=true, for a verdict on both side by side
-    #[arg(long, value_name = "RULES", conflicts_with = "config")]
-    compare: Option<String>,
-    /// Give the agents' verdict even where an exact one can be had
-    #[arg(long, conflicts_with = "config")]
-    agents_only: bool,
+    #[command(flatten)]
+    verdict: VerdictFlags,
     #[command(
         flatten,
         next_help_heading = "Options that make it a sweep, for schedulers that call only this command"
@@ -48,7 +35,10 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, globals: &Globals, stop: &Stop) -> Result<()> {
-        let Some(name) = &self.config else { return self.verdict(globals, stop) };
+        let Some(name) = &self.config else {
+            require!(!self.sweep.are_given(), "a sweep needs a config; name one, such as quick");
+            return self.verdict.run(&self.tables, &self.scheduling, globals, stop);
+        };
         let (config, scheduling) = (presets::load(name)?, &self.scheduling);
         if Sweep::is_in(&config) || self.sweep.are_given() {
             return self.sweep.run(name, config, scheduling, globals, stop);
@@ -85,56 +75,6 @@ impl Args {
         };
         scheduling.report(&plan.work, &results, globals)
     }
-
-    fn verdict(&self, globals: &Globals, stop: &Stop) -> Result<()> {
-        require!(!self.sweep.are_given(), "a sweep needs a config; name one, such as quick");
-        let rules = globals
-            .rules(|| self.tables.first().map(|folder| Tables::stored_rules(folder)).transpose())?;
-        let other = self
-            .compare
-            .as_ref()
-            .map(|name| rule_choice::beside(&rules, name, Study::require_known));
-        let question = Question {
-            rule_sets: [rules]
-                .into_iter()
-                .chain(other.transpose().map_err(|error| error.at("--compare"))?)
-                .collect(),
-            minutes: self.minutes.unwrap_or(Question::USUAL_MINUTES),
-            seed: globals.seed(),
-            tables: self.tables.clone(),
-            agents_only: self.agents_only,
-        };
-        let (inquiry, scheduling) =
-            (Inquiry::new(question, &self.scheduling.out)?, &self.scheduling);
-        if scheduling.runs_here() {
-            inquiry.work().folder.warnings().iter().for_each(output::warning);
-        } else if scheduling.work_through(inquiry.work(), inquiry.units(), stop)? {
-            inquiry.units().try_for_each(|unit| inquiry.work().receipt(unit).map(drop))?;
-        } else {
-            return Ok(());
-        }
-        let (bar, told) = (output::time_bar(), Mutex::new(String::new()));
-        bar.set_length(1000);
-        let verdict = inquiry.answer(stop, &|Progress { step, share_done, time_left }| {
-            let left = format!("about {} left", HumanDuration(time_left));
-            if mem::replace(&mut *told.lock().unwrap_or_else(PoisonError::into_inner), step.into())
-                != step
-            {
-                bar.suspend(|| output::note(format_args!("{step} ({left} in all).")));
-            }
-            bar.set_position((1e3 * share_done) as u64);
-            bar.set_message(left);
-        })?;
-        bar.finish_and_clear();
-        scheduling.report(inquiry.work(), &verdict, globals)
-    }
-}
-
-fn minutes(text: &str) -> Result<f32, String> {
-    let allowed = Question::MINUTES;
-    allowed
-        .read(&RawValue::Scalar(text.into()))
-        .ok_or_else(|| format!("must be {}", allowed.describe()))
 }
 
 fn note_caveats(plan: &Plan) {

@@ -29,7 +29,10 @@ impl Args {
             rules.write(&mut settings, self.model.clone());
         }
         let config = globals.training(settings)?;
-        let weights = source.load(&config.rules)?.weights;
+        if let Some(adapter) = config.learner.device.adapter()? {
+            output::remark(format_args!("the learner runs on {adapter}"));
+        }
+        let weights = source.model(&config.rules)?.weights;
         let (backend, simulations) = (Backend::chosen(), config.search.simulations);
         let Speeds {
             perft_nodes: nodes,

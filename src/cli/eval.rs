@@ -18,6 +18,7 @@ Players:
   trained[:sims=200]      the shipped model; sims=0 is its bare policy
   trained:level=3         one of eight levels, from a small child to full strength
   PATH[:sims=200]         a model file, or a run's or an export's folder
+  FILE.onnx[:sims=200]    any network with the exported graph's inputs and outputs (feature onnx)
   perfect:tables=DIR      the shortest win and the longest loss, from tables with distances
   ugi:COMMAND             another program, over the Universal Game Interface
   Add blunder=0.1 to make that share of moves random, or tables=DIR to hold a player to the moves

@@ -16,7 +16,7 @@ pub struct Args {
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
     /// How many positions the manifest gives, with the outputs that they must produce
-    #[arg(long, value_name = "N", default_value = "6", value_parser = whole::<usize>(1, 10_000))]
+    #[arg(long, value_name = "N", default_value = "6", value_parser = whole::<usize>(1, export::MAX_EXAMPLES as u64))]
     examples: usize,
     /// Add the whole agent as WebAssembly, and the game as a page: play.html needs no other file
     #[arg(long)]
@@ -29,9 +29,7 @@ pub struct Args {
 impl Args {
     pub fn run(self, globals: &Globals) -> Result<()> {
         let (rules, mut model) = globals.model(&self.model)?;
-        model
-            .caveat(&self.model, &rules)
-            .inspect(|caveat| output::note(format_args!("note: {caveat}")));
+        model.coverage().caveat(&self.model, &rules).into_iter().for_each(output::remark);
         model.rules = rules;
         let options = export::Options {
             examples: self.examples,

@@ -39,25 +39,27 @@ pub struct Globals {
     /// How long a ugi: player may take to answer before it forfeits [default: 10]
     #[arg(long, global = true, value_name = "SECONDS", hide_short_help = true, value_parser = whole::<u64>(1, 86_400))]
     ugi_timeout: Option<u64>,
+    /// A ugi: player that has no Rules option plays by the rules in use, although it is not told them
+    #[arg(long, global = true, hide_short_help = true)]
+    ugi_knows_rules: bool,
 }
 
-/// Reads a flag's number as a config's: `1e5` and `100_000` work.
-pub fn whole<T: TryFrom<u64>>(least: u64, most: u64) -> impl Fn(&str) -> Result<T, String> + Clone {
+/// Reads a flag's value as a config's: `1e5` and `100_000` are numbers, and letter case is free.
+pub fn within<T>(allowed: impl Allowed<T> + Clone) -> impl Fn(&str) -> Result<T, String> + Clone {
     move |text| {
-        let number = (least..=most).read(&RawValue::Scalar(text.to_owned()));
-        let number = number.and_then(|number: u64| number.try_into().ok());
-        number.ok_or_else(|| format!("must be {}", (least..=most).describe()))
+        let value = allowed.read(&RawValue::Scalar(text.to_owned()));
+        value.ok_or_else(|| format!("must be {}", allowed.describe()))
     }
 }
 
-/// Reads a flag's word as a config's, in any letter case.
+pub fn whole<T: TryFrom<u64>>(least: u64, most: u64) -> impl Fn(&str) -> Result<T, String> + Clone {
+    move |text| T::try_from(within(least..=most)(text)?).map_err(|_| "is too large".into())
+}
+
 pub fn one_of<T: Clone + Sync>(
     names: &'static [(&'static str, T)],
 ) -> impl Fn(&str) -> Result<T, String> + Clone {
-    move |text| {
-        let found = OneOf(names).read(&RawValue::Scalar(text.to_owned()));
-        found.ok_or_else(|| format!("must be {}", OneOf(names).describe()))
-    }
+    move |text| within(OneOf(names))(text)
 }
 
 impl Globals {
@@ -107,6 +109,7 @@ impl Globals {
         UgiSettings {
             go: self.ugi_go.clone().unwrap_or(usual.go),
             timeout: self.ugi_timeout.unwrap_or(usual.timeout),
+            knows_rules: self.ugi_knows_rules,
         }
     }
 
@@ -114,7 +117,7 @@ impl Globals {
     pub fn model(&self, name: &str) -> Result<(Rules, Model)> {
         let source = ModelSource::new(name);
         let rules = self.rules(|| source.stored_rules())?;
-        Ok((rules, source.load(&rules)?))
+        Ok((rules, source.model(&rules)?))
     }
 
     /// A config with the flags applied; `seed_key` is where its seed goes.
@@ -127,6 +130,7 @@ impl Globals {
             ("--seed", seed_key, self.seed.map(|seed| seed.to_string())),
             ("--ugi-go", "ugi.go", self.ugi_go.clone()),
             ("--ugi-timeout", "ugi.timeout", self.ugi_timeout.map(|seconds| seconds.to_string())),
+            ("--ugi-knows-rules", "ugi.knows_rules", self.ugi_knows_rules.then(|| "true".into())),
         ] {
             if let Some(value) = value {
                 Config::assign(&mut config, &format!("{key}={value}"), flag.into())?;

@@ -4,7 +4,6 @@ use super::globals::whole;
 use super::{Globals, output};
 use crate::arena::Schedule;
 use crate::engine::agent::Spec;
-use crate::storage::files::{Folder, FolderKind};
 use crate::studies::ladder::{self, Ladder, MAX_PLAYERS};
 use crate::{Result, Stop};
 
@@ -32,15 +31,12 @@ impl Args {
     pub fn run(self, globals: &Globals, stop: &Stop) -> Result<()> {
         let specs = ladder::with_checkpoints(&self.players, self.checkpoints)?;
         let (rules, players) = globals.players(&specs.iter().collect::<Vec<_>>(), None)?;
-        let folder =
-            self.out.as_deref().map(|out| Folder::claim(out, FolderKind::LADDER)).transpose()?;
-        folder.iter().flat_map(Folder::warnings).for_each(output::warning);
         let schedule = Schedule::new(rules, self.games, globals.seed());
         let bar = output::progress_bar(0, players.len().pow(2) as u64, "matches");
-        let ladder = Ladder::play(&players, &schedule, stop, || bar.inc(1))?;
+        let ladder = Ladder::play(&players, &schedule, self.out.as_deref(), stop, || bar.inc(1))?;
         drop(bar);
         output::forfeits(&ladder.forfeit_reasons);
-        output::result(globals, &ladder.json(), &ladder)?;
-        folder.map_or(Ok(()), |folder| folder.write("report.html", ladder.page()))
+        ladder.warnings.iter().for_each(output::warning);
+        output::result(globals, &ladder.json(), &ladder)
     }
 }

@@ -26,6 +26,7 @@ mod sweep;
 mod train;
 mod ugi;
 mod unit;
+mod verdict;
 
 use std::process::ExitCode;
 use std::{panic, process, thread};
@@ -34,11 +35,12 @@ use clap::{Parser, Subcommand};
 use globals::Globals;
 
 use crate::arena::backend::Backend;
+use crate::storage::machine::BUILD;
 use crate::{Error, Result, Stop};
 
 /// Trains, measures and plays agents for Tigers Eat Children (老虎吃小孩).
 #[derive(Parser)]
-#[command(name = "laohu", version, after_help = "Example:\n  laohu train --out runs/first")]
+#[command(name = "laohu", version = BUILD, after_help = "Example:\n  laohu train --out runs/first")]
 struct Cli {
     #[command(subcommand)]
     command: Command,

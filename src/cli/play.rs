@@ -6,7 +6,7 @@ use crate::arena::player::Player;
 use crate::engine::agent::{Session, Spec};
 use crate::engine::game::{Game, Move, Side};
 use crate::engine::search::Choice;
-use crate::engine::text::plain;
+use crate::engine::text::{count_of, plain};
 use crate::{Error, Result, Stop};
 
 const COMMANDS: &str = "Type a move such as c1c2 or T@b4, or one of: moves, hint, undo, quit.";
@@ -76,7 +76,7 @@ impl Args {
         output::result(
             globals,
             &summary,
-            format_args!("The game had {} plies.", game.moves().len()),
+            format_args!("The game had {}.", count_of(game.moves().len(), "ply")),
         )
     }
 }

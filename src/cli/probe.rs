@@ -5,6 +5,7 @@ use serde_json::json;
 use super::{Globals, output};
 use crate::Result;
 use crate::engine::game::{Game, Move};
+use crate::engine::text::count_of;
 use crate::solve::Tables;
 use crate::storage::position_file;
 
@@ -36,9 +37,9 @@ impl Args {
                 let (plies, best) =
                     (tables.plies(&position)?, Move::names(&tables.best_moves(&position)?));
                 output::extend(&mut json, json!({"plies": plies, "best": best}));
-                text.extend(
-                    plies.map(|plies| format!("  ({plies} plies; best: {})", best.join(" "))),
-                );
+                text.extend(plies.map(|plies| {
+                    format!("  ({}; best: {})", count_of(plies, "ply"), best.join(" "))
+                }));
             }
             output::result(globals, &json, text)?;
         }

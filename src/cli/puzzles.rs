@@ -4,6 +4,7 @@ use serde_json::json;
 
 use super::globals::whole;
 use super::{Globals, output};
+use crate::engine::text::count_of;
 use crate::solve::Tables;
 use crate::studies::puzzles;
 use crate::{Result, Stop};
@@ -40,7 +41,7 @@ impl Args {
         if found.len() < self.count {
             output::warning("these tables hold few puzzles; solve more layers to get more");
         }
-        let text = format!("{} puzzles are in {}.", found.len(), self.out.display());
+        let text = format!("{} has {}.", self.out.display(), count_of(found.len(), "puzzle"));
         output::result_beside(&self.out, globals, &json!({"puzzles": found.len()}), text)
     }
 }

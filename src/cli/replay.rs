@@ -7,6 +7,7 @@ use super::{Globals, output};
 use crate::Result;
 use crate::arena::{Record, read_games};
 use crate::engine::error::require;
+use crate::engine::text::count_of;
 
 /// List saved games, or show one move by move
 #[derive(clap::Args)]
@@ -54,13 +55,14 @@ pub fn for_each_game(
     }
     require!(
         wanted.is_none_or(|number| number == count),
-        "--game: {} holds {count} games",
-        file.display()
+        "--game: {} holds {}",
+        file.display(),
+        count_of(count, "game")
     );
     Ok(())
 }
 
 pub fn heading(number: usize, Record { tigers, children, played, .. }: &Record) -> String {
-    let (result, plies) = (played.result(), played.game.moves().len());
-    format!("{number}. {tigers} as tigers, {children} as children: {result} after {plies} plies")
+    let (result, plies) = (played.result(), count_of(played.game.moves().len(), "ply"));
+    format!("{number}. {tigers} as tigers, {children} as children: {result} after {plies}")
 }

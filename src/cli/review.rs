@@ -1,8 +1,6 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use serde_json::json;
-
 use super::globals::whole;
 use super::replay::{for_each_game, heading};
 use super::{Globals, output};
@@ -45,29 +43,21 @@ impl Args {
                     loaded.insert((rules, judge, tables.transpose()?.map(Arc::new)))
                 }
             };
-            let moves = judge.review(game, 0, tables.as_ref(), globals.seed(), stop)?;
-            let turning = || moves.iter().filter(|each| each.judged.turning_point);
+            let review = judge.review(game, 0, tables.as_ref(), globals.seed(), stop)?;
             let is_shown = |each: &&ReviewedMove| self.game.is_some() || each.judged.turning_point;
-            let lines: String =
-                moves.iter().filter(is_shown).map(|each| format!("\n  {}", line(each))).collect();
-            let decisive = moves.iter().find(|each| each.judged.decisive);
+            let shown = review.moves.iter().filter(is_shown);
+            let lines: String = shown.map(|each| format!("\n  {}", line(each))).collect();
             let text = format!(
                 "{}\n{}\nturning points: {}; inaccuracies: {}{lines}",
                 heading(number, record),
-                decisive.map_or("No single move decided it.".into(), |each| format!(
+                review.decisive().map_or("No single move decided it.".into(), |each| format!(
                     "Decided by: {}",
                     line(each).trim_start()
                 )),
-                turning().count(),
-                moves.iter().filter(|each| each.judged.inaccuracy).count(),
+                review.turning_points().count(),
+                review.moves.iter().filter(|each| each.judged.inaccuracy).count(),
             );
-            let json = json!({
-                "game": number, "tigers": record.tigers, "children": record.children,
-                "outcome": record.played.outcome, "forfeit": record.played.forfeit, "moves": moves,
-                "decisive": decisive.map(|each| each.judged.ply),
-                "turning_points": turning().map(|each| each.judged.ply).collect::<Vec<_>>(),
-            });
-            output::result(globals, &json, text)
+            output::result(globals, &review.json(record.heading(number)), text)
         })
     }
 }

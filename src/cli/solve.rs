@@ -185,7 +185,9 @@ fn prove(
         count(proof.placements.iter().filter(|(_, holds)| *holds).count()),
         proof.start().map_or("not proved".into(), |verdict| verdict.to_string()),
     );
-    folder.write("proof.txt", format!("{text}\n"))?;
+    let mut warnings = Vec::new();
+    folder.write_derived("proof.txt", format!("{text}\n"), &mut warnings)?;
+    warnings.iter().for_each(output::warning);
     let json = json!({
         "layers": [], "start": proof.start(), "placements": placement_json(&drawn),
         "formations": proof.formations, "formations_that_hold": proof.holding,

@@ -5,6 +5,7 @@ use indicatif::HumanDuration;
 use serde_json::json;
 
 use super::{Globals, output};
+use crate::engine::text::count_of;
 use crate::storage::presets;
 use crate::{Config, Metrics, Result, Stop, Trainer};
 
@@ -32,7 +33,7 @@ impl Args {
             Config::assign(&mut config, &format!("train.minutes={minutes}"), "--minutes".into())?;
         }
         let mut trainer = Trainer::open(Config::read(&config)?, &self.out)?;
-        trainer.retired_keys_note().into_iter().for_each(output::remark);
+        trainer.notes().into_iter().for_each(output::remark);
         trainer.warnings().iter().for_each(output::warning);
         if trainer.is_finished() {
             let more = match trainer.config().train.iterations {
@@ -58,8 +59,9 @@ fn summarise(trainer: &Trainer, folder: &Path, globals: &Globals) -> Result<()> 
     let match_seconds: f64 = history.iter().map(|metrics| metrics.timing.match_seconds).sum();
     let Metrics { iteration, samples, simulations, evaluation, balanced, .. } = last;
     let mut text = format!(
-        "\n{iteration} iterations and {samples} positions in {seconds:.0} seconds. \
-         The models and report.html are in {out}."
+        "\n{} and {samples} positions in {}. The models and report.html are in {out}.",
+        count_of(iteration, "iteration"),
+        count_of(seconds.round(), "second")
     );
     for (start, evaluation) in [("the real start", evaluation), ("balanced openings", balanced)] {
         let closing = evaluation.as_ref().filter(|_| config.evaluation.final_games > 0);

@@ -45,3 +45,17 @@ pub fn suggestion<'a>(word: &str, choices: impl IntoIterator<Item = &'a str>) ->
 pub fn excerpt(text: &str, characters: usize) -> String {
     text.trim().chars().take(characters).flat_map(char::escape_debug).collect()
 }
+
+/// A path's last part. What is made to be sent names none of its maker's folders.
+pub fn without_folders(path: &str) -> &str {
+    path.rsplit(['/', '\\']).find(|part| !part.is_empty()).unwrap_or_default()
+}
+
+/// "1 seed", "3 seeds" or "2 plies".
+pub fn count_of(count: impl std::fmt::Display, noun: &str) -> String {
+    match (count.to_string(), noun.strip_suffix('y')) {
+        (count, _) if count == "1" => format!("1 {noun}"),
+        (count, Some(stem)) => format!("{count} {stem}ies"),
+        (count, None) => format!("{count} {noun}s"),
+    }
+}

@@ -20,10 +20,14 @@ pub fn build(model: &Model) -> onnx::Model {
         ..Graph::default()
     });
     builder.network(&model.weights.folded_for(&model.rules));
+    let meaning = model.weights.meaning;
     let properties = [
         ("rules", model.rules.to_string()),
         ("rules_json", serde_json::json!(model.rules).to_string()),
         ("trained_for", model.trained_for.to_string()),
+        ("discount", meaning.discount.to_string()),
+        ("capture_cost", meaning.capture_cost.to_string()),
+        ("calibration", serde_json::json!(meaning.calibration).to_string()),
     ];
     onnx::Model {
         ir_version: IR_VERSION,

@@ -72,7 +72,7 @@ pub fn describe(model: &Model, files: &[(&str, Vec<u8>)], examples: usize) -> Re
 fn strength(model: &Model) -> Result<Value> {
     let mut strength = json!({
         "bare_policy": "model.onnx is the network alone: no rules, no search, no levels and no memory. Any mistake rates here are its own, measured on solved positions; nothing else about its strength was measured.",
-        "whole_agent": "`laohu export MODEL --out DIR --web` writes the rules, the search and the levels as WebAssembly, with a page. The Python package and the Rust crate have them too.",
+        "whole_agent": "`laohu export MODEL --out DIR --web` writes the rules, the search and the levels as WebAssembly, with a page. The Python package and the Rust crate have them too, and take this folder as a player.",
     });
     if let Ok(sets) = SolvedPositions::shipped(&model.rules) {
         let found =

@@ -16,6 +16,8 @@ use crate::arena::player::EXPORTED_MODEL;
 use crate::engine::net::Model;
 use crate::storage::files::{Folder, FolderKind};
 
+pub const MAX_EXAMPLES: usize = 10_000;
+
 /// What to export.
 pub struct Options {
     /// The manifest gives this many positions, with the outputs that they must produce.

@@ -52,6 +52,9 @@ const fn address_space() -> Option<u64> {
     None
 }
 
+/// The version, and a digest of the sources that this was built from.
+pub const BUILD: &str = env!("LAOHU_BUILD");
+
 /// The processor's make and model.
 pub fn processor() -> String {
     let brand = System::new().ok().and_then(|mut system| {

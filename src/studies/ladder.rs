@@ -13,6 +13,7 @@ use crate::arena::{self, Counter, Rating, Schedule, Tally};
 use crate::engine::agent::{Kind, ModelSource, Spec};
 use crate::engine::error::require;
 use crate::report::{self, Grid, figure};
+use crate::storage::files::{Folder, FolderKind};
 use crate::{Result, Stop, train};
 
 pub const MAX_PLAYERS: usize = 100;
@@ -26,6 +27,7 @@ pub struct Ladder {
     table: Vec<Vec<Tally>>,
     ratings: Vec<[Rating; 2]>,
     pub forfeit_reasons: BTreeSet<String>,
+    pub warnings: Vec<String>,
 }
 
 /// The players, with each run's folder standing for this many of its models, evenly spaced and
@@ -43,22 +45,28 @@ pub fn with_checkpoints(specs: &[Spec], checkpoints: usize) -> Result<Vec<Spec>>
         chosen.into_iter().map(|model| spec.with_model(model)).collect()
     };
     let all: Vec<Spec> = specs.iter().flat_map(expand).collect();
+    require_size(all.len()).map(|()| all)
+}
+
+fn require_size(players: usize) -> Result<()> {
     require!(
-        all.len() <= MAX_PLAYERS,
-        "a ladder takes {MAX_PLAYERS} players at most, not {}",
-        all.len()
+        (1..=MAX_PLAYERS).contains(&players),
+        "a ladder takes from 1 to {MAX_PLAYERS} players, not {players}"
     );
-    Ok(all)
+    Ok(())
 }
 
 impl Ladder {
-    /// `finished` hears of each match that ends.
+    /// `out` is a folder for `report.html`, and `finished` hears of each match that ends.
     pub fn play(
         players: &[Player],
         schedule: &Schedule,
+        out: Option<&Path>,
         stop: &Stop,
         finished: impl Fn() + Sync,
     ) -> Result<Self> {
+        require_size(players.len())?;
+        let folder = out.map(|out| Folder::claim(out, FolderKind::LADDER)).transpose()?;
         let meet = |tigers: &Player, children: &Player| -> Result<(Tally, Option<String>)> {
             let (mut counter, mut reason) = (Counter::default(), None);
             for round in schedule.rounds(ROUND) {
@@ -79,13 +87,13 @@ impl Ladder {
         }
         let (title, names) =
             (format!("Ladder under {}", schedule.rules), players.iter().map(Player::to_string));
-        Ok(Self {
-            title,
-            names: names.collect(),
-            ratings: arena::rate(&table),
-            table,
-            forfeit_reasons,
-        })
+        let (names, ratings, warnings) = (names.collect(), arena::rate(&table), Vec::new());
+        let mut ladder = Self { title, names, ratings, table, forfeit_reasons, warnings };
+        if let Some(folder) = folder {
+            ladder.warnings = folder.warnings();
+            folder.write_derived("report.html", ladder.page(), &mut ladder.warnings)?;
+        }
+        Ok(ladder)
     }
 
     fn forfeits(&self, player: usize) -> usize {
@@ -101,7 +109,7 @@ impl Ladder {
         json!({"ratings": rated.collect::<Vec<_>>(), "cross_table": self.table})
     }
 
-    pub fn page(&self) -> String {
+    fn page(&self) -> String {
         let caption = "Later checkpoints should turn each column more orange going down, and each row more \
             blue going right. Where that reverses, the later one has forgotten something.";
         let grid = Grid {

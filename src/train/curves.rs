@@ -8,13 +8,15 @@ use crate::Result;
 use crate::arena::Mistakes;
 use crate::arena::interval::{share, wilson};
 use crate::engine::game::Side;
+use crate::engine::text::count_of;
 use crate::report::{Colour, LineChart, Series, figure, live_page, table};
 
 /// More points than a chart can show would only make each iteration slower than the last.
 const MOST_POINTS: usize = 200;
 
 pub fn report(run: &Checkpoint) -> Result<String> {
-    let (config, settings) = (&run.config, &run.config.evaluation);
+    let config = run.config.clone().without_folders();
+    let settings = &config.evaluation;
     let on_the_curve = |at: Milestone| Milestone { measured: at.measured.on_the_curve(), ..at };
     let milestones = Vec::from_iter(run.milestones().into_iter().map(on_the_curve));
     let opponent = match settings.opponent.as_str() {
@@ -39,7 +41,7 @@ pub fn report(run: &Checkpoint) -> Result<String> {
             }
         }
         p {
-            (run.history.len()) " iterations, " (run.state.training.samples) " positions, " (format!("{:.0}", run.seconds())) " seconds."
+            (count_of(run.history.len(), "iteration")) ", " (run.state.training.samples) " positions, " (count_of(run.seconds().round(), "second")) "."
             (fewer_mistakes(&milestones).unwrap_or_default())
         }
         h2 { "Along the way" }

@@ -12,11 +12,11 @@ use super::metrics::{Endings, Metrics, Timing};
 use super::schedule::Schedule;
 use super::starts::Start;
 use super::surprises::Surprises;
-use super::trials::{self, Tally};
+use super::trials::{self, TrialCounts};
 use crate::arena::backend::Backend;
 use crate::arena::player::Player;
 use crate::engine::error::require;
-use crate::engine::net::{Model, Training, Weights};
+use crate::engine::net::{Calibration, Model, Training, Weights};
 use crate::engine::random::{Purpose, stream};
 use crate::{Result, Stop};
 
@@ -31,18 +31,22 @@ pub struct State {
     pub averaged: Weights,
     pub buffer: Buffer,
     pub surprises: Surprises,
-    pub tally: Tally,
+    pub tally: TrialCounts,
+    /// The chances of the weights that the run began with.
+    #[serde(default)]
+    pub first_calibration: Calibration,
 }
 
 impl State {
     pub fn new(weights: Weights, seed: u64) -> Self {
         Self {
             training: Training { seed, ..Training::default() },
+            first_calibration: weights.meaning.calibration,
             averaged: weights.clone(),
             learner: Learner::new(weights),
             buffer: Buffer::default(),
             surprises: Surprises::default(),
-            tally: Tally::default(),
+            tally: TrialCounts::default(),
         }
     }
 
@@ -65,7 +69,8 @@ impl State {
         opponents: &[Player],
         stop: &Stop,
     ) -> Result<Metrics> {
-        let Self { training, learner, averaged, buffer, surprises, tally } = self;
+        let Self { training, learner, averaged, buffer, surprises, tally, first_calibration } =
+            self;
         let (began, positions) = (Instant::now(), config.selfplay.positions);
         let (mut losses, mut endings, mut learning_rate) =
             (Losses::default(), Endings::default(), 0.0);
@@ -105,7 +110,7 @@ impl State {
             training.samples += harvest.samples.len() as u64;
             training.simulations += harvest.simulations;
         }
-        averaged.meaning.calibration = tally.calibration();
+        averaged.meaning.calibration = tally.calibration(*first_calibration);
         training.iterations += 1;
         let seconds = began.elapsed().as_secs_f64();
         Ok(Metrics {

@@ -32,8 +32,9 @@ pub struct Trainer {
     examiner: Examiner,
     training_opponents: Vec<Player>,
     warnings: Vec<String>,
-    /// About keys that an earlier release had.
-    note: Option<String>,
+    /// Those of the config and of the stored run.
+    retired_keys: BTreeSet<String>,
+    adapter: Option<String>,
     /// A step failed part of the way, so the state in memory is between two iterations.
     broken: bool,
     /// Iterations have run since the last checkpoint.
@@ -51,7 +52,7 @@ impl Trainer {
     pub fn open(config: Config, folder: impl AsRef<Path>) -> Result<Self> {
         let (began, path, mut warnings) = (Instant::now(), folder.as_ref(), Vec::new());
         config.require_memory(rayon::current_num_threads())?;
-        config.learner.device.open()?;
+        let adapter = config.learner.device.adapter()?;
         let begin = |warnings: &mut Vec<String>| -> Result<Checkpoint> {
             let mut config = config.clone();
             let state = State::new(config.fit(warnings)?, config.train.seed);
@@ -86,7 +87,8 @@ impl Trainer {
         let has_time = !has_its_minutes && has_time_left(&run, 0.0);
         run.is_finished = !has_time && (run.is_finished || run.budget().is_none());
         let (examiner, training_opponents) = players(&run.config)?;
-        warnings.extend(examiner.opponent.caveat().map(str::to_owned));
+        let met = training_opponents.iter().chain([&examiner.opponent]);
+        warnings.extend(BTreeSet::from_iter(met.filter_map(Player::caveat).map(str::to_owned)));
         warnings.extend(run.note_opponents_models()?);
         folder.restore(&run, &stored, &mut warnings)?;
         Ok(Self {
@@ -95,7 +97,8 @@ impl Trainer {
             examiner,
             training_opponents,
             warnings,
-            note: retired::note(&retired_keys),
+            retired_keys,
+            adapter,
             broken: false,
             unsaved: false,
             uncounted: began.elapsed(),
@@ -177,9 +180,14 @@ impl Trainer {
         &self.warnings
     }
 
-    /// Names the keys of an earlier release that the config or the stored run has, if there are any.
-    pub fn retired_keys_note(&self) -> Option<&str> {
-        self.note.as_deref()
+    /// What the user may like to know: any keys that are left unused, and which GPU the learner took.
+    pub fn notes(&self) -> Vec<String> {
+        let adapter = self.adapter().map(|adapter| format!("the learner runs on {adapter}"));
+        retired::note(&self.retired_keys).into_iter().chain(adapter).collect()
+    }
+
+    pub(crate) fn adapter(&self) -> Option<&str> {
+        self.adapter.as_deref()
     }
 
     /// Whether the run has reached the end of its schedule, in minutes or in iterations.

@@ -39,7 +39,7 @@ pub struct Trial {
 
 /// For each side and bin: the trials, and those of them that were won.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
-pub struct Tally([[[f32; 2]; BINS]; 2]);
+pub struct TrialCounts([[[f32; 2]; BINS]; 2]);
 
 pub fn play(
     config: &Config,
@@ -48,10 +48,10 @@ pub fn play(
     round: u64,
     stop: &Stop,
 ) -> Result<Vec<Trial>> {
+    let due_by = |round: u64| round * config.selfplay.positions as u64 / POSITIONS_A_TRIAL;
     let agent = |options| Agent::from_spec(&Spec::of_network(options)?, |_| Ok(network.clone()));
     let (attacker, defender) = (agent(ATTACKER)?, agent(DEFENDER)?);
     let mut random = stream(config.train.seed, Purpose::Trial, round);
-    let due_by = |round: u64| round * config.selfplay.positions as u64 / POSITIONS_A_TRIAL;
     let starts = (due_by(round)..due_by(round + 1))
         .filter_map(|_| doubtful_start(config, &**network, surprises, &mut random));
     starts.map(|(game, side)| play_out(game, side, [&attacker, &defender], stop)).collect()
@@ -96,7 +96,7 @@ fn play_out(mut game: Game, side: Side, agents: [&Agent; 2], stop: &Stop) -> Res
     stop.check().map(|()| Trial { side, q: first.unwrap_or(0.0), was_won })
 }
 
-impl Tally {
+impl TrialCounts {
     pub fn count(&mut self, &Trial { side, q, was_won }: &Trial) {
         self.0.as_flattened_mut().as_flattened_mut().iter_mut().for_each(|count| *count *= MEMORY);
         if let Some([trials, wins]) = bin_of(q).map(|bin| &mut self.0[side as usize][bin]) {
@@ -104,8 +104,9 @@ impl Tally {
         }
     }
 
-    pub fn calibration(&self) -> Calibration {
-        let Calibration { tigers, children } = Calibration::UNMEASURED;
+    /// Where the trials are few, it stays near to `prior`.
+    pub fn calibration(&self, prior: Calibration) -> Calibration {
+        let Calibration { tigers, children } = prior;
         Calibration { tigers: fit(&self.0[0], tigers), children: fit(&self.0[1], children) }
     }
 }

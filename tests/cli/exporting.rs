@@ -80,3 +80,19 @@ fn an_export_is_a_player_names_no_local_folder_and_claims_no_fair_game() {
     assert_eq!(result("sent"), result("run"));
     assert!(desk.text("sent/setup.json").contains(r#""fair":[]"#));
 }
+
+#[test]
+fn nothing_that_is_made_to_be_sent_names_a_local_folder() {
+    let desk = Desk::new();
+    desk.ok("train smoke --out private/parent");
+    let parent = desk.path("private/parent").display().to_string();
+    desk.ok(&format!(
+        "train smoke --out run --set 'train.start_from={parent}' --set 'evaluation.opponent={parent}:sims=2'"
+    ));
+    desk.ok("export run --out sent --web");
+    let sent = desk.list("sent").into_iter().map(|name| format!("sent/{name}"));
+    for name in sent.chain(["run/report.html".into(), "run/latest.safetensors".into()]) {
+        assert!(!String::from_utf8_lossy(&desk.read(&name)).contains("private/parent"), "{name}");
+    }
+    assert!(desk.text("run/report.html").contains("parent:sims=2"));
+}

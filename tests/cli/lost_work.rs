@@ -212,3 +212,26 @@ fn games_are_read_with_any_line_ends_and_only_the_wanted_one_is_replayed() {
     desk.fails(2, "replay other.jsonl --game 1", "other.jsonl:1");
     assert_eq!(desk.ok("replay other.jsonl --game 4"), desk.ok("replay games.jsonl --game 4"));
 }
+
+#[test]
+fn work_goes_on_past_files_that_cannot_be_replaced() {
+    let desk = Desk::new();
+    for (line, file) in [
+        ("ladder random --games 1 --out ladder", "ladder/report.html"),
+        ("solve --rules three-tigers,children=5,resign_below=5 --out proof", "proof/proof.txt"),
+    ] {
+        desk.ok(line);
+        std::fs::remove_file(desk.path(file)).unwrap();
+        desk.write(&format!("{file}/in-the-way"), "");
+        let (result, notes) = desk.expect(0, line, "");
+        assert!(!result.is_empty() && notes.contains("close it if it is open"), "{notes}");
+    }
+
+    // A study's inputs are already right when it resumes, and so are not replaced at all.
+    desk.write("study.toml", "[study]\nplayers = ['trained:sims=0']\ngames = 1");
+    desk.ok("balance study.toml --out study");
+    let input =
+        desk.list("study/units").into_iter().find(|name| name.starts_with("model-")).unwrap();
+    desk.write(&format!("study/units/{input}.partial/in-the-way"), "");
+    desk.ok("balance study.toml --out study");
+}

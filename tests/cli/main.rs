@@ -8,6 +8,8 @@ mod faults;
 mod lost_work;
 mod manual;
 mod messages;
+#[cfg(feature = "onnx")]
+mod onnx;
 mod playing;
 mod resuming;
 mod serving;

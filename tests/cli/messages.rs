@@ -84,3 +84,47 @@ fn a_limit_on_address_space_gets_the_usual_refusal() {
     assert_eq!(output.status.code(), Some(2));
     assert!(String::from_utf8_lossy(&output.stderr).contains("of memory"));
 }
+
+#[test]
+#[cfg(not(feature = "onnx"))]
+fn a_build_without_onnx_says_how_to_get_it() {
+    let desk = Desk::new();
+    desk.ok("export trained --out exported");
+    desk.fails(2, "eval exported/model.onnx:sims=32", "--features onnx");
+}
+
+#[test]
+fn counts_read_as_plain_sentences() {
+    let desk = Desk::new();
+    let said = [
+        "train smoke --out run --set train.iterations=1",
+        "eval random --against random --games 1",
+        "sweep smoke --vary network.width=8,16 --seeds 1 --out sweep",
+        "solve --rules three-tigers,must_capture=true --out proof",
+    ];
+    let [run, pair, sweep, proof] = said.map(|line| desk.ok(line));
+    assert!(
+        run.contains("1 iteration and") && pair.contains("of 1 distinct pair of"),
+        "{run}{pair}"
+    );
+    assert!(sweep.contains("1 seed") && !sweep.contains("1 seeds"), "{sweep}");
+    assert!(proof.contains("hold out from none") && !proof.contains(" 0 of"), "{proof}");
+
+    let players = "players = ['trained:level=1', 'trained:level=2', 'trained:level=3']";
+    desk.write("study.toml", format!("[study]\n{players}\ngames = 20"));
+    let study = desk.ok("balance study.toml --out study");
+    assert!(study.contains("level=2") && !study.contains("level of level"), "{study}");
+}
+
+#[test]
+fn a_server_says_that_its_model_is_for_other_rules() {
+    use std::io::{BufRead, BufReader};
+
+    let desk = Desk::new();
+    desk.copy_sample("v3/model.safetensors");
+    let line = "serve --port 0 --model v3/model.safetensors --set rules.must_capture=true";
+    let mut server = desk.command(line).spawn().unwrap();
+    let note = BufReader::new(server.stderr.take().unwrap()).lines().next().unwrap().unwrap();
+    server.kill().and_then(|()| server.wait()).unwrap();
+    assert!(note.contains("is used under other rules"), "{note}");
+}

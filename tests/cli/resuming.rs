@@ -257,3 +257,11 @@ fn a_layout_sets_the_number_of_children_under_named_rules() {
         "rules.children is 21",
     );
 }
+
+#[test]
+fn a_short_run_keeps_the_chances_of_its_parent() {
+    let desk = Desk::new();
+    desk.ok("train smoke --out run --set train.start_from=trained --set train.iterations=1");
+    let [parent, child] = ["trained", "run"].map(|model| desk.json(&format!("info {model}")));
+    assert_eq!(child["calibration"], parent["calibration"]);
+}

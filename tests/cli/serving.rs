@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use crate::Desk;
 
-struct Server {
+pub struct Server {
     child: Child,
     address: String,
     desk: Desk,
@@ -21,7 +21,7 @@ impl Server {
         Self::start_at(desk, "")
     }
 
-    fn start_at(desk: Desk, flags: &str) -> Self {
+    pub fn start_at(desk: Desk, flags: &str) -> Self {
         let mut child = desk.command(&format!("serve --port 0 --json {flags}")).spawn().unwrap();
         let line = BufReader::new(child.stdout.as_mut().unwrap()).lines().next().unwrap().unwrap();
         let url = serde_json::from_str::<Value>(&line).unwrap()["url"].as_str().unwrap().to_owned();
@@ -38,7 +38,7 @@ impl Server {
         (response[9..12].parse().unwrap(), response.split_once("\r\n\r\n").unwrap().1.to_owned())
     }
 
-    fn post(&self, route: &str, body: &Value) -> (u16, Value) {
+    pub fn post(&self, route: &str, body: &Value) -> (u16, Value) {
         let (host, body) = (&self.address, body.to_string());
         let head = format!(
             "POST /api/{route} HTTP/1.1\r\nHost: {host}\r\nOrigin: http://{host}\r\nContent-Type: application/json"

@@ -115,3 +115,17 @@ fn a_recommended_game_is_fair_on_a_fresh_seed() {
     let [won, lost] = ["wins", "losses"].map(|key| result["as_tigers"][key].as_f64().unwrap());
     assert!(won + lost >= 100.0 && (0.35..=0.65).contains(&(won / (won + lost))), "{result}");
 }
+
+#[test]
+fn a_unit_that_another_build_listed_is_refused() {
+    let desk = Desk::new();
+    desk.write("study.toml", "[study]\nplayers = ['random']\ngames = 1");
+    let line = desk.ok("balance study.toml --out study --list-units");
+    let build = desk.ok("--version").trim().replace("laohu ", "");
+    assert!(build.contains("(build ") && line.contains(&build), "{line}");
+    desk.expect(0, "unit - --dir study/units", &line);
+    let other = line.replace(&build, concat!(env!("CARGO_PKG_VERSION"), " (build 0)"));
+    assert!(
+        desk.expect(2, "unit - --dir study/units", &other).1.contains("install the same build")
+    );
+}

@@ -20,7 +20,7 @@ fn the_engine_greets_and_answers_queries() {
         position startpos moves a1a2 b4b5 a2a1 b5b4 a1a2 b4b5 a2a1 b5b4\nquery result\n\
         position startpos moves a1a5\ngo\nquit\n";
     let lines = answers("random", script);
-    assert!(lines[0].starts_with("id name laohu") && lines[3..5] == ["ugiok", "readyok"]);
+    assert!(lines[0].starts_with("id name laohu") && lines[4..6] == ["ugiok", "readyok"]);
     assert_eq!(
         starting_with(&lines, "response "),
         ["true", "none", "true", "p2win", "false", "draw"]
@@ -166,4 +166,53 @@ fn no_move_is_made_until_mistyped_rules_are_put_right() {
     let moves = starting_with(&lines, "bestmove ");
     assert!(moves[0] == "0000" && moves[1].starts_with("T@"), "{lines:?}");
     assert!(lines.iter().any(|line| line.contains("is used under other rules")), "{lines:?}");
+}
+
+#[cfg(unix)]
+#[test]
+fn an_engine_that_cannot_be_told_the_rules_plays_only_the_usual_ones() {
+    let desk = Desk::new();
+    let laohu = env!("CARGO_BIN_EXE_laohu");
+    desk.write("mute.sh", format!("'{laohu}' ugi random --rules $1 | while read line; do case $line in option*) ;; *) echo $line;; esac; done"));
+    let line = |rules: &str| {
+        format!("eval 'ugi:sh mute.sh {rules}' --against random --games 1 --rules {rules}")
+    };
+    assert_eq!(desk.json(&line("two-tigers"))["as_tigers"]["forfeits"], 0);
+    desk.fails(2, &line("three-tigers"), "add --ugi-knows-rules");
+    let allowed = desk.json(&format!("{} --ugi-knows-rules", line("three-tigers")));
+    assert_eq!(allowed["as_tigers"]["forfeits"], 0);
+}
+
+#[test]
+fn an_engine_is_told_the_rules_of_each_game_that_training_varies() {
+    let desk = Desk::new();
+    // It would make illegal moves under the wrong rules, which ends a run.
+    let engine = format!("ugi:'{}' ugi random", env!("CARGO_BIN_EXE_laohu"));
+    desk.write(
+        "run.json",
+        serde_json::json!({
+            "train": {"iterations": 1, "vary": ["must_capture", "retreat"]}, "selfplay": {"positions": 256},
+            "opponents": {"share": 1, "players": [engine]}, "evaluation": {"games": 0, "final_games": 0},
+        })
+        .to_string(),
+    );
+    assert_eq!(desk.json("train run.json --out run")["finished"], true);
+}
+
+#[test]
+fn games_between_two_of_our_engines_differ() {
+    let desk = Desk::new();
+    let engine = format!("\"ugi:'{}' ugi trained\"", env!("CARGO_BIN_EXE_laohu"));
+    let flags = "--games 4 --openings none --ugi-go 'nodes 8' --set rules.max_plies=40";
+    let result = desk.json(&format!("eval {engine} --against {engine} {flags}"));
+    assert_eq!(result["as_tigers"]["distinct_games"], 4);
+}
+
+#[test]
+fn a_network_varies_its_games_unless_told_not_to() {
+    let openings = |player| {
+        let lines = answers(player, &"uginewgame\nposition startpos\ngo nodes 8\n".repeat(12));
+        std::collections::BTreeSet::from_iter(starting_with(&lines, "bestmove ")).len()
+    };
+    assert!(openings("trained") > 1 && openings("trained:variety=0") == 1);
 }

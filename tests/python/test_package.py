@@ -226,3 +226,53 @@ def test_a_match_takes_the_commands_options(command, tmp_path):
 def test_a_model_under_other_rules_says_so(root):
     with pytest.warns(UserWarning, match="used under other rules"):
         laohu.Player(root / "tests/data/v3/model.safetensors", "two-tigers,must_capture=true")
+
+
+def test_a_ladder_is_the_commands(command, tmp_path):
+    run, rules = tmp_path / "run", "three-tigers,max_plies=40"
+    command("train", "smoke", "--out", run, "--rules", rules)
+    players = [f"{run}:sims=0", "random"]
+    found = laohu.ladder(players, games=3, checkpoints=2, out=tmp_path / "ladder")
+    flags = ["--games", "3", "--checkpoints", "2", "--json"]
+    assert found == json.loads(command("ladder", *players, *flags))
+    assert len(found["ratings"]) == 3 and rules in (tmp_path / "ladder/report.html").read_text()
+    own = laohu.ladder([laohu.Player(blind, rules, sims=0), "random"], games=1)
+    assert [each["player"] for each in own["ratings"]] == ["blind:sims=0", "random"]
+
+
+def test_a_review_is_the_commands(command, tmp_path):
+    saved, judge = tmp_path / "games.jsonl", "trained:sims=8"
+    laohu.evaluate("random", "heuristic:depth=2", "two-tigers,children=8", games=1, save=saved)
+    theirs = list(map(json.loads, command("review", saved, "--by", judge, "--json").splitlines()))
+    assert laohu.review(saved, judge) == theirs and len(theirs) == 2
+    game = laohu.Game("two-tigers,children=8")
+    for move in json.loads(saved.read_text().splitlines()[1])["moves"]:
+        game.play(move)
+    own = laohu.review(game, judge)
+    assert own == {key: theirs[1][key] for key in ("moves", "decisive", "turning_points")}
+
+
+@pytest.mark.filterwarnings("ignore::DeprecationWarning")
+def test_the_verdict_is_the_commands(command, tmp_path):
+    rules = "two-tigers,children=6,max_plies=30"
+    found = laohu.balance(rules, tmp_path, minutes=0.2)
+    assert found["best_play"]["result"] == "draw" and (tmp_path / "report.html").exists()
+    flags = ["--rules", rules, "--minutes", "0.2", "--json"]
+    assert found == json.loads(command("balance", "--out", tmp_path, *flags))
+    assert in_a_fork(lambda: laohu.balance(rules, minutes=0.2))()
+    with pytest.raises(ValueError, match="minutes is `0`"):
+        laohu.balance(minutes=0)
+
+
+def test_an_outside_engine_takes_its_flags_and_its_forfeits_are_told(root):
+    engine = f"ugi:{os.environ.get('LAOHU', root / 'target/release/laohu')} ugi trained:sims=4"
+    found = laohu.evaluate(engine, "random", "two-tigers,max_plies=10", 1, ugi_go="nodes 2")
+    assert found["as_tigers"]["forfeits"] == 0
+    with pytest.warns(UserWarning, match="forfeit: ugi:sleep 5 sent no ugiok within 1s"):
+        laohu.evaluate("ugi:sleep 5", "random", games=1, ugi_timeout=1)
+
+
+def test_mistakes_are_counted_in_a_file_as_the_command_does(command, root):
+    file = root / "src/arena/hard-two-tigers.tsv"
+    theirs = command("eval", "heuristic:depth=1", "--solved", file, "--json")
+    assert laohu.mistakes("heuristic:depth=1", solved=file) == json.loads(theirs)

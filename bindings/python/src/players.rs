@@ -1,10 +1,11 @@
-//! Players, and the ways to measure them. Results are JSON, for the wrapper to read.
+//! Players, by their spelling or of a function.
 
-use laohu::bindings::python::{self as core, KeptSessions, named_rules, rules_of_player};
+use laohu::bindings::python::{self as core, Flags, KeptSessions, named_rules, rules_of_players};
 use laohu::game::Rules;
 use pyo3::prelude::*;
 
-use crate::calls::{exception, in_parallel, natural, watched};
+use crate::calls::{exception, natural, watched};
+use crate::commands::Keywords;
 use crate::failure::Failure;
 use crate::game::Game;
 use crate::network::network;
@@ -21,10 +22,11 @@ pub struct Player {
 #[pymethods]
 impl Player {
     #[new]
-    fn new(spelling: &str, rules: Option<&str>) -> PyResult<Self> {
+    fn new(spelling: &str, rules: Option<&str>, ugi: Keywords) -> PyResult<Self> {
         let rules =
-            rules.map_or_else(|| rules_of_player(spelling), named_rules).map_err(exception)?;
-        let player = laohu::Player::load(spelling, &rules).map_err(exception)?;
+            rules.map_or_else(|| rules_of_players(&[spelling]), named_rules).map_err(exception)?;
+        let player = core::player(spelling, &rules, &Flags::new("a ugi_ keyword", ugi))
+            .map_err(exception)?;
         Ok(Self {
             player,
             rules,
@@ -34,11 +36,16 @@ impl Player {
     }
 
     #[staticmethod]
-    fn of_network(function: &Bound<'_, PyAny>, options: &str, rules: &str) -> PyResult<Self> {
+    fn of_network(
+        function: &Bound<'_, PyAny>,
+        name: &str,
+        options: &str,
+        rules: &str,
+    ) -> PyResult<Self> {
         let rules = named_rules(rules).map_err(exception)?;
         let (network, failure) = network(function, &rules)?;
         Ok(Self {
-            player: network.player(options, &rules).map_err(exception)?,
+            player: network.player(name, options, &rules).map_err(exception)?,
             rules,
             failure,
             sessions: None,
@@ -66,27 +73,9 @@ impl Player {
         })?
         .to_string())
     }
+}
 
-    fn evaluate(
-        &self,
-        py: Python<'_>,
-        opponent: &Self,
-        options: &str,
-        threads: Option<i64>,
-    ) -> PyResult<String> {
-        let (players, failures) =
-            ([&self.player, &opponent.player], [&self.failure, &opponent.failure]);
-        let play = |stop: &_| core::evaluate(players, self.rules, options, stop);
-        Ok(in_parallel(py, threads, &failures, play)?.to_string())
-    }
-
-    fn mistakes(
-        &self,
-        py: Python<'_>,
-        #[pyo3(from_py_with = natural)] seed: u64,
-        threads: Option<i64>,
-    ) -> PyResult<String> {
-        let count = |stop: &_| core::mistakes(&self.player, &self.rules, seed, stop);
-        Ok(in_parallel(py, threads, &[&self.failure], count)?.to_string())
-    }
+#[pyfunction]
+pub fn rules_of(spellings: Vec<String>) -> PyResult<String> {
+    Ok(rules_of_players(&spellings).map_err(exception)?.to_string())
 }

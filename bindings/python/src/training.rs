@@ -59,8 +59,7 @@ impl Trainer {
 
     fn warnings(&self) -> PyResult<Vec<String>> {
         let trainer = exclusive(&self.0)?;
-        let note = trainer.retired_keys_note().map(str::to_owned);
-        Ok(note.into_iter().chain(trainer.warnings().iter().cloned()).collect())
+        Ok([&trainer.notes(), trainer.warnings()].concat())
     }
 }
 

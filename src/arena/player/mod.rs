@@ -1,10 +1,11 @@
 //! Everything that can choose a move, behind one spelling: the engine's agents, model files,
-//! other programs, and any of them held to solved tables.
+//! ONNX files, other programs, and any of them held to solved tables.
 
 mod model_source;
 mod outside;
 mod process;
 mod reviewing;
+mod stored_network;
 #[cfg(test)]
 mod tests;
 mod timed;
@@ -16,9 +17,9 @@ pub(crate) use model_source::{EXPORTED_MODEL, LATEST_MODEL};
 pub(crate) use outside::UgiSettings;
 use rayon::prelude::*;
 pub(crate) use reviewing::ReviewedMove;
+pub(crate) use stored_network::StoredNetwork;
 pub(crate) use timed::Budget;
 
-use crate::arena::backend::Backend;
 use crate::engine::agent::{Agent, Effort, Kind, MoveFilter, NetworkOptions, Session, Spec};
 use crate::engine::game::{Game, Move, MoveList, Rules};
 use crate::engine::net::{Model, Network};
@@ -55,7 +56,8 @@ impl MoveFilter for PerfectMoves {
 
 impl Player {
     /// Loads a player by its spelling: `random`, `heuristic:depth=4`, `rollouts:sims=1000`,
-    /// `trained:sims=200`, a model file or a run's folder.
+    /// `trained:sims=200`, a model file, a run's or an export's folder, or with the feature `onnx` an
+    /// ONNX file.
     ///
     /// # Errors
     /// If the spelling is wrong, or a file that it names is unusable.
@@ -66,9 +68,9 @@ impl Player {
     pub(crate) fn from_spec(spec: &Spec, rules: &Rules, ugi: &UgiSettings) -> Result<Self> {
         match &spec.kind {
             Kind::Network { source, .. } => {
-                let model = source.load(rules)?;
-                let caveat = model.caveat(source, rules);
-                Ok(Self { caveat, ..Self::with_model(spec, rules, &model)? })
+                let network = source.network(rules)?;
+                let caveat = network.caveat(source, rules);
+                Ok(Self { caveat, ..Self::with_stored(spec, rules, &network)? })
             }
             Kind::Outside { command } => Self::new(
                 spec,
@@ -79,15 +81,9 @@ impl Player {
         }
     }
 
-    /// The player as spelt, with this model in place of any that it names.
-    pub(crate) fn with_model(spec: &Spec, rules: &Rules, model: &Model) -> Result<Self> {
-        Self::with_network(spec, rules, |options| {
-            if options.is_bare() {
-                Agent::network_for(model, options)
-            } else {
-                Backend::chosen().network(&model.weights)
-            }
-        })
+    /// The player as spelt, with this network in place of any that it names.
+    pub(crate) fn with_stored(spec: &Spec, rules: &Rules, stored: &StoredNetwork) -> Result<Self> {
+        Self::with_network(spec, rules, |options| stored.for_player(options))
     }
 
     pub(crate) fn with_network(
@@ -100,7 +96,8 @@ impl Player {
 
     /// A model under its own rules, with the usual search.
     pub(crate) fn from_model(model: &Model, simulations: u32) -> Result<Self> {
-        Self::with_model(&Spec::of_network(&format!("sims={simulations}"))?, &model.rules, model)
+        let spec = Spec::of_network(&format!("sims={simulations}"))?;
+        Self::with_stored(&spec, &model.rules, &StoredNetwork::Model(model.clone()))
     }
 
     fn new(spec: &Spec, rules: &Rules, agent: Agent) -> Result<Self> {
@@ -124,6 +121,10 @@ impl Player {
         let agent = Agent::new("random", tables.rules())?;
         Ok(Self { name: "perfect".into(), agent, tables: None, is_perfect: true, caveat: None }
             .held_to(tables))
+    }
+
+    pub(crate) fn named(self, name: String) -> Self {
+        Self { name, ..self }
     }
 
     pub(crate) fn held_to(self, tables: Arc<Tables>) -> Self {
@@ -159,7 +160,7 @@ impl Player {
     /// The player's move, or `None` once the game is over. The seed makes its random choices.
     ///
     /// # Errors
-    /// If an outside engine breaks down, or tables cannot be read or are for other rules.
+    /// If an outside engine or an ONNX network breaks down, or tables cannot be read or are for other rules.
     pub fn choose(&self, game: &Game, seed: u64) -> Result<Option<Move>> {
         Ok(self.choice(game, seed, &Stop::default())?.map(|choice| choice.chosen))
     }

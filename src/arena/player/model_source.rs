@@ -1,8 +1,10 @@
-//! Reading the model that a player's spelling names.
+//! Reading the network that a player's spelling names.
 
 use std::borrow::Cow;
 use std::path::Path;
 
+use super::StoredNetwork;
+use crate::arena::onnx::OnnxNetwork;
 use crate::engine::agent::{BUILT_IN, ModelSource};
 use crate::engine::error::{bad_input, require};
 use crate::engine::game::Rules;
@@ -53,15 +55,46 @@ impl ModelSource {
         }
     }
 
-    pub fn load(&self, rules: &Rules) -> Result<Model> {
+    /// One of our own, for what a graph cannot do.
+    pub fn model(&self, rules: &Rules) -> Result<Model> {
+        require!(
+            self.onnx_file().is_none(),
+            "{self}: an ONNX graph can only play; give a model file, a run's or an export's folder, or `trained`"
+        );
         Model::from_bytes(&self.bytes(rules)?).map_err(|error| Error::from(error).at(self))
     }
 
-    /// The rules that the model brings along. `trained` takes whichever are asked for.
+    pub fn network(&self, rules: &Rules) -> Result<StoredNetwork> {
+        Ok(match self.onnx_file() {
+            // Reading it first gives a missing file, or one too large, the usual refusal.
+            Some(path) => {
+                StoredNetwork::Onnx(self.bytes(rules).and_then(|_| OnnxNetwork::open(path))?)
+            }
+            None => StoredNetwork::Model(self.model(rules)?),
+        })
+    }
+
+    /// The network with its bytes, which must be the whole of it.
+    pub fn network_in_one_file(&self, rules: &Rules) -> Result<(StoredNetwork, Vec<u8>)> {
+        let bytes = self.bytes(rules)?.into_owned();
+        let network = match self.onnx_file() {
+            Some(path) => StoredNetwork::Onnx(OnnxNetwork::from_bytes(path, bytes.clone())?),
+            None => self.network(rules)?,
+        };
+        Ok((network, bytes))
+    }
+
+    fn onnx_file(&self) -> Option<&Path> {
+        let Self::Path(path) = self else { return None };
+        let is_onnx = path.extension().is_some_and(|kind| kind.eq_ignore_ascii_case("onnx"));
+        (is_onnx && !path.is_dir()).then_some(path)
+    }
+
+    /// The rules that the network brings along. `trained` takes whichever are asked for.
     pub fn stored_rules(&self) -> Result<Option<Rules>> {
         match self {
             Self::Trained => Ok(None),
-            Self::Path(_) => Ok(Some(self.load(&Rules::default())?.rules)),
+            Self::Path(_) => Ok(self.network(&Rules::default())?.rules().copied()),
         }
     }
 }

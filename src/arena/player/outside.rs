@@ -6,15 +6,20 @@ use std::sync::atomic::{AtomicU32, Ordering};
 use std::sync::mpsc::RecvTimeoutError;
 use std::time::{Duration, Instant};
 
+use rand::RngExt;
+
 use super::process::Process;
 use crate::engine::agent::{Connection, Decision, OutsideEngine};
-use crate::engine::game::{Game, Move, Position};
-use crate::engine::options::{AnyText, section};
+use crate::engine::error::require;
+use crate::engine::game::{Game, Move, Position, Rules};
+use crate::engine::options::{AnyText, Flag, section};
+use crate::engine::random::Random;
 use crate::engine::search::Choice;
 use crate::{Result, Stop};
 
 /// After this many time-outs, the engine's other games are forfeited without the wait.
 const MOST_HANGS: u32 = 3;
+const MOST_OPTIONS: usize = 1000;
 
 section! {
     /// How an outside engine is asked for moves.
@@ -23,6 +28,10 @@ section! {
         go: String = "movetime 100".into(), AnyText;
         /// The longest wait for any answer, in seconds.
         timeout: u64 = 10, 1..=86_400;
+        /// An engine that cannot be told the rules plays by them all the same. Units of work are named
+        /// after these settings, so it is written only when it is set.
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        knows_rules: bool = false, Flag;
     }
 }
 
@@ -37,18 +46,49 @@ pub struct Program {
 type Fault = String;
 
 /// A program, and the process that plays one session's games.
-struct Running(Program, Option<Process>);
+struct Running {
+    program: Program,
+    /// With the rules that it was started for. It is started when it is first needed, and again after a
+    /// fault or for other rules.
+    process: Option<(Process, Rules)>,
+}
 
 impl OutsideEngine for Program {
     fn connect(&self) -> Box<dyn Connection> {
-        Box::new(Running(self.clone(), None))
+        Box::new(Running { program: self.clone(), process: None })
     }
 }
 
 impl Connection for Running {
-    fn decide(&mut self, game: &Game, stop: &Stop) -> Result<Decision> {
-        self.0.decide(&mut self.1, game, stop)
+    fn decide(&mut self, game: &Game, random: &Random, stop: &Stop) -> Result<Decision> {
+        let (program, rules) = (&self.program, *game.rules());
+        let running = match self.process.take() {
+            _ if program.hangs.load(Ordering::Relaxed) >= MOST_HANGS => {
+                Err(format!("hung {MOST_HANGS} times, and is not asked again"))
+            }
+            Some((process, known)) if known == rules => Ok(process),
+            // The seed is from a copy, so that the other player draws what it would against anyone.
+            _ => program.start(
+                &rules,
+                random.clone().random_range(0..=UgiSettings::MAX_SEED),
+                stop,
+            )?,
+        };
+        let answer = running.and_then(|process| Ok((program.ask(&process, game, stop)?, process)));
+        stop.check()?;
+        Ok(match answer {
+            Ok((chosen, process)) => {
+                self.process = Some((process, rules));
+                Decision::Play(Choice::bare(chosen))
+            }
+            Err(fault) => Decision::Forfeit(format!("ugi:{} {fault}", program.command)),
+        })
     }
+}
+
+impl UgiSettings {
+    /// The largest value of an engine's `Seed`, which any engine's integers can hold.
+    pub const MAX_SEED: u64 = i32::MAX as u64;
 }
 
 impl Program {
@@ -56,43 +96,44 @@ impl Program {
         Self { command: command.to_owned(), settings: settings.clone(), hangs: Arc::default() }
     }
 
-    /// `process` is started when it is first needed, and again after a fault.
-    fn decide(&self, process: &mut Option<Process>, game: &Game, stop: &Stop) -> Result<Decision> {
-        let answer = if self.hangs.load(Ordering::Relaxed) >= MOST_HANGS {
-            Err(format!("hung {MOST_HANGS} times, and is not asked again"))
-        } else if let Some(running) = process {
-            self.ask(running, game, stop)
-        } else {
-            let started = process.insert(Process::start(&self.command)?);
-            self.greet(started, game, stop).and_then(|()| self.ask(started, game, stop))
+    /// A process that is ready for a game. The outer error is the user's, and the inner the engine's.
+    fn start(&self, rules: &Rules, seed: u64, stop: &Stop) -> Result<Result<Process, Fault>> {
+        let process = Process::start(&self.command)?;
+        let options = match self.options(&process, stop) {
+            Ok(options) => options,
+            Err(fault) => return Ok(Err(fault)),
         };
-        stop.check()?;
-        Ok(answer.map_or_else(
-            |fault| {
-                *process = None;
-                Decision::Forfeit(format!("ugi:{} {fault}", self.command))
-            },
-            |chosen| Decision::Play(Choice::bare(chosen)),
-        ))
+        let spelt = |name: &str| options.iter().find(|option| option.eq_ignore_ascii_case(name));
+        require!(
+            spelt("rules").is_some() || self.settings.knows_rules || *rules == Rules::default(),
+            "ugi:{} has no Rules option, so it cannot be told that the rules are {rules}; if it plays by \
+             them anyway, add --ugi-knows-rules (in a config, ugi.knows_rules = true)",
+            self.command
+        );
+        for (name, value) in [("rules", rules.to_string()), ("seed", seed.to_string())] {
+            if let Some(name) = spelt(name) {
+                process.send(format!("setoption name {name} value {value}"));
+            }
+        }
+        process.send("isready".into());
+        Ok(self.await_word(&process, "readyok", stop, |_| {}).map(|_| {
+            process.send("uginewgame".into());
+            process
+        }))
     }
 
-    fn greet(&self, process: &Process, game: &Game, stop: &Stop) -> Result<(), Fault> {
-        let mut rules_option = None;
+    /// The names of the options that it offers.
+    fn options(&self, process: &Process, stop: &Stop) -> Result<Vec<String>, Fault> {
+        let mut names = Vec::new();
         process.send("ugi".into());
         self.await_word(process, "ugiok", stop, |line| {
             if let ["option", "name", name, ..] = line.split_whitespace().collect::<Vec<_>>()[..]
-                && name.eq_ignore_ascii_case("rules")
+                && names.len() < MOST_OPTIONS
             {
-                rules_option = Some(name.to_owned());
+                names.push(name.to_owned());
             }
         })?;
-        if let Some(name) = rules_option {
-            process.send(format!("setoption name {name} value {}", game.rules()));
-        }
-        process.send("isready".into());
-        self.await_word(process, "readyok", stop, |_| {})?;
-        process.send("uginewgame".into());
-        Ok(())
+        Ok(names)
     }
 
     fn ask(&self, process: &Process, game: &Game, stop: &Stop) -> Result<Move, Fault> {

@@ -3,18 +3,24 @@
 use std::sync::Arc;
 
 use serde::Serialize;
+use serde_json::{Value, json};
 
-use super::Player;
+use super::{Player, StoredNetwork};
 use crate::arena::pairs::Verdict;
 use crate::arena::{Contest, Openings, Schedule};
-use crate::engine::game::{Game, Side};
+use crate::engine::agent::Spec;
+use crate::engine::game::{Game, Rules, Side};
 use crate::engine::judge::{Judge, JudgedMove, Oracle, Reason, conclude};
-use crate::engine::net::Model;
 use crate::solve::{SolvedResult, Tables};
 use crate::{Result, Stop};
 
-/// The match that a model must win before it may judge: its pairs of games, and its simulations.
-const TRIAL: (usize, u32) = (20, 64);
+/// The match that a network must win before it may judge.
+const TRIAL_PAIRS: usize = 20;
+const TRIAL_PLAYER: &str = "sims=64";
+
+pub struct Review {
+    pub moves: Vec<ReviewedMove>,
+}
 
 #[derive(Debug, Serialize)]
 pub struct ReviewedMove {
@@ -31,14 +37,32 @@ impl Oracle for Tables {
     }
 }
 
-impl Model {
-    /// Whether it is stronger than the baseline under its rules. A weaker model's reviews would be false.
-    pub(crate) fn can_judge(&self, stop: &Stop) -> Result<bool> {
-        let (player, baseline) =
-            (Player::from_model(self, TRIAL.1)?, Player::load("heuristic", &self.rules)?);
+impl StoredNetwork {
+    /// Whether it is stronger than the baseline under these rules. A weaker network's reviews would be false.
+    pub fn is_fit_to_judge(&self, rules: &Rules, stop: &Stop) -> Result<bool> {
+        let player = Player::with_stored(&Spec::of_network(TRIAL_PLAYER)?, rules, self)?;
+        let baseline = Player::load("heuristic", rules)?;
         let schedule =
-            Schedule { openings: Openings::Balanced, ..Schedule::new(self.rules, TRIAL.0, 1) };
+            Schedule { openings: Openings::Balanced, ..Schedule::new(*rules, TRIAL_PAIRS, 1) };
         Ok(Contest::new(&player, &baseline, schedule).evaluate(stop)?.verdict == Verdict::Stronger)
+    }
+}
+
+impl Review {
+    pub fn decisive(&self) -> Option<&ReviewedMove> {
+        self.moves.iter().find(|each| each.judged.decisive)
+    }
+
+    pub fn turning_points(&self) -> impl Iterator<Item = &ReviewedMove> {
+        self.moves.iter().filter(|each| each.judged.turning_point)
+    }
+
+    /// The fields of `heading`, which say what game it was, and then its own.
+    pub fn json(&self, mut heading: Value) -> Value {
+        heading["moves"] = json!(self.moves);
+        heading["decisive"] = json!(self.decisive().map(|each| each.judged.ply));
+        heading["turning_points"] = self.turning_points().map(|each| each.judged.ply).collect();
+        heading
     }
 }
 
@@ -63,7 +87,7 @@ impl Player {
         tables: Option<&Arc<Tables>>,
         seed: u64,
         stop: &Stop,
-    ) -> Result<Vec<ReviewedMove>> {
+    ) -> Result<Review> {
         let mut moves = self.judge(tables, seed, stop)?.weigh(game, skipped)?;
         let mut solved = vec![None; moves.len()];
         if let Some(tables) = tables {
@@ -73,11 +97,10 @@ impl Player {
             }
         }
         conclude(game, &mut moves);
-        Ok(moves
-            .into_iter()
-            .zip(solved)
-            .map(|(judged, solved)| ReviewedMove { judged, solved })
-            .collect())
+        let moves = moves.into_iter().zip(solved);
+        Ok(Review {
+            moves: moves.map(|(judged, solved)| ReviewedMove { judged, solved }).collect(),
+        })
     }
 }
 

@@ -5,11 +5,10 @@ use std::sync::Arc;
 
 use serde_json::{Value, json};
 
-use crate::arena::player::{Player, UgiSettings};
+use crate::arena::player::{Player, StoredNetwork, UgiSettings};
 use crate::engine::agent::{Effort, KeptSessions, Kind, Spec};
 use crate::engine::error::require;
 use crate::engine::game::{Game, Rules};
-use crate::engine::net::Model;
 use crate::engine::query::Query;
 use crate::export::page;
 use crate::solve::Tables;
@@ -24,20 +23,24 @@ pub struct Api {
     /// What the page offers first.
     rules: Rules,
     /// What `trained` stands for, if not the shipped models.
-    model: Option<Model>,
+    network: Option<StoredNetwork>,
     offer: page::Offer,
     tables: Option<Arc<Tables>>,
     sessions: KeptSessions,
 }
 
 impl Api {
-    pub fn new(rules: Rules, model: Option<Model>, tables: Option<&Path>) -> Result<Self> {
+    pub fn new(
+        rules: Rules,
+        network: Option<StoredNetwork>,
+        tables: Option<&Path>,
+    ) -> Result<Self> {
         let tables = tables.map(|folder| Tables::open(folder, &Tables::stored_rules(folder)?));
-        let own = model.clone().map(|model| Model { rules, ..model });
+        let own = network.as_ref().map(|network| page::Offer::of_own(network, &rules));
         Ok(Self {
-            offer: own.as_ref().map_or(Ok(page::Offer::Shipped), page::Offer::of_own)?,
+            offer: own.unwrap_or(Ok(page::Offer::Shipped))?,
             rules,
-            model,
+            network,
             tables: tables.transpose()?.map(Arc::new),
             sessions: KeptSessions::default(),
         })
@@ -97,7 +100,7 @@ impl Api {
                 "a review may take {MOST_REVIEW_SIMULATIONS} simulations in all"
             );
         }
-        Ok(json!(judge.review(&game, query.skip, self.tables_for(&game), query.seed, stop)?))
+        Ok(json!(judge.review(&game, query.skip, self.tables_for(&game), query.seed, stop)?.moves))
     }
 
     /// The tables, if they have every position of this game.
@@ -123,8 +126,8 @@ impl Api {
             is_bounded && spec.require_built_in().is_ok(),
             "the page may ask only for built-in players, up to depth={MOST_DEPTH} and sims={MOST_SIMULATIONS}"
         );
-        match &self.model {
-            Some(model) => Player::with_model(spec, rules, model),
+        match &self.network {
+            Some(network) => Player::with_stored(spec, rules, network),
             None => Player::from_spec(spec, rules, &UgiSettings::default()),
         }
     }

@@ -28,7 +28,7 @@ pub struct Args {
     /// The port; 0 takes any free one
     #[arg(long, default_value = "8080")]
     port: u16,
-    /// A model file or a run's folder, to play in place of the shipped models
+    /// A model file, a run's or an export's folder or an ONNX file, to play in place of the shipped models
     #[arg(long, default_value = "trained")]
     model: String,
     /// Solved tables, to show the result of each move, for exact hints and reviews, and for `perfect`
@@ -42,10 +42,16 @@ fn address(text: &str) -> Result<IpAddr, std::net::AddrParseError> {
 
 impl Args {
     pub fn run(self, globals: &Globals) -> Result<()> {
-        let (rules, model) = globals.model(&self.model)?;
-        let is_users = ModelSource::new(&self.model) != ModelSource::Trained;
-        model.caveat(&self.model, &rules).into_iter().for_each(output::remark);
-        let api = Api::new(rules, is_users.then_some(model), self.tables.as_deref())?;
+        let source = ModelSource::new(&self.model);
+        let rules = globals.rules(|| source.stored_rules())?;
+        let own = (source != ModelSource::Trained).then(|| source.network(&rules)).transpose()?;
+        if let Some(network) = &own {
+            network.caveat(&source, &rules).into_iter().for_each(output::remark);
+            output::note(
+                "Playing it against the baseline, to see whether it may give hints and reviews.",
+            );
+        }
+        let api = Api::new(rules, own, self.tables.as_deref())?;
         let listen = || {
             TcpListener::bind((self.host, self.port))
                 .and_then(|listener| Ok((listener.local_addr()?, listener)))

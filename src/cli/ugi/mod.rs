@@ -6,12 +6,14 @@ use std::io::{self, BufRead};
 
 use thinking::{Limit, Thinker, Thinking};
 
+use super::globals::whole;
 use super::{Globals, output};
 use crate::Result;
 use crate::arena::player::{Player, UgiSettings};
 use crate::engine::agent::Spec;
 use crate::engine::error::bad_input;
 use crate::engine::game::{Game, Outcome, Position, Rules, Side};
+use crate::engine::options::MAX_SEED;
 
 /// Be an engine for the Universal Game Interface, on standard input and output
 #[derive(clap::Args)]
@@ -72,9 +74,12 @@ impl Engine {
     fn obey(&mut self, words: &[&str]) -> Result<()> {
         match words {
             ["ugi", ..] => output::line(format_args!(
-                "id name laohu {}\nid author the laohu project\noption name Rules type string default {}\nugiok",
+                "id name laohu {}\nid author the laohu project\noption name Rules type string default {}\n\
+                 option name Seed type spin default {} min 0 max {}\nugiok",
                 env!("CARGO_PKG_VERSION"),
-                self.rules
+                self.rules,
+                self.seed,
+                UgiSettings::MAX_SEED
             ))?,
             ["isready", ..] => output::line("readyok")?,
             ["setoption", "name", name, "value", value @ ..]
@@ -90,10 +95,16 @@ impl Engine {
                     .caveat()
                     .map_or(Ok(()), |caveat| output::line(format_args!("info string {caveat}")))?;
             }
+            ["setoption", "name", name, "value", value] if name.eq_ignore_ascii_case("seed") => {
+                self.seed =
+                    whole(0, MAX_SEED)(value).map_err(|advice| bad_input!("Seed {advice}"))?;
+            }
             ["uginewgame" | "position", ..] if self.are_rules_unknown => {
                 return Err(bad_input!("the last Rules was refused; set one that exists"));
             }
             ["uginewgame", ..] => {
+                self.thinking.take().map_or(Ok(()), Thinking::finish)?;
+                self.thinker.begin_game();
                 (self.game, self.seed) = (Some(Game::new(self.rules)), self.seed.wrapping_add(1));
             }
             ["position", rest @ ..] => {

@@ -58,6 +58,11 @@ impl Thinker {
         let session = Arc::new(Mutex::new(Session::new(player.agent())));
         Self { session, effort: player.effort(), own_is_most: spec.states_effort }
     }
+
+    /// From now on it plays as in a match, where a network picks among nearly equal moves by chance.
+    pub fn begin_game(&self) {
+        self.session.lock().unwrap_or_else(PoisonError::into_inner).begin_match_game();
+    }
 }
 
 pub struct Thinking {

@@ -1,6 +1,7 @@
 //! What the layers with files and processes can plug into an agent.
 
 use crate::engine::game::{Game, MoveList};
+use crate::engine::random::Random;
 use crate::engine::search::Choice;
 use crate::{Error, Result, Stop};
 
@@ -16,7 +17,8 @@ pub trait OutsideEngine: Send + Sync {
 }
 
 pub trait Connection: Send {
-    fn decide(&mut self, game: &Game, stop: &Stop) -> Result<Decision>;
+    /// `random` is the game's own stream.
+    fn decide(&mut self, game: &Game, random: &Random, stop: &Stop) -> Result<Decision>;
 }
 
 #[derive(Debug, Clone, PartialEq)]

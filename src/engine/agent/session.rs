@@ -45,6 +45,11 @@ impl Session {
         Self { is_match: true, ..Self::new(agent) }
     }
 
+    pub fn begin_match_game(&mut self) {
+        self.is_match = true;
+        self.forget_earlier_games();
+    }
+
     pub fn forget_earlier_games(&mut self) {
         (self.network, self.last) = (None, None);
     }
@@ -122,11 +127,14 @@ impl Session {
             }
             Strategy::Network { network, options } => {
                 let chooser = self.network.get_or_insert_with(|| NetworkChooser::new(&**network));
-                chooser.choose(&mut prompts, options, self.is_match, stop)
+                let choices = chooser.choose(&mut prompts, options, self.is_match, stop);
+                network.check().map(|()| choices)?
             }
             Strategy::Outside(engine) => {
                 let connection = self.connection.get_or_insert_with(|| engine.connect());
-                return each.map(|prompt| connection.decide(prompt.game, stop)).collect();
+                return each
+                    .map(|prompt| connection.decide(prompt.game, prompt.random, stop))
+                    .collect();
             }
         };
         if self.agent.blunder > 0.0 {

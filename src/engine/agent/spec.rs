@@ -56,7 +56,7 @@ pub enum Kind {
 #[derive(Debug, Clone, PartialEq)]
 pub enum ModelSource {
     Trained,
-    /// A model file or a run's folder.
+    /// A model file, an ONNX file, or a run's or an export's folder.
     Path(PathBuf),
 }
 

@@ -9,7 +9,7 @@ use super::{Activation, Features, Matrix, Meaning, Shape, Weights};
 use crate::engine::game::ACTIONS;
 
 /// These networks were searched with this, whatever they had been trained with.
-const MEANING: Meaning = Meaning { discount: 0.99, capture_cost: 0.0, ..Meaning::USUAL };
+pub const MEANING: Meaning = Meaning { discount: 0.99, capture_cost: 0.0, ..Meaning::USUAL };
 /// Their output layer had the policy, and then three outputs for the value.
 const OUTPUTS: usize = ACTIONS + 3;
 /// With both logits this far above a draw's, the value of −x and x is tanh x to six places.

@@ -1,6 +1,7 @@
 //! All that a search needs from a network.
 
 use super::{Meaning, Prediction};
+use crate::Result;
 use crate::engine::game::{Position, Rules, Value};
 
 /// A network that is ready to run. Threads share one, and each takes its own [`Evaluator`].
@@ -9,6 +10,12 @@ pub trait Network: Send + Sync {
 
     fn meaning(&self) -> Meaning {
         Meaning::USUAL
+    }
+
+    /// Whether all its answers so far were sound. A network from elsewhere can fail in the middle of a
+    /// search, which then runs on blanks, and must be thrown away.
+    fn check(&self) -> Result<()> {
+        Ok(())
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod activation;
 mod chances;
+mod coverage;
 pub mod earlier;
 mod evaluator;
 pub mod features;
@@ -22,6 +23,7 @@ mod weights;
 
 pub use activation::Activation;
 pub use chances::{Calibration, Chances, WinCurve};
+pub use coverage::Coverage;
 pub use evaluator::{Evaluator, Network};
 pub use features::Features;
 pub use inference::Inference;

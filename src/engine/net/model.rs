@@ -8,8 +8,9 @@ use serde::{Deserialize, Serialize};
 
 use super::earlier::{EarlierHeads, EarlierShape, EarlierValue};
 use super::shape::{MAX_HIDDEN_LAYERS, MAX_WIDTH, MIN_WIDTH};
-use super::{Calibration, Matrix, Meaning, Shape, Weights};
+use super::{Calibration, Coverage, Matrix, Meaning, Shape, Weights};
 use crate::engine::game::Rules;
+use crate::engine::text::without_folders;
 use crate::{Error, Result};
 
 /// All of our header is under this one key, because safetensors writes keys in any order and
@@ -174,7 +175,7 @@ impl Model {
             heads: None,
             value_head: EarlierValue::default(),
             training: self.training.clone(),
-            parent: self.parent.as_deref().and_then(without_folders),
+            parent: self.parent.as_deref().map(|path| without_folders(path).to_owned()),
             crc32: 0,
         };
         header.crc32 = checksum(&serde_json::json!(header).to_string(), &data);
@@ -189,34 +190,13 @@ impl Model {
             .map_err(|cause| Error::Failure(format!("cannot encode the model: {cause}")))
     }
 
-    /// Whether its training met these rules. A game passes through those with fewer children.
+    /// Whether its training met these rules.
     pub fn covers(&self, rules: &Rules) -> bool {
-        let (own, mut asked) = (self.trained_for.of_play(), rules.of_play());
-        if asked.children <= own.children && asked.home_capacity() == own.home_capacity() {
-            (asked.children, asked.home_capacity) = (own.children, own.home_capacity);
-        }
-        let is_varied = |change: &String| {
-            change
-                .split_once('=')
-                .is_some_and(|(key, _)| self.varied.iter().any(|each| each == key))
-        };
-        asked.differences(&own).iter().all(is_varied)
+        self.coverage().includes(rules)
     }
 
-    /// The rules that it covers, in words.
-    pub(crate) fn coverage(&self) -> String {
-        match self.varied.is_empty() {
-            true => self.trained_for.to_string(),
-            false => format!("{} with any {}", self.trained_for, self.varied.join(", ")),
-        }
-    }
-
-    /// What to tell someone who uses this model, by this name, under rules that it does not cover.
-    pub(crate) fn caveat(&self, name: impl fmt::Display, rules: &Rules) -> Option<String> {
-        (!self.covers(rules)).then(|| {
-            let coverage = self.coverage();
-            format!("the model `{name}` was trained for {coverage}, and is used under other rules")
-        })
+    pub(crate) fn coverage(&self) -> Coverage<'_> {
+        Coverage { trained_for: &self.trained_for, varied: &self.varied }
     }
 }
 
@@ -267,11 +247,6 @@ fn read_matrices(
         return Err(damaged("its checksum does not match"));
     }
     Ok(matrices)
-}
-
-/// Models are made to be sent, so they name none of their maker's folders.
-fn without_folders(path: &str) -> Option<String> {
-    path.rsplit(['/', '\\']).find(|part| !part.is_empty()).map(str::to_owned)
 }
 
 fn header_text(bytes: &[u8]) -> Result<String, ModelError> {

@@ -24,6 +24,9 @@ pub fn value_of(win_logits: [f32; 2]) -> Value {
 }
 
 impl Prediction {
+    /// Every move is alike, and neither side is ahead.
+    pub const BLANK: Self = Self([0.0; _]);
+
     /// There must be a logit for each action.
     pub fn new(logits: &[f32], value: f32) -> Self {
         let mut prediction = Self::zeroed();

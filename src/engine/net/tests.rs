@@ -210,7 +210,7 @@ fn the_shipped_models_cover_all_rules_and_others_only_those_that_they_met() {
     ] {
         let rules = Rules::TWO_TIGERS.with(&[change]).unwrap();
         assert_eq!(
-            [&plain, &varied].map(|model| model.caveat("it", &rules).is_none()),
+            [&plain, &varied].map(|model| model.coverage().caveat("it", &rules).is_none()),
             covered,
             "{change}"
         );

@@ -96,6 +96,7 @@ impl Allowed<String> for AnyText {
 }
 
 /// One of a few words, each standing for a value.
+#[derive(Clone)]
 pub struct OneOf<'a, T>(pub &'a [(&'a str, T)]);
 
 impl<T: Clone> Allowed<T> for OneOf<'_, T> {

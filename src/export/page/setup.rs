@@ -2,8 +2,8 @@
 
 use serde_json::{Value, json};
 
+use crate::arena::player::StoredNetwork;
 use crate::engine::game::Rules;
-use crate::engine::net::Model;
 use crate::solve::{SolvedResult, known_result};
 use crate::{Result, Stop};
 
@@ -31,9 +31,9 @@ pub enum Offer {
 }
 
 impl Offer {
-    /// Plays a short match under the model's rules.
-    pub fn of_own(model: &Model) -> Result<Self> {
-        Ok(Self::Own { can_judge: model.can_judge(&Stop::default())? })
+    /// Plays a short match under these rules.
+    pub fn of_own(network: &StoredNetwork, rules: &Rules) -> Result<Self> {
+        Ok(Self::Own { can_judge: network.is_fit_to_judge(rules, &Stop::default())? })
     }
 }
 

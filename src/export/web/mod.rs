@@ -3,6 +3,7 @@
 use serde_json::json;
 
 use crate::Result;
+use crate::arena::player::StoredNetwork;
 use crate::engine::net::Model;
 use crate::export::page;
 
@@ -16,7 +17,10 @@ pub fn files(model: &Model, is_shipped: bool) -> Result<Vec<(&'static str, Vec<u
         "type": "module", "main": "./laohu.js", "types": "./laohu.d.ts",
         "files": ["laohu.js", "laohu.d.ts", "laohu.wasm", "model.safetensors", "worker.js", "setup.json"],
     });
-    let offer = if is_shipped { page::Offer::Shipped } else { page::Offer::of_own(model)? };
+    let offer = match is_shipped {
+        true => page::Offer::Shipped,
+        false => page::Offer::of_own(&StoredNetwork::Model(model.clone()), &model.rules)?,
+    };
     let mut setup = page::setup(&model.rules, true, offer);
     setup["puzzles"] = json!([]);
     let mut files = vec![

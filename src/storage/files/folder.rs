@@ -151,8 +151,15 @@ impl Folder {
         &self.path
     }
 
-    /// Replaces a file in one step.
+    /// Replaces a file in one step. One that is already right is left alone, since on Windows a program
+    /// that has it open can forbid that.
     pub fn write(&self, name: impl AsRef<Path>, contents: impl AsRef<[u8]>) -> Result<()> {
+        let (path, contents) = (self.path.join(&name), contents.as_ref());
+        let may_be_right =
+            path.metadata().is_ok_and(|old| old.is_file() && old.len() == contents.len() as u64);
+        if may_be_right && fs::read(path).is_ok_and(|old| old == contents) {
+            return self.require_owner();
+        }
         self.write_parts(name, &[contents])
     }
 

@@ -3,12 +3,15 @@
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::thread;
+use std::time::Duration;
 
 use crate::engine::error::{bad_input, require};
 use crate::{Error, Result};
 
 /// As many as Linux follows.
 const MOST_LINKS: usize = 40;
+const PAUSES_MS: [u64; 5] = [10, 30, 100, 300, 600];
 
 /// Replaces a file in one step with what `fill` writes: a crash leaves the old contents or the new.
 /// A link stays a link, and the file keeps its mode.
@@ -26,11 +29,30 @@ pub fn replace(path: &Path, fill: impl FnOnce(&mut File) -> io::Result<()>) -> R
         }
         fill(draft.as_file_mut())?;
         if_supported(draft.as_file().sync_all())?;
-        draft.persist(&target)?;
+        // tempfile's own rename cannot replace a file that anyone has open on Windows. std's can, unless
+        // they forbid it, as a virus scanner does for a moment.
+        patiently(|| fs::rename(draft.path(), &target))?;
+        draft.disable_cleanup(true);
         // Windows cannot open a folder, and has nothing there to sync.
         File::open(folder).map_or(Ok(()), |folder| if_supported(folder.sync_all()))
     };
     attempt().map_err(|cause| Error::writing(path, &cause))
+}
+
+/// Tries again for a while, if another program may be in the way.
+fn patiently(mut attempt: impl FnMut() -> io::Result<()>) -> io::Result<()> {
+    const SHARING_VIOLATION: i32 = 32;
+    let is_held = |cause: &io::Error| {
+        cause.kind() == io::ErrorKind::PermissionDenied
+            || cfg!(windows) && cause.raw_os_error() == Some(SHARING_VIOLATION)
+    };
+    for pause in PAUSES_MS {
+        match attempt() {
+            Err(cause) if is_held(&cause) => thread::sleep(Duration::from_millis(pause)),
+            done => return done,
+        }
+    }
+    attempt()
 }
 
 /// The last link of a chain may name a file that is yet to be made.
@@ -95,4 +117,18 @@ fn if_supported(result: io::Result<()>) -> io::Result<()> {
         }
         _ => Err(cause),
     })
+}
+
+#[test]
+fn a_file_that_is_held_for_a_moment_is_waited_for() {
+    let attempts = |kind: io::ErrorKind, failures: usize| {
+        let mut made = 0;
+        let result = patiently(|| {
+            made += 1;
+            if made > failures { Ok(()) } else { Err(kind.into()) }
+        });
+        (result.is_ok(), made)
+    };
+    assert_eq!(attempts(io::ErrorKind::PermissionDenied, 2), (true, 3));
+    assert_eq!(attempts(io::ErrorKind::StorageFull, 2), (false, 1));
 }

@@ -4,6 +4,7 @@ use super::lean::Lean;
 use super::results::Measured;
 use crate::engine::agent::{Kind, Spec};
 use crate::engine::game::Side;
+use crate::engine::text::count_of;
 
 /// For each level at which one side is ahead, what the other needs to win as often as it loses.
 pub fn break_even(measured: &Measured<'_>, players: &[Spec]) -> Vec<String> {
@@ -51,7 +52,7 @@ fn extra_search(weaker: &Kind, stronger: &Kind) -> String {
     };
     match (weaker, stronger) {
         (Kind::Heuristic { depth: less }, Kind::Heuristic { depth: more }) if more > less => {
-            format!(" ({} plies deeper)", more - less)
+            format!(" ({} deeper)", count_of(more - less, "ply"))
         }
         (Kind::Rollouts { simulations: less }, Kind::Rollouts { simulations: more }) => {
             times(*less, *more)

@@ -5,6 +5,7 @@ use std::fmt;
 use crate::arena::Tally;
 use crate::arena::interval::{leader, share};
 use crate::engine::game::Side;
+use crate::engine::text::count_of;
 
 /// With fewer distinct games than this, nothing is concluded.
 const FEWEST_GAMES: usize = 10;
@@ -43,7 +44,11 @@ impl fmt::Display for Lean {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Forfeited(count) => {
-                write!(f, "nothing is concluded, since {count} games were forfeited")
+                write!(
+                    f,
+                    "nothing is concluded, since {} ended in a forfeit",
+                    count_of(count, "game")
+                )
             }
             Self::TooFewGames => f.write_str("there are too few distinct games to tell"),
             Self::Drawn => f.write_str("every game is drawn"),

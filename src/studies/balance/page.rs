@@ -13,6 +13,7 @@ use crate::Result;
 use crate::arena::Tally;
 use crate::arena::interval::share;
 use crate::engine::game::board::Point;
+use crate::engine::text::count_of;
 
 use crate::report::{self, Colour, Grid, LineChart, Series, figure};
 
@@ -29,7 +30,7 @@ pub fn page(results: &Results) -> Result<String> {
         ul { @for sentence in recommendations(results) { li { (sentence) } } }
         details { summary { "Every finding" } @for finding in findings(results) { p { (finding) } } }
         p.small {
-            "Each cell is " (settings.games * settings.seeds.len()) " games. Bars and brackets are 95% intervals, and a side is "
+            "Each cell is " (count_of(settings.games * settings.seeds.len(), "game")) ". Bars and brackets are 95% intervals, and a side is "
             "said to be ahead only when its share of the decided games is above half at that confidence."
         }
         h2 { "The players, weakest first" }

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use super::Study;
+use crate::arena::player::StoredNetwork;
 use crate::engine::agent::{Kind, ModelSource, Spec};
 use crate::engine::game::Rules;
 use crate::solve::Tables;
@@ -99,11 +100,12 @@ impl Draft {
         study.players.iter().map(entrant).collect()
     }
 
-    /// A model that never met these rules is first fine-tuned under them.
+    /// A model that never met these rules is first fine-tuned under them. An ONNX graph cannot be.
     fn suited_entrant(&mut self, spec: &Spec, rules: Rules, seed: u64) -> Result<Entrant> {
         match &spec.kind {
             Kind::Network { source, .. }
-                if !self.inputs.add(source, &rules)?.model.covers(&rules)
+                if let StoredNetwork::Model(model) = &self.inputs.add(source, &rules)?.network
+                    && !model.covers(&rules)
                     && self.source.can_train() =>
             {
                 let config = fine_tuning(source, rules, seed, FINE_TUNING_ITERATIONS, &[])?;
@@ -120,7 +122,7 @@ impl Draft {
         let mut model = None;
         if let Kind::Network { source, .. } = &spec.kind {
             let input = self.inputs.add(source, rules)?;
-            self.caveats.extend(input.model.caveat(source, rules));
+            self.caveats.extend(input.network.caveat(source, rules));
             model = Some(input.file_name.clone());
         }
         Ok(Entrant { player: spec.to_string(), model })

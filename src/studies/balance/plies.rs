@@ -8,6 +8,7 @@ use serde::Serialize;
 use super::Study;
 use crate::Result;
 use crate::engine::game::Rules;
+use crate::engine::text::count_of;
 use crate::report::{self, Colour, LineChart, Series, figure};
 use crate::solve::{Lengths, LongestWin, Tables, known_lengths};
 
@@ -82,7 +83,7 @@ impl InPlies {
                 @if let Some(LongestWin { plies, position }) = longest.flatten().max_by_key(|longest| longest.plies) {
                     (figure(
                         "The longest win in the game",
-                        &format!("It takes {plies} plies, with the {} to move.", position.to_move()),
+                        &format!("It takes {}, with the {} to move.", count_of(plies, "ply"), position.to_move()),
                         report::position_board(&position)?,
                     ))
                 }

@@ -6,6 +6,7 @@ use crate::arena::interval::share;
 use crate::arena::{Counter, Mistakes, Tally};
 use crate::engine::error::require;
 use crate::engine::game::Side;
+use crate::engine::text::count_of;
 use crate::studies::units::Provenance;
 use crate::train::Milestone;
 use crate::{Error, Result};
@@ -88,10 +89,7 @@ impl SweepResults {
     }
 
     pub(super) fn seeds_in_words(&self) -> String {
-        match self.settings[0].runs.len() {
-            1 => "1 seed".into(),
-            count => format!("{count} seeds"),
-        }
+        count_of(self.settings[0].runs.len(), "seed")
     }
 
     /// A sentence for each setting that failed.

@@ -1,9 +1,10 @@
-//! The models that exist before any unit runs. Units know them by their contents, so that a study
+//! The networks that exist before any unit runs. Units know them by their contents, so that a study
 //! travels without its paths.
 
 use std::collections::hash_map::{Entry, HashMap};
 
 use crate::Result;
+use crate::arena::player::StoredNetwork;
 use crate::engine::agent::ModelSource;
 use crate::engine::game::Rules;
 use crate::engine::net::Model;
@@ -12,7 +13,7 @@ use crate::storage::files::Folder;
 
 pub struct Input {
     pub file_name: String,
-    pub model: Model,
+    pub network: StoredNetwork,
     /// As they are stored, whatever their version.
     bytes: Vec<u8>,
 }
@@ -27,10 +28,13 @@ impl Inputs {
         Ok(match self.0.entry((source.to_string(), shipped)) {
             Entry::Occupied(entry) => entry.into_mut(),
             Entry::Vacant(entry) => {
-                let (model, bytes) = (source.load(rules)?, source.bytes(rules)?.into_owned());
-                let digest = files::sha256(&bytes);
-                let file_name = format!("model-{}.safetensors", &digest[..16]);
-                entry.insert(Input { file_name, model, bytes })
+                let (network, bytes) = source.network_in_one_file(rules)?;
+                let extension = match network {
+                    StoredNetwork::Model(_) => "safetensors",
+                    StoredNetwork::Onnx(_) => "onnx",
+                };
+                let file_name = format!("model-{}.{extension}", &files::sha256(&bytes)[..16]);
+                entry.insert(Input { file_name, network, bytes })
             }
         })
     }

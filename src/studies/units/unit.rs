@@ -42,6 +42,14 @@ pub struct Unit {
     task: Task,
 }
 
+/// A line of a listing.
+#[derive(Deserialize)]
+struct Listed {
+    #[serde(flatten)]
+    unit: Unit,
+    build: Option<String>,
+}
+
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "lowercase")]
 pub enum Task {
@@ -123,8 +131,15 @@ impl Unit {
     pub fn load(path: &Path) -> Result<Self> {
         let read = || {
             let unreadable = |cause| bad_input!("this describes no unit of work: {cause}");
-            let unit: Self =
+            let Listed { unit, build } =
                 files::versioned_json(&files::read_text(path, 1_000_000)?, unreadable)?;
+            if let Some(build) = build.filter(|build| build != machine::BUILD) {
+                return Err(bad_input!(
+                    "laohu {build} listed this unit, and this is laohu {}, whose results may differ; \
+                     install the same build everywhere",
+                    machine::BUILD
+                ));
+            }
             let expected = Self::new(unit.task.clone(), Vec::new(), unit.threads);
             require!(
                 (&unit.id, &unit.outputs) == (&expected.id, &expected.outputs)
@@ -216,9 +231,9 @@ impl Unit {
         let mut receipt = Receipt {
             version: VERSION,
             unit: self.clone(),
-            laohu: env!("CARGO_PKG_VERSION").into(),
+            laohu: machine::BUILD.into(),
             inference_path: Backend::chosen().path().into(),
-            trained_on: self.trains().then(machine::processor),
+            trained_on: None,
             seconds: 0.0,
             games: Vec::new(),
             milestones: Vec::new(),
@@ -243,6 +258,9 @@ impl Unit {
                 // Its path would differ from machine to machine.
                 model.parent = model.parent.and_then(|_| self.inputs.first().cloned());
                 folder.write(&self.outputs[0], model.to_bytes()?)?;
+                let parts =
+                    [machine::processor()].into_iter().chain(trainer.adapter().map(str::to_owned));
+                receipt.trained_on = Some(Vec::from_iter(parts).join(", "));
                 receipt.milestones = trainer.milestones();
                 receipt.forfeit_reasons = trainer.forfeit_reasons().clone();
             }

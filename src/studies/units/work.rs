@@ -13,7 +13,7 @@ use crate::engine::error::bad_input;
 use crate::engine::net::Model;
 use crate::storage::files::{Folder, FolderKind};
 use crate::storage::machine;
-use crate::{Result, Stop};
+use crate::{Error, Result, Stop};
 
 /// Planning takes about a kilobyte for each.
 pub const MAX_UNITS: usize = 500_000;
@@ -65,6 +65,7 @@ impl Work {
             line["needs"] =
                 json!(unit.inputs.iter().filter_map(|input| makers.get(input)).collect::<Vec<_>>());
             (line["memory"], line["finished"]) = (json!(unit.memory_needed()?), json!(finished));
+            line["build"] = json!(machine::BUILD);
             Ok(line)
         })
     }
@@ -95,6 +96,14 @@ impl Work {
     ) -> Result<()> {
         let due = status.iter().filter(|(_, finished)| !finished).map(|&(unit, _)| unit);
         let (agents, cells): (Vec<&Unit>, Vec<&Unit>) = due.partition(|unit| unit.trains());
+        // Workers are plain threads, whose games would otherwise go to rayon's global pool.
+        let pool =
+            rayon::ThreadPoolBuilder::new().num_threads(rayon::current_num_threads()).build();
+        let pool = pool.map_err(Error::starting_threads)?;
+        let run_one = |unit: &Unit| match unit.trains() {
+            true => unit.run(&self.unit_folder, stop),
+            false => pool.install(|| unit.run(&self.unit_folder, stop)),
+        };
         for mut units in [agents.clone(), cells] {
             let failed = agents.iter().filter(|agent| self.failure(agent).is_some());
             let missing: HashSet<&String> = failed.map(|agent| &agent.outputs[0]).collect();
@@ -103,7 +112,7 @@ impl Work {
             let queue = Mutex::new(units.iter());
             let next = || queue.lock().unwrap_or_else(PoisonError::into_inner).next();
             let work = || {
-                let run = |unit: &&Unit| match unit.run(&self.unit_folder, stop) {
+                let run = |unit: &&Unit| match run_one(unit) {
                     Err(error) if self.failure(unit).is_none() => Err(error),
                     _ => {
                         finished();

@@ -2,7 +2,7 @@
 
 use super::{Config, inheriting};
 use crate::Result;
-use crate::engine::net::{Meaning, Shape, Weights};
+use crate::engine::net::{Calibration, Meaning, Shape, Weights};
 use crate::engine::random::{Purpose, stream};
 use crate::engine::search::SearchSettings;
 
@@ -32,7 +32,7 @@ impl Config {
     /// Fills in what was left out, and returns the weights that the run begins with. `notes` gets
     /// what the user should know.
     pub(crate) fn fit(&mut self, notes: &mut Vec<String>) -> Result<Weights> {
-        let parent = self.parent().map(|parent| parent.load(&self.rules));
+        let parent = self.parent().map(|parent| parent.model(&self.rules));
         let parent = parent.transpose().map_err(|error| error.at("train.start_from"))?;
         let rate = if parent.is_some() { GENTLE_LEARNING_RATE } else { LEARNING_RATE };
         self.learner.learning_rate.get_or_insert(rate);
@@ -50,7 +50,10 @@ impl Config {
             ));
         }
         self.search.discount.get_or_insert(weights.meaning.discount);
-        weights.meaning = self.meaning();
+        // A parent's chances hold for as long as its values mean the same.
+        if (Meaning { calibration: Calibration::UNMEASURED, ..weights.meaning }) != self.meaning() {
+            weights.meaning = self.meaning();
+        }
         Ok(weights)
     }
 

@@ -18,6 +18,7 @@ use crate::arena::player::{Player, UgiSettings};
 use crate::engine::agent::{ModelSource, Spec};
 use crate::engine::game::Rules;
 use crate::engine::options::{Schema, Table};
+use crate::engine::text::without_folders;
 use crate::storage::{config_file, presets};
 
 /// The settings of a training run. The default is the recipe, for the usual game.
@@ -180,6 +181,17 @@ impl Config {
             self.ugi = UgiSettings::default();
         }
         Ok(self)
+    }
+
+    /// For a page that may be sent: each path is cut to its last part.
+    pub(crate) fn without_folders(mut self) -> Self {
+        let Self { train, opponents, evaluation, .. } = &mut self;
+        for text in
+            opponents.players.iter_mut().chain([&mut evaluation.opponent, &mut train.start_from])
+        {
+            *text = text.split_inclusive([':', '=', ',']).map(without_folders).collect();
+        }
+        self
     }
 
     /// Every key with its value, but for those that are still to be worked out.

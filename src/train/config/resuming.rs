@@ -7,7 +7,7 @@ use crate::Result;
 use crate::engine::error::{bad_input, require};
 
 /// None of these changes what was learned so far.
-const CHANGEABLE: [&str; 9] = [
+const CHANGEABLE: [&str; 10] = [
     "train.minutes",
     "train.iterations",
     "train.keep_models",
@@ -17,6 +17,7 @@ const CHANGEABLE: [&str; 9] = [
     "evaluation.final_simulations",
     "ugi.go",
     "ugi.timeout",
+    "ugi.knows_rules",
 ];
 
 impl Config {

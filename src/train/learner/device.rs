@@ -12,6 +12,11 @@ impl DeviceKind {
             Self::Gpu => gpu(),
         }
     }
+
+    /// The graphics adapter that it comes to, in words. A driver may offer one that is no GPU at all.
+    pub fn adapter(self) -> Result<Option<String>> {
+        self.open().map(|device| adapter(&device))
+    }
 }
 
 #[cfg(feature = "gpu")]
@@ -25,6 +30,19 @@ fn gpu() -> Result<Device> {
          or set learner.device=cpu"
     );
     Ok(Device::wgpu(DeviceKind::DefaultDevice))
+}
+
+#[cfg(feature = "gpu")]
+fn adapter(device: &Device) -> Option<String> {
+    device.identity().map(|adapter| match adapter.physical {
+        Some(_) => adapter.name,
+        None => format!("{}, which is software on the processor", adapter.name),
+    })
+}
+
+#[cfg(not(feature = "gpu"))]
+const fn adapter(_: &Device) -> Option<String> {
+    None
 }
 
 #[cfg(not(feature = "gpu"))]

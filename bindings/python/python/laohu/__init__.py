@@ -6,10 +6,13 @@ registers the game with OpenSpiel.
 """
 
 from laohu import envs
+from laohu._balance import balance
 from laohu._exporting import export
 from laohu._game import Game, Tables
+from laohu._matches import evaluate, ladder, mistakes
 from laohu._network import Network
-from laohu._players import Player, evaluate, mistakes
+from laohu._players import Player
+from laohu._reviews import review
 from laohu._training import SelfPlay, Trainer
 
 __all__ = [
@@ -19,8 +22,11 @@ __all__ = [
     "SelfPlay",
     "Tables",
     "Trainer",
+    "balance",
     "envs",
     "evaluate",
     "export",
+    "ladder",
     "mistakes",
+    "review",
 ]

@@ -1,27 +1,24 @@
 """Writing a model for other frontends."""
 
-import json
 import os
-import warnings
 from typing import Any
 
 from laohu import _native
+from laohu._keywords import Path, keywords, noted
 
 
 def export(
-    model: str | os.PathLike[str],
-    out: str | os.PathLike[str],
+    model: Path,
+    out: Path,
     rules: str | None = None,
     *,
     web: bool = False,
     force: bool = False,
+    examples: int = 6,
 ) -> dict[str, Any]:
     """Does what `laohu export` does, and returns the manifest.
 
     `model` is a model file, a run's folder or "trained".
     """
-    written = _native.export(os.fspath(model), os.fspath(out), rules, web, force)
-    manifest, notes = json.loads(written)
-    for note in notes:
-        warnings.warn(note, stacklevel=2)
-    return dict(manifest)
+    given = keywords(rules=rules, web=web, force=force, examples=examples)
+    return noted(_native.export(os.fspath(model), out, given))

@@ -1,4 +1,4 @@
-"""Players, and the ways to measure them."""
+"""Players, by their spelling or of a function."""
 
 from __future__ import annotations
 
@@ -10,31 +10,36 @@ from typing import Any
 
 from laohu import _native
 from laohu._game import Game
+from laohu._keywords import keywords
 from laohu._network import Network, flattened
 
 
 class Player:
     """Anything that chooses moves.
 
-    `player` is a spelling of the command line's, such as "heuristic:depth=4", "trained:level=3" or
-    a run's folder. Or it is a `Network`, and `options` are then those of "trained": `sims=0` plays
-    its policy alone, and the default of 200 puts it under laohu's search. Without `rules`, a model
-    plays under its own, and anything else under "two-tigers".
+    `player` is a spelling of the command line's, such as "heuristic:depth=4", "trained:level=3", a
+    run's folder or an ONNX file. Or it is a `Network`, and `options` are then those of "trained":
+    `sims=0` plays its policy alone, and the default of 200 puts it under laohu's search. An outside
+    engine takes `ugi_go`, `ugi_timeout` and `ugi_knows_rules`. Without `rules`, a model plays under
+    its own, and anything else under "two-tigers".
     """
 
     def __init__(
         self, player: str | os.PathLike[str] | Network, rules: str | None = None, **options: object
     ) -> None:
         self._source, self._options = player, options
-        spelt = ",".join(f"{key}={value}" for key, value in options.items())
+        given = keywords(**options)
+        ugi = {key[4:]: given.pop(key) for key in list(given) if key.startswith("ugi_")}
+        spelt = ",".join(f"{key}={value}" for key, value in given.items())
         if callable(player):
+            name = getattr(player, "__name__", type(player).__name__)
             self._native = _native.Player.of_network(
-                flattened(player), spelt, rules or "two-tigers"
+                flattened(player), name, spelt, rules or "two-tigers"
             )
         else:
             name = os.fspath(player)
             joint = "" if not spelt else "," if "=" in name.rpartition(":")[2] else ":"
-            self._native = _native.Player(name + joint + spelt, rules)
+            self._native = _native.Player(name + joint + spelt, rules, ugi)
         if caveat := self._native.caveat():
             warnings.warn(caveat, stacklevel=2)
 
@@ -64,47 +69,10 @@ class Player:
 AnyPlayer = Player | str | os.PathLike[str] | Network
 
 
-def under(rules: str | None, player: AnyPlayer) -> Player:
-    """The player, loaded for these rules if any are given."""
+def under(rules: str | None, player: AnyPlayer, **options: object) -> Player:
+    """The player, loaded for these rules if any are given, and with any further options."""
     if not isinstance(player, Player):
-        return Player(player, rules)
-    if rules is None or Game(rules).rules == player.rules:
+        return Player(player, rules, **options)
+    if not options and (rules is None or Game(rules).rules == player.rules):
         return player
-    return Player(player._source, rules, **player._options)
-
-
-def evaluate(
-    player: AnyPlayer,
-    opponent: AnyPlayer = "heuristic",
-    rules: str | None = None,
-    games: int | None = None,
-    seed: int = 1,
-    threads: int | None = None,
-    *,
-    openings: str = "random",
-    starts: str | os.PathLike[str] | None = None,
-    sprt: int | None = None,
-    tables: str | os.PathLike[str] | None = None,
-    save: str | os.PathLike[str] | None = None,
-) -> dict[str, Any]:
-    """Plays `games` games on each side, 100 unless told, under the player's rules unless told.
-
-    The keywords are the flags of `laohu eval`: `openings` may be "balanced", `starts` is a file of
-    positions, `sprt` is in Elo, `tables` counts mistakes, and `save` is a file to add the games to.
-    The result is that of `laohu eval --json`: "as_tigers", "as_children" and the "verdict".
-    """
-    first = under(rules, player)
-    second = under(first.rules, opponent)
-    options = {"games": games, "seed": seed, "openings": openings, "sprt": sprt}
-    paths = {"starts": starts, "tables": tables, "save": save}
-    options |= {key: os.fspath(path) for key, path in paths.items() if path is not None}
-    given = json.dumps({key: str(value) for key, value in options.items() if value is not None})
-    return dict(json.loads(first._native.evaluate(second._native, given, threads)))
-
-
-def mistakes(player: AnyPlayer, seed: int = 1, threads: int | None = None) -> dict[str, Any]:
-    """Counts moves that throw the solved result away, in the built-in two-tiger positions.
-
-    The result is that of `laohu eval --solved --json`: "mistakes" and "hard_mistakes".
-    """
-    return dict(json.loads(under(None, player)._native.mistakes(seed, threads)))
+    return Player(player._source, rules or player.rules, **player._options | options)

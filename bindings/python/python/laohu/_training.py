@@ -9,9 +9,9 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from laohu import _native
+from laohu._keywords import Path
 from laohu._network import Floats, Network, flattened
 
-Path = str | os.PathLike[str]
 Overrides = Mapping[str, object] | Iterable[str]
 
 
@@ -105,7 +105,7 @@ class SelfPlay:
         """Plays `selfplay.positions` plies, searching each, and returns their samples.
 
         They are "board" [N, 25], "tigers_to_move" [N, 1], "policy" [N, 125] and "value" [N, 1].
-        `network` may also name a model.
+        `network` may also name a model or an ONNX file.
         """
         source = flattened(network) if callable(network) else os.fspath(network)
         self._native, arrays = self._native.play(source, self._arguments[-1])

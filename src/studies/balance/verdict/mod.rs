@@ -21,9 +21,10 @@ use super::fair::fairest_rules;
 use super::results::Recommendation;
 use super::rule_sets::Family;
 use super::{Plan, Results, Study};
+use crate::arena::rule_choice;
 use crate::engine::error::require;
 use crate::engine::game::Rules;
-use crate::solve::SolvedResult;
+use crate::solve::{SolvedResult, Tables};
 use crate::storage::config_file;
 use crate::studies::units::{Inputs, Unit, Work};
 use crate::{Result, Stop};
@@ -93,6 +94,17 @@ pub struct Verdict {
 impl Question {
     pub const USUAL_MINUTES: f32 = 4.0;
     pub const MINUTES: std::ops::RangeInclusive<f32> = 0.01..=100_000.0;
+
+    /// Those of the first tables, which are asked about unless rules are named.
+    pub fn rules_of(tables: &[PathBuf]) -> Result<Option<Rules>> {
+        tables.first().map(|folder| Tables::stored_rules(folder)).transpose()
+    }
+
+    /// `other` names rules to compare with, or changes to these.
+    pub fn rule_sets(rules: Rules, other: Option<&str>) -> Result<Vec<Rules>> {
+        let other = other.map(|name| rule_choice::beside(&rules, name, Study::require_known));
+        [Ok(rules)].into_iter().chain(other).collect()
+    }
 
     fn minutes_each(&self) -> f32 {
         self.minutes / self.rule_sets.len() as f32

@@ -1,0 +1,53 @@
+//! A network as a file holds it: a model of ours, or anybody's ONNX graph.
+
+use std::fmt;
+use std::sync::Arc;
+
+use crate::arena::backend::Backend;
+use crate::arena::onnx::OnnxNetwork;
+use crate::engine::agent::{Agent, NetworkOptions};
+use crate::engine::game::Rules;
+use crate::engine::net::{Coverage, Model, Network};
+
+#[cfg_attr(
+    not(feature = "onnx"),
+    expect(clippy::large_enum_variant, reason = "the other is empty")
+)]
+pub enum StoredNetwork {
+    Model(Model),
+    Onnx(OnnxNetwork),
+}
+
+impl StoredNetwork {
+    /// The rules that it plays under unless others are asked for, if it says.
+    pub const fn rules(&self) -> Option<&Rules> {
+        match self {
+            Self::Model(model) => Some(model.rules()),
+            Self::Onnx(network) => network.rules(),
+        }
+    }
+
+    /// What to tell someone who uses it, by this name, under these rules.
+    pub fn caveat(&self, name: impl fmt::Display, rules: &Rules) -> Option<String> {
+        let coverage = match self {
+            Self::Model(model) => model.coverage(),
+            // A graph is not told the rules, so it knows only its own.
+            Self::Onnx(network) => Coverage { trained_for: network.rules()?, varied: &[] },
+        };
+        coverage.caveat(name, rules)
+    }
+
+    pub fn for_search(&self) -> Arc<dyn Network> {
+        match self {
+            Self::Model(model) => Backend::chosen().network(&model.weights),
+            Self::Onnx(network) => Arc::new(network.clone()),
+        }
+    }
+
+    pub fn for_player(&self, options: &NetworkOptions) -> Arc<dyn Network> {
+        match self {
+            Self::Model(model) if options.is_bare() => Agent::network_for(model, options),
+            _ => self.for_search(),
+        }
+    }
+}
