@@ -4,7 +4,7 @@
     laohu samples runs/teacher --out samples.npz
     python examples/round_trip.py samples.npz network.onnx
 
-It needs torch and onnxscript, and takes about two minutes on two cores.
+It needs torch and onnxscript, and takes about a minute on two cores.
 """
 
 import argparse

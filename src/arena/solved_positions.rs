@@ -75,12 +75,16 @@ impl SolvedPositions {
             "{source}: solved for {solved_for}, which says nothing about {rules}"
         );
         let parse_row = |cells: &[String]| {
-            let [position, _, keeping] = cells else {
+            let [position, _, keeping, further @ ..] = cells else {
                 return Err(bad_input!(
                     "write a position, its result and the moves that keep it, between tabs"
                 ));
             };
             let position = Position::parse(position, rules)?;
+            require!(
+                further.first().is_none_or(|cell| position.parse_move(cell, rules).is_err()),
+                "the fourth column holds a move too; put all that keep the result in the third, between spaces"
+            );
             let mut moves = position.moves(rules);
             let keeping = keeping.split_whitespace().map(|text| position.parse_move(text, rules));
             let keeping = keeping.collect::<Result<Vec<_>>>()?;
@@ -90,7 +94,9 @@ impl SolvedPositions {
         let rows = position_file::rows(text).map(|(line, cells)| {
             parse_row(&cells).map_err(|error| error.at(format!("{source}:{line}")))
         });
-        Ok(Self { rules: *rules, rows: rows.collect::<Result<_>>()? })
+        let rows: Vec<_> = rows.collect::<Result<_>>()?;
+        require!(!rows.is_empty(), "{source}: it holds no positions; write one a line");
+        Ok(Self { rules: *rules, rows })
     }
 
     pub fn score(&self, player: &Player, seed: u64, stop: &Stop) -> Result<Mistakes> {

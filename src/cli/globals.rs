@@ -37,7 +37,7 @@ pub struct Globals {
     #[arg(long, global = true, value_name = "LIMITS", hide_short_help = true)]
     ugi_go: Option<String>,
     /// How long a ugi: player may take to answer before it forfeits [default: 10]
-    #[arg(long, global = true, value_name = "SECONDS", hide_short_help = true, value_parser = whole::<u64>(1, 86_400))]
+    #[arg(long, global = true, value_name = "SECONDS", hide_short_help = true, value_parser = whole::<u64>(1, UgiSettings::MAX_TIMEOUT))]
     ugi_timeout: Option<u64>,
     /// A ugi: player that has no Rules option plays by the rules in use, although it is not told them
     #[arg(long, global = true, hide_short_help = true)]

@@ -128,3 +128,22 @@ fn a_server_says_that_its_model_is_for_other_rules() {
     server.kill().and_then(|()| server.wait()).unwrap();
     assert!(note.contains("is used under other rules"), "{note}");
 }
+
+#[test]
+fn a_solved_file_may_have_further_columns_but_must_have_rows() {
+    let (desk, line) = (Desk::new(), "eval random --solved solved.tsv");
+    let row = "...1./111.T/.11.1/.11../T..11 c\tchildren\te1e2";
+    desk.write("solved.tsv", format!("{row} e3d3\tfrom my game"));
+    assert_eq!(desk.json(line)["mistakes"]["as_children"]["positions"], 1);
+    desk.write("solved.tsv", format!("{row},e3d3"));
+    desk.fails(2, line, "solved.tsv:1: the fourth column holds a move too");
+    desk.write("solved.tsv", "position\tvalue\tmoves\n");
+    desk.fails(2, line, "it holds no positions");
+}
+
+#[test]
+fn a_null_is_not_taken_for_text() {
+    let desk = Desk::new();
+    desk.write("run.json", r#"{"train": {"start_from": null}}"#);
+    desk.fails(2, "config run.json", "run.json:1: start_from has a null");
+}

@@ -216,3 +216,12 @@ fn a_network_varies_its_games_unless_told_not_to() {
     };
     assert!(openings("trained") > 1 && openings("trained:variety=0") == 1);
 }
+
+#[cfg(unix)]
+#[test]
+fn an_engines_limits_reach_it_as_one_plain_line() {
+    let desk = Desk::new();
+    desk.write("spy.sh", format!("tee -a heard | '{}' ugi random", env!("CARGO_BIN_EXE_laohu")));
+    desk.ok("eval 'ugi:sh spy.sh' --against random --games 1 --ugi-go 'nodes\u{a0}7\ndepth 2'");
+    assert!(desk.text("heard").contains("\ngo nodes 7 depth 2\n"));
+}

@@ -146,5 +146,7 @@ def test_the_round_trip_through_pytorch(command, root, tmp_path, monkeypatch):
     text = subprocess.check_output([sys.executable, example, "samples.npz", "a.onnx"], text=True)
     print(text)
     assert "against heuristic:depth=2: stronger" in text
-    tigers, children = re.search(r"^mistakes: (\d+) as tigers and (\d+)", text, re.MULTILINE).groups()
+    tigers, children = re.search(
+        r"^mistakes: (\d+) as tigers and (\d+)", text, re.MULTILINE
+    ).groups()
     assert int(tigers) + int(children) < 200

@@ -206,8 +206,9 @@ def test_the_manuals_programs_run(root, tmp_path, monkeypatch):
     programs = [block for block in blocks if block.startswith("    ") and "laohu." in block]
     assert len(programs) == 3
     monkeypatch.chdir(tmp_path)
-    # The baseline's default match would take a minute.
+    # The baseline's default match would take a minute, and so would that verdict.
     program = textwrap.dedent("\n".join(programs)).replace('"heuristic")', '"random", games=2)')
+    program = program.replace("children=13", "children=6,max_plies=20")
     names = {"network": blind}
     exec(program, names)  # noqa: S102 (it is our own manual)
     assert (tmp_path / "exported/play.html").exists() and len(names["samples"]["board"]) > 1000

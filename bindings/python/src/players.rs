@@ -25,8 +25,8 @@ impl Player {
     fn new(spelling: &str, rules: Option<&str>, ugi: Keywords) -> PyResult<Self> {
         let rules =
             rules.map_or_else(|| rules_of_players(&[spelling]), named_rules).map_err(exception)?;
-        let player = core::player(spelling, &rules, &Flags::new("a ugi_ keyword", ugi))
-            .map_err(exception)?;
+        let player =
+            core::player(spelling, &rules, &Flags::new("Player", ugi)).map_err(exception)?;
         Ok(Self {
             player,
             rules,

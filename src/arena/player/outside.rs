@@ -27,7 +27,7 @@ section! {
         /// What follows `go`.
         go: String = "movetime 100".into(), AnyText;
         /// The longest wait for any answer, in seconds.
-        timeout: u64 = 10, 1..=86_400;
+        timeout: u64 = 10, 1..=Self::MAX_TIMEOUT;
         /// An engine that cannot be told the rules plays by them all the same. Units of work are named
         /// after these settings, so it is written only when it is set.
         #[serde(default, skip_serializing_if = "std::ops::Not::not")]
@@ -87,6 +87,7 @@ impl Connection for Running {
 }
 
 impl UgiSettings {
+    pub const MAX_TIMEOUT: u64 = 86_400;
     /// The largest value of an engine's `Seed`, which any engine's integers can hold.
     pub const MAX_SEED: u64 = i32::MAX as u64;
 }
@@ -148,7 +149,9 @@ impl Program {
         }
         line.extend(game.moves().iter().map(|played| format!(" {played}")));
         process.send(line);
-        process.send(format!("go {}", self.settings.go));
+        // Engines split one line at plain spaces.
+        process
+            .send(format!("go {}", Vec::from_iter(self.settings.go.split_whitespace()).join(" ")));
         let text = self.await_word(process, "bestmove", stop, |_| {})?;
         game.position()
             .parse_move(&text, game.rules())

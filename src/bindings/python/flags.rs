@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use crate::Result;
 use crate::arena::player::UgiSettings;
-use crate::engine::options::{Allowed, AnyText, RawValue, Table};
+use crate::engine::options::{Allowed, AnyText, Flag, RawValue, Table};
 
 pub struct Flags(Table);
 
@@ -35,9 +35,12 @@ impl Flags {
         self.get("seed", 1, 0..=u64::MAX)
     }
 
-    /// All of them, as the keys of `[ugi]`.
     pub(super) fn ugi(&self) -> Result<UgiSettings> {
-        self.0.require_known_keys(&[UgiSettings::SCHEMA])?;
-        UgiSettings::default().changed_by(&self.0)
+        let usual = UgiSettings::default();
+        Ok(UgiSettings {
+            go: self.get("ugi_go", usual.go, AnyText)?,
+            timeout: self.get("ugi_timeout", usual.timeout, 1..=UgiSettings::MAX_TIMEOUT)?,
+            knows_rules: self.get("ugi_knows_rules", usual.knows_rules, Flag)?,
+        })
     }
 }

@@ -20,20 +20,25 @@ pub fn parse(text: &str, name: &str) -> Result<Table> {
 fn table(object: &Object<'_>, origin: &dyn Fn(usize) -> String) -> Result<Table> {
     let mut table = Table::default();
     for property in &object.properties {
-        let value = raw_value(&property.value, origin)?;
+        let value = raw_value(property.name.as_str(), &property.value, origin)?;
         table.add(property.name.as_str(), value, origin(property.range.start))?;
     }
     Ok(table)
 }
 
-fn raw_value(value: &Value<'_>, origin: &dyn Fn(usize) -> String) -> Result<RawValue> {
+fn raw_value(key: &str, value: &Value<'_>, origin: &dyn Fn(usize) -> String) -> Result<RawValue> {
     Ok(match value {
         Value::StringLit(text) => RawValue::Scalar(text.value.to_string()),
         Value::NumberLit(number) => RawValue::Scalar(number.value.to_owned()),
         Value::BooleanLit(flag) => RawValue::Scalar(flag.value.to_string()),
-        Value::NullKeyword(_) => RawValue::Scalar("null".into()),
+        Value::NullKeyword(null) => {
+            return Err(bad_input!(
+                "{}: {key} has a null; give a value, or leave it out",
+                origin(null.range.start)
+            ));
+        }
         Value::Array(array) => {
-            let items = array.elements.iter().map(|item| raw_value(item, origin));
+            let items = array.elements.iter().map(|item| raw_value(key, item, origin));
             RawValue::List(items.collect::<Result<_>>()?)
         }
         Value::Object(object) => RawValue::Table(table(object, origin)?),

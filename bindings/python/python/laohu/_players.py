@@ -13,6 +13,8 @@ from laohu._game import Game
 from laohu._keywords import keywords
 from laohu._network import Network, flattened
 
+UGI_KEYWORDS = ("ugi_go", "ugi_timeout", "ugi_knows_rules")
+
 
 class Player:
     """Anything that chooses moves.
@@ -29,7 +31,7 @@ class Player:
     ) -> None:
         self._source, self._options = player, options
         given = keywords(**options)
-        ugi = {key[4:]: given.pop(key) for key in list(given) if key.startswith("ugi_")}
+        ugi = {key: given.pop(key) for key in UGI_KEYWORDS if key in given}
         spelt = ",".join(f"{key}={value}" for key, value in given.items())
         if callable(player):
             name = getattr(player, "__name__", type(player).__name__)
