@@ -23,7 +23,7 @@ fn a_model_of_each_version_gives_the_value_that_it_always_gave() {
     }
 }
 
-/// The third release recorded these, and the fourth its own, for each kind of value head that there has been.
+/// These were recorded when each version was current, for each kind of value head that there has been.
 #[test]
 fn a_model_of_each_kind_gives_the_values_and_the_bare_moves_that_it_gave() {
     let desk = desk();

@@ -166,6 +166,8 @@ fn no_move_is_made_until_mistyped_rules_are_put_right() {
     let moves = starting_with(&lines, "bestmove ");
     assert!(moves[0] == "0000" && moves[1].starts_with("T@"), "{lines:?}");
     assert!(lines.iter().any(|line| line.contains("is used under other rules")), "{lines:?}");
+    let lines = answers("random", &format!("setoption name Rules three-tigers\n{game}"));
+    assert_eq!(starting_with(&lines, "bestmove "), ["0000"]);
 }
 
 #[cfg(unix)]

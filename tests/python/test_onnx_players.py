@@ -127,6 +127,14 @@ def test_the_metadata_gives_the_rules_and_the_discount(tmp_path):
     assert value(stated) != value(laohu.Player(plain, sims=16))
 
 
+def test_an_export_that_states_no_meaning_has_that_of_its_models_version(tmp_path):
+    plain, earlier = graph(tmp_path / "a.onnx"), onnx.load(tmp_path / "a.onnx")
+    earlier.producer_name = "laohu"
+    onnx.save(earlier, tmp_path / "b.onnx")
+    expected = value(laohu.Player(plain, sims=16, discount=0.99, capture_cost=0))
+    assert value(laohu.Player(tmp_path / "b.onnx", sims=16)) == expected
+
+
 @pytest.mark.filterwarnings("ignore::DeprecationWarning")
 def test_a_fork_plays_on_and_loads_again(tmp_path):
     path, game = graph(tmp_path / "a.onnx"), laohu.Game("two-tigers-fixed")

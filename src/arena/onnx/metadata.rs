@@ -11,7 +11,7 @@ use crate::engine::options::{RawValue, Table};
 pub fn read(metadata: &ModelMetadata) -> Result<(Option<Rules>, Meaning)> {
     let rules = metadata.get("rules").map(str::parse::<Rules>).transpose();
     let rules = rules.map_err(|error| error.at("`rules` in its metadata"))?;
-    // Our own exports leave the meaning out only if their model is of a version before 4.
+    // An export of ours that states no meaning was made when models were of version 3 or less.
     let is_ours = metadata.producer_name() == Some("laohu");
     let (mut meaning, mut numbers) =
         (if is_ours { earlier::MEANING } else { Meaning::USUAL }, Table::default());

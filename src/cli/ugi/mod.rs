@@ -82,10 +82,11 @@ impl Engine {
                 UgiSettings::MAX_SEED
             ))?,
             ["isready", ..] => output::line("readyok")?,
-            ["setoption", "name", name, "value", value @ ..]
-                if name.eq_ignore_ascii_case("rules") =>
-            {
+            ["setoption", "name", name, rest @ ..] if name.eq_ignore_ascii_case("rules") => {
                 (self.are_rules_unknown, self.game) = (true, None);
+                let ["value", value @ ..] = rest else {
+                    return Err(bad_input!("write `setoption name Rules value NAME`"));
+                };
                 let rules = value.join(" ").parse()?;
                 let player = Player::from_spec(&self.spec, &rules, &self.ugi)?;
                 self.thinker = Thinker::new(&player, &self.spec);
