@@ -7,7 +7,6 @@ use crate::engine::error::bad_input;
 use crate::engine::game::Rules;
 use crate::engine::net::{Evaluator, Network};
 
-#[derive(Clone)]
 pub enum OnnxNetwork {}
 
 impl OnnxNetwork {

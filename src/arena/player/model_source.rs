@@ -68,7 +68,7 @@ impl ModelSource {
         Ok(match self.onnx_file() {
             // Reading it first gives a missing file, or one too large, the usual refusal.
             Some(path) => {
-                StoredNetwork::Onnx(self.bytes(rules).and_then(|_| OnnxNetwork::open(path))?)
+                StoredNetwork::Onnx(self.bytes(rules).and_then(|_| OnnxNetwork::open(path))?.into())
             }
             None => StoredNetwork::Model(self.model(rules)?),
         })
@@ -78,7 +78,7 @@ impl ModelSource {
     pub fn network_in_one_file(&self, rules: &Rules) -> Result<(StoredNetwork, Vec<u8>)> {
         let bytes = self.bytes(rules)?.into_owned();
         let network = match self.onnx_file() {
-            Some(path) => StoredNetwork::Onnx(OnnxNetwork::from_bytes(path, bytes.clone())?),
+            Some(path) => StoredNetwork::Onnx(OnnxNetwork::from_bytes(path, bytes.clone())?.into()),
             None => self.network(rules)?,
         };
         Ok((network, bytes))

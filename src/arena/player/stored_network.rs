@@ -9,18 +9,15 @@ use crate::engine::agent::{Agent, NetworkOptions};
 use crate::engine::game::Rules;
 use crate::engine::net::{Coverage, Model, Network};
 
-#[cfg_attr(
-    not(feature = "onnx"),
-    expect(clippy::large_enum_variant, reason = "the other is empty")
-)]
+#[expect(clippy::large_enum_variant, reason = "there are only ever a few")]
 pub enum StoredNetwork {
     Model(Model),
-    Onnx(OnnxNetwork),
+    Onnx(Arc<OnnxNetwork>),
 }
 
 impl StoredNetwork {
     /// The rules that it plays under unless others are asked for, if it says.
-    pub const fn rules(&self) -> Option<&Rules> {
+    pub fn rules(&self) -> Option<&Rules> {
         match self {
             Self::Model(model) => Some(model.rules()),
             Self::Onnx(network) => network.rules(),
@@ -40,7 +37,7 @@ impl StoredNetwork {
     pub fn for_search(&self) -> Arc<dyn Network> {
         match self {
             Self::Model(model) => Backend::chosen().network(&model.weights),
-            Self::Onnx(network) => Arc::new(network.clone()),
+            Self::Onnx(network) => network.clone(),
         }
     }
 
