@@ -40,6 +40,8 @@ mod storage;
 #[cfg(feature = "train")]
 mod studies;
 #[cfg(feature = "train")]
+mod tensors;
+#[cfg(feature = "train")]
 mod train;
 
 #[cfg(feature = "train")]

@@ -1,9 +1,9 @@
 //! A match on both sides, counted as it is played, so that no game has to be kept.
 
 use std::collections::{BTreeSet, HashSet};
-use std::time::Instant;
+use std::time::Duration;
 
-use super::deadline::until;
+use super::deadline::within;
 use super::mistakes::MistakeCounter;
 use super::pairs::Pairs;
 use super::tally::Counter;
@@ -48,8 +48,8 @@ pub struct Contest<'a> {
     pub sprt: Option<Sprt>,
     /// To count the player's mistakes by.
     pub tables: Option<&'a Tables>,
-    /// The match ends then, with the rounds that are complete.
-    pub deadline: Option<Instant>,
+    /// The match ends when this runs out, with the rounds that are complete.
+    pub time_left: Option<Duration>,
 }
 
 pub struct ContestResult {
@@ -65,7 +65,7 @@ pub struct ContestResult {
 
 impl<'a> Contest<'a> {
     pub const fn new(player: &'a Player, opponent: &'a Player, schedule: Schedule) -> Self {
-        Self { player, opponent, schedule, sprt: None, tables: None, deadline: None }
+        Self { player, opponent, schedule, sprt: None, tables: None, time_left: None }
     }
 
     pub fn evaluate(self, stop: &Stop) -> Result<Evaluation> {
@@ -94,9 +94,10 @@ impl<'a> Contest<'a> {
             self.tables.filter(|tables| tables.has_distances(self.schedule.most_children()));
         let mut wasted = distances.map(|tables| (WastedPlies::default(), tables));
         let round_size =
-            if self.deadline.is_some() { 4 } else { 32 } * rayon::current_num_threads();
+            if self.time_left.is_some() { 4 } else { 32 } * rayon::current_num_threads();
+        let mut time_left = self.time_left;
         for round in self.schedule.rounds(round_size) {
-            let played = until(self.deadline, stop, |stop| self.both_sides(&round, stop))?;
+            let played = within(&mut time_left, stop, |stop| self.both_sides(&round, stop))?;
             let Some(played) = played else { break };
             let mut counted = Vec::new();
             for pair in played {

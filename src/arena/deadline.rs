@@ -1,33 +1,25 @@
 //! Work that is given up when its time runs out.
 
-use std::sync::mpsc::{self, RecvTimeoutError};
-use std::thread;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
+use crate::storage::clock::timed;
 use crate::{Error, Result, Stop};
 
-/// How soon the work hears of the deadline, or of the caller's own stop.
-const POLL: Duration = Duration::from_millis(10);
-
-/// Gives nothing if the deadline came first.
-pub fn until<T>(
-    deadline: Option<Instant>,
+/// Gives nothing if the time ran out first. What the work takes is taken off `time_left`.
+pub fn within<T>(
+    time_left: &mut Option<Duration>,
     stop: &Stop,
     work: impl FnOnce(&Stop) -> Result<T>,
 ) -> Result<Option<T>> {
-    let Some(deadline) = deadline else { return work(stop).map(Some) };
-    let (inner, (running, ended)) = (&Stop::default(), mpsc::channel::<()>());
-    let result = thread::scope(|scope| {
-        scope.spawn(move || {
-            while ended.recv_timeout(POLL) == Err(RecvTimeoutError::Timeout) {
-                if stop.is_requested() || Instant::now() >= deadline {
-                    inner.request();
-                }
-            }
-        });
-        let _running = running;
-        work(inner)
-    });
+    let Some(allowed) = *time_left else { return work(stop).map(Some) };
+    let inner = &Stop::default();
+    let watch = |spent| {
+        if stop.is_requested() || spent >= allowed {
+            inner.request();
+        }
+    };
+    let (result, spent) = timed(watch, || work(inner));
+    *time_left = Some(allowed.saturating_sub(spent));
     match result {
         Err(Error::Interrupted) => stop.check().map(|()| None),
         other => other.map(Some),

@@ -9,9 +9,10 @@ use serde::{Deserialize, Serialize};
 
 use super::Openings;
 use crate::arena::player::Player;
-use crate::engine::agent::{Decision, Session, Turn};
+use crate::engine::agent::{Decision, Session};
 use crate::engine::game::{Game, Outcome, Position, Rules, Side};
 use crate::engine::random::{Purpose, Random, stream};
+use crate::engine::search::Turn;
 use crate::{Result, Stop};
 
 /// Which games to play. A game depends on its number and the seed alone, so results are the same
@@ -136,12 +137,10 @@ fn play_batch(
                 ongoing.game.position().to_move() == *side && ongoing.outcome().is_none()
             };
             let mut due: Vec<_> = batch.iter_mut().enumerate().filter(to_move).collect();
-            let turns = due.iter_mut().map(|(slot, Ongoing { game, random, .. })| Turn {
-                game,
-                slot: *slot,
-                random,
-            });
-            let decisions = session.decide(turns.collect(), stop)?;
+            let turns = due
+                .iter_mut()
+                .map(|(slot, Ongoing { game, random, .. })| (Turn::new(game, *slot), random));
+            let decisions = session.decide(turns, stop)?;
             stop.check()?;
             for ((_, ongoing), decision) in due.into_iter().zip(decisions) {
                 match decision {

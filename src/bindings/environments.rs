@@ -3,11 +3,12 @@
 use serde::{Deserialize, Serialize};
 
 use crate::arena::player::Player;
-use crate::engine::agent::{Session, Turn};
+use crate::engine::agent::Session;
 use crate::engine::error::{bad_input, require};
 use crate::engine::game::board::POINTS;
 use crate::engine::game::{ACTIONS, Game, Outcome, Position, Rules, Side};
 use crate::engine::random::{Purpose, Random, stream};
+use crate::engine::search::Turn;
 use crate::{Result, Stop};
 
 /// The board, and then 1 if the tigers are to move.
@@ -167,12 +168,13 @@ impl Environments {
             let due = slots.filter(|(slot, _)| {
                 slot.outcome.is_none() && slot.game.position().to_move() != self.side
             });
-            let turns: Vec<Turn<'_>> =
-                due.map(|(Slot { game, random, .. }, slot)| Turn { game, slot, random }).collect();
+            let turns: Vec<_> = due
+                .map(|(Slot { game, random, .. }, slot)| (Turn::new(game, slot), random))
+                .collect();
             if turns.is_empty() {
                 return Ok(());
             }
-            let numbers: Vec<usize> = turns.iter().map(|turn| turn.slot).collect();
+            let numbers: Vec<usize> = turns.iter().map(|(turn, _)| turn.slot).collect();
             for (number, decision) in numbers.into_iter().zip(self.opponent.decide(turns, stop)?) {
                 let slot = &mut self.slots[number];
                 slot.game.play_unchecked(decision.played()?.chosen);

@@ -8,7 +8,7 @@ use crate::engine::agent::{Agent, KeptSessions, NetworkOptions};
 use crate::engine::error::bad_input;
 use crate::engine::game::Rules;
 use crate::engine::judge::Judge;
-use crate::engine::net::{Inference, Model, Network, RoundedModel};
+use crate::engine::net::{Inference, Model, Network};
 use crate::engine::query::Query;
 use crate::{Result, Stop};
 
@@ -69,12 +69,6 @@ impl WebEngine {
 }
 
 fn load(bytes: &[u8]) -> Result<(Rules, [Arc<dyn Network>; 2])> {
-    if let Some(rounded) = RoundedModel::decode(bytes) {
-        return Ok((
-            rounded.rules,
-            [Inference::Float32.network(&rounded.weights), rounded.network()],
-        ));
-    }
     let Model { rules, weights, .. } = Model::from_bytes(bytes)?;
     Ok((rules, [Inference::Float32, Inference::fastest()].map(|way| way.network(&weights))))
 }

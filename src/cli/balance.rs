@@ -5,6 +5,7 @@ use super::sweep::SweepFlags;
 use super::verdict::VerdictFlags;
 use super::{Globals, output};
 use crate::engine::error::require;
+use crate::storage::files::FolderKind;
 use crate::storage::presets;
 use crate::studies::balance::{self, InPlies, Plan, Results};
 use crate::studies::sweep::Sweep;
@@ -35,6 +36,9 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, globals: &Globals, stop: &Stop) -> Result<()> {
+        if self.scheduling.show_earlier_results(FolderKind::STUDY, globals)? {
+            return Ok(());
+        }
         let Some(name) = &self.config else {
             require!(!self.sweep.are_given(), "a sweep needs a config; name one, such as quick");
             return self.verdict.run(&self.tables, &self.scheduling, globals, stop);
@@ -44,7 +48,7 @@ impl Args {
             return self.sweep.run(name, config, scheduling, globals, stop);
         }
         let study = globals.study(config)?;
-        output::retired_keys(&study.retired_keys());
+        output::unused_keys(&study.unused_keys());
         let (plan, results) = if study.is_search() {
             require!(
                 scheduling.runs_here() && self.tables.is_empty(),

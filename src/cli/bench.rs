@@ -38,7 +38,6 @@ impl Args {
             perft_nodes: nodes,
             network_positions: network,
             simulations: selfplay,
-            without_network,
             learned_positions: learned,
         } = Speeds::measure(
             config,
@@ -52,7 +51,6 @@ impl Args {
             "perft_nodes_per_second": nodes,
             "network_positions_per_second": network,
             "selfplay_simulations_per_second": selfplay,
-            "selfplay_share_without_network": without_network,
             "training_samples_per_second": learned,
             "network_flops_per_position": flops,
             "network": weights.shape,
@@ -66,9 +64,8 @@ impl Args {
             "threads: {threads}; inference: {name}; network: {flops} flops a position\n\
              perft      {nodes:>12.0} nodes a second\n\
              network    {network:>12.0} positions a second\n\
-             self-play  {selfplay:>12.0} simulations a second, {:.1}% of them answered without the network\n\
-             training   {learned:>12.0} positions a second, played and learned from",
-            100.0 * without_network
+             self-play  {selfplay:>12.0} simulations a second\n\
+             training   {learned:>12.0} positions a second, played and learned from"
         );
         output::result(globals, &json, text)
     }

@@ -6,7 +6,6 @@ use super::{Globals, output};
 use crate::storage::presets;
 use crate::studies::balance::Study;
 use crate::studies::sweep::Sweep;
-use crate::train::retired;
 use crate::{Error, Result};
 
 /// Print a built-in config to copy and edit, or check a file and print all that it comes to
@@ -21,7 +20,7 @@ impl Args {
     pub fn run(self, globals: &Globals) -> Result<()> {
         let Some(name) = self.name else { return list(globals) };
         let config = presets::load(&name)?;
-        output::retired_keys(&retired::keys_in(&config));
+        output::unused_keys(&config.unused_keys);
         let text = match presets::text(&name.to_string_lossy()) {
             Ok(commented) if !globals.changes_config() => commented.to_owned(),
             _ if Sweep::is_in(&config) => {
@@ -30,7 +29,7 @@ impl Args {
             _ if Study::is_in(&config) => globals.study(config)?.to_toml()?,
             _ => {
                 let (mut config, mut warnings) = (globals.training(config)?, Vec::new());
-                config.fit(&mut warnings)?;
+                config.resolve(&mut warnings)?;
                 warnings.iter().for_each(output::warning);
                 config.to_toml()?
             }

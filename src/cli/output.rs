@@ -11,7 +11,7 @@ use serde::Serialize;
 
 use super::Globals;
 use crate::arena::player::Player;
-use crate::train::retired;
+use crate::storage::config_file;
 use crate::{Error, Result};
 
 /// Prints a line of the result.
@@ -64,8 +64,8 @@ pub fn remark(text: impl Display) {
     note(format_args!("note: {text}"));
 }
 
-pub fn retired_keys(keys: &BTreeSet<String>) {
-    retired::note(keys).into_iter().for_each(remark);
+pub fn unused_keys(keys: &BTreeSet<String>) {
+    config_file::unused_note(keys).into_iter().for_each(remark);
 }
 
 pub fn warning(text: impl Display) {

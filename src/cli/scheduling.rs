@@ -3,7 +3,8 @@
 use std::path::PathBuf;
 
 use super::{Globals, output};
-use crate::studies::units::{Report, Unit, Work};
+use crate::storage::files::FolderKind;
+use crate::studies::units::{EarlierResults, Report, Unit, Work};
 use crate::{Result, Stop};
 
 #[derive(clap::Args)]
@@ -25,6 +26,17 @@ pub struct Scheduling {
 impl Scheduling {
     pub const fn runs_here(&self) -> bool {
         !self.list_units && !self.assemble
+    }
+
+    /// Shows the stored results in place of any work, if the folder is of this kind and of another
+    /// recipe. Returns whether it is.
+    pub fn show_earlier_results(&self, kind: FolderKind, globals: &Globals) -> Result<bool> {
+        let Some(stored) = EarlierResults::of_folder(&self.out, kind)? else { return Ok(false) };
+        output::remark(stored.caveat());
+        if !self.list_units {
+            output::result(globals, &stored.json, stored.text())?;
+        }
+        Ok(true)
     }
 
     /// Lists or runs the units, as the flags ask. Returns whether results are to follow.
@@ -58,7 +70,7 @@ impl Scheduling {
     pub fn report(&self, work: &Work, results: &impl Report, globals: &Globals) -> Result<()> {
         output::forfeits(&results.provenance().forfeit_reasons);
         let saved = work.save(results);
-        saved.iter().flatten().chain(&results.provenance().caveat()).for_each(output::warning);
+        saved.iter().flatten().for_each(output::warning);
         output::result(globals, &results.json(), results.text())?;
         saved?;
         output::note(format_args!("\nreport.html and results.csv are in {}.", self.out.display()));

@@ -4,6 +4,7 @@ use super::globals::whole;
 use super::scheduling::Scheduling;
 use super::{Globals, output};
 use crate::engine::options::{RawValue, Table};
+use crate::storage::files::FolderKind;
 use crate::storage::presets;
 use crate::studies::sweep::{Sweep, SweepPlan, SweepResults};
 use crate::{Result, Stop};
@@ -51,6 +52,9 @@ impl SweepFlags {
         globals: &Globals,
         stop: &Stop,
     ) -> Result<()> {
+        if scheduling.show_earlier_results(FolderKind::SWEEP, globals)? {
+            return Ok(());
+        }
         let mut config = globals.applied(config, "train.seed")?;
         if !self.vary.is_empty() {
             let list = RawValue::List(self.vary.iter().cloned().map(RawValue::Scalar).collect());
@@ -65,7 +69,7 @@ impl SweepFlags {
             )?;
         }
         let sweep = Sweep::read(&config)?;
-        output::retired_keys(&sweep.retired_keys());
+        output::unused_keys(&sweep.unused_keys());
         let plan = SweepPlan::new(sweep, &scheduling.out)?;
         if !scheduling.work_through(&plan.work, plan.units(), stop)? {
             return Ok(());

@@ -57,7 +57,8 @@ fn summarise(trainer: &Trainer, folder: &Path, globals: &Globals) -> Result<()> 
     let Some(last) = history.last() else { return Ok(()) };
     let (config, seconds) = (trainer.config(), seconds_of(trainer));
     let match_seconds: f64 = history.iter().map(|metrics| metrics.timing.match_seconds).sum();
-    let Metrics { iteration, samples, simulations, evaluation, balanced, .. } = last;
+    let Metrics { iteration, samples, searched_samples, simulations, evaluation, balanced, .. } =
+        last;
     let mut text = format!(
         "\n{} and {samples} positions in {}. The models and report.html are in {out}.",
         count_of(iteration, "iteration"),
@@ -78,7 +79,7 @@ fn summarise(trainer: &Trainer, folder: &Path, globals: &Globals) -> Result<()> 
         );
     }
     let json = json!({
-        "iterations": iteration, "samples": samples, "simulations": simulations, "seconds": seconds,
+        "iterations": iteration, "samples": samples, "searched_samples": searched_samples, "simulations": simulations, "seconds": seconds,
         "match_seconds": match_seconds, "finished": trainer.is_finished(), "evaluation": evaluation, "balanced": balanced,
         "verdict": balanced.as_ref().or(evaluation.as_ref()).map(|played| played.verdict),
     });

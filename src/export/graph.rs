@@ -1,12 +1,10 @@
 //! The network as an ONNX graph, which derives the features from the raw board itself.
 
-use std::ops::Range;
-
 use super::onnx::{self, Graph, Node, OperatorSet, Property, Tensor, ValueInfo};
 use crate::engine::game::board::{Direction, POINTS, Point};
-use crate::engine::game::{ACTIONS, Bitboard};
-use crate::engine::net::features::PHASES;
-use crate::engine::net::{Activation, Features, Layer, Model, Weights, features};
+use crate::engine::game::{ACTIONS, Bitboard, Move, Rules};
+use crate::engine::net::features::{COUNTS, FeatureSet, Planes, STAGES, VALUE_HEADS};
+use crate::engine::net::{Activation, Features, Layer, Matrix, Model, Weights};
 
 /// Old enough for every runtime in use.
 const IR_VERSION: i64 = 7;
@@ -19,15 +17,15 @@ pub fn build(model: &Model) -> onnx::Model {
         output: vec![ValueInfo::batch("policy", ACTIONS), ValueInfo::batch("value", 1)],
         ..Graph::default()
     });
-    builder.network(&model.weights.folded_for(&model.rules));
-    let meaning = model.weights.meaning;
+    builder.network(&model.weights, &model.rules);
+    let scale = model.weights.scale;
     let properties = [
         ("rules", model.rules.to_string()),
         ("rules_json", serde_json::json!(model.rules).to_string()),
         ("trained_for", model.trained_for.to_string()),
-        ("discount", meaning.discount.to_string()),
-        ("capture_cost", meaning.capture_cost.to_string()),
-        ("calibration", serde_json::json!(meaning.calibration).to_string()),
+        ("discount", scale.discount.to_string()),
+        ("capture_cost", scale.capture_cost.to_string()),
+        ("calibration", serde_json::json!(scale.calibration).to_string()),
     ];
     onnx::Model {
         ir_version: IR_VERSION,
@@ -39,17 +37,85 @@ pub fn build(model: &Model) -> onnx::Model {
     }
 }
 
-/// A tensor of features, and the numbers that they have in [`features`].
-type Group = (String, Range<usize>);
+/// The tensors that stand for a position's [`Planes`], and whether the position is odd.
+struct PlaneTensors {
+    tigers: String,
+    children: String,
+    threatened: String,
+    tiger_room: String,
+    stacks: String,
+    stage: String,
+    is_odd: String,
+}
 
-/// Each method adds to the graph, and returns the name of what it made.
+/// A tensor, its number of columns, and the weight of each in a sum.
+type Term<'a> = (&'a str, usize, &'a dyn Fn(usize) -> usize);
+
+/// Each method adds to the graph, and returns the name of what it made. Nothing is joined or broadcast
+/// along the batch, since OpenCV cannot do that for a free size.
 struct Builder(Graph);
 
 impl Builder {
-    fn features(&mut self, set: Features) -> Vec<Group> {
+    fn network(&mut self, weights: &Weights, rules: &Rules) {
+        let (layers, features) = (weights.layers(), weights.shape.features);
+        let is_mirrored = (features == Features::Canonical).then(|| self.is_mirrored());
+        let mirrored_point = |point| Point(point as u8).mirrored().index();
+        let board = self.mirrored_if(is_mirrored.as_deref(), "board", POINTS, mirrored_point);
+        let planes = self.planes(&board);
+        let sums = self.input_layer(&layers.input, &planes, features, rules);
+        let first = self.activated(sums, layers.input.shape.activation);
+        let trunk = self.chain(first, &layers.trunk);
+
+        let last = self.chain(trunk.clone(), &layers.policy_hidden);
+        let both_sides = self.layer(&last, &layers.policy);
+        let side =
+            self.affine("tigers_to_move", 1, 2, |_, side| [1.0, -1.0][side], |side| side as f32);
+        let shown = self.selected(&both_sides, &side, 2, ACTIONS);
+        let policy =
+            self.mirrored_if(is_mirrored.as_deref(), &shown, ACTIONS, Move::mirrored_action);
+        self.node("Identity", &[&policy], "policy".into());
+
+        let (all_heads, head) = (self.layer(&trunk, &layers.value), self.value_head(&planes));
+        let wins = self.selected(&all_heads, &head, VALUE_HEADS, 2);
+        // A win for the tigers, a draw and a win for the children.
+        let logits = self.linear(&wins, 2, 3, |side, result| f32::from(2 * side == result));
+        let shares = self.op("Softmax", &[&logits]);
+        let value = self.linear(&shares, 3, 1, |result, _| result as f32 - 1.0);
+        self.node("Identity", &[&value], "value".into());
+    }
+
+    /// 1 where the tigers' bitboard is greater than its mirror image. float32 holds those numbers exactly.
+    fn is_mirrored(&mut self) -> String {
+        let tigers = self.tigers("board");
+        let bit = |point: Point| Bitboard::of(point).0 as f32;
+        let lead = |point, _| bit(Point(point as u8)) - bit(Point(point as u8).mirrored());
+        let difference = self.linear(&tigers, POINTS, 1, lead);
+        self.clipped(&difference)
+    }
+
+    /// The columns of `input`, swapped with their `image` in the rows where a flag is 1.
+    fn mirrored_if(
+        &mut self,
+        flag: Option<&str>,
+        input: &str,
+        columns: usize,
+        image: fn(usize) -> usize,
+    ) -> String {
+        let Some(flag) = flag else { return input.to_owned() };
+        let swap = |from, to| f32::from(image(from) == to) - f32::from(from == to);
+        let change = self.linear(input, columns, columns, swap);
+        let change = self.times(&change, flag, columns);
+        self.op("Add", &[input, &change])
+    }
+
+    fn tigers(&mut self, board: &str) -> String {
+        let negated = self.op("Neg", &[board]);
+        self.clipped(&negated)
+    }
+
+    fn planes(&mut self, board: &str) -> PlaneTensors {
         let one = self.scalar(1.0);
-        let negated = self.op("Neg", &["board"]);
-        let (tigers, children) = (self.clipped(&negated), self.clipped("board"));
+        let (tigers, children) = (self.tigers(board), self.clipped(board));
         let occupied = self.op("Add", &[&tigers, &children]);
         let vacant = self.op("Sub", &[&one, &occupied]);
 
@@ -65,75 +131,38 @@ impl Builder {
         let tiger_room = self.among(&near_a_tiger, &vacant);
 
         // Column 5 × level + file asks whether that home holds more than level + 1.
-        let surplus = self.affine(
-            "board",
-            POINTS,
-            0..20,
-            |point, column| f32::from(point == column % 5),
-            |column| -1.0 - (column / 5) as f32,
-        );
+        let in_home = |point, column| f32::from(point == column % 5);
+        let surplus = self.affine(board, POINTS, 20, in_home, |column| -1.0 - (column / 5) as f32);
         let stacks = self.clipped(&surplus);
 
-        let counts = self.op("Relu", &["board"]);
-        let child_count = self.one_hot_sum(&counts, |_| true, features::COUNTS);
-
-        let mut groups = vec![
-            (tigers.clone(), features::TIGERS..features::CHILDREN),
-            (children.clone(), features::CHILDREN..features::THREATENED),
-            (threatened, features::THREATENED..features::TIGER_ROOM),
-            (tiger_room, features::TIGER_ROOM..features::STACKS),
-            (stacks, features::STACKS..features::TIGERS_TO_MOVE),
-            ("tigers_to_move".into(), features::TIGERS_TO_MOVE..features::CHILD_COUNT),
-            (child_count.clone(), features::CHILD_COUNT..features::ODD_CHILD_COUNT),
-        ];
-        if set == Features::Pairs {
-            groups.extend(self.pair_features(&tigers, &children, &child_count));
-        }
-        groups
+        let (counts, is_odd) = (self.op("Relu", &[board]), self.is_odd(board));
+        let stage = self.one_hot(STAGES, &[(&counts, POINTS, &|_| 1), (&is_odd, 1, &|_| COUNTS)]);
+        PlaneTensors { tigers, children, threatened, tiger_room, stacks, stage, is_odd }
     }
 
-    fn pair_features(&mut self, tigers: &str, children: &str, child_count: &str) -> [Group; 3] {
-        const PAIRS: usize = POINTS * POINTS;
-        let is_odd = self.is_odd();
-        let mut spread = |count| self.affine(&is_odd, 1, 0..count, |_, _| 1.0, |_| 0.0);
-        let (odd_by_count, odd_by_pair) = (spread(features::COUNTS), spread(PAIRS));
-
-        let of_tiger = |point, pair| f32::from(pair / POINTS == point);
-        let of_child = |point, pair| f32::from(pair % POINTS == point);
-        let tigers = self.affine(tigers, POINTS, 0..PAIRS, of_tiger, |_| 0.0);
-        let children = self.affine(children, POINTS, 0..PAIRS, of_child, |_| 0.0);
-        let pairs = self.op("Mul", &[&tigers, &children]);
-        let odd_pairs = self.op("Mul", &[&pairs, &odd_by_pair]);
-        let first_odd = features::PAIRS + PAIRS;
-        [
-            (
-                self.op("Mul", &[child_count, &odd_by_count]),
-                features::ODD_CHILD_COUNT..features::PAIRS,
-            ),
-            (self.op("Sub", &[&pairs, &odd_pairs]), features::PAIRS..first_odd),
-            (odd_pairs, first_odd..first_odd + PAIRS),
-        ]
-    }
-
-    fn is_odd(&mut self) -> String {
+    fn is_odd(&mut self, board: &str) -> String {
         // A tiger is −1 on the board, which is as odd as 1. Dark points have odd numbers.
-        let pieces = self.op("Abs", &["board"]);
-        let sums = features::COUNTS + 3;
-        let on_dark = self.one_hot_sum(&pieces, |point| point % 2 == 1, sums);
-        let is_odd = self.affine(&on_dark, sums, 0..1, |sum, _| (sum % 2) as f32, |_| 0.0);
-        let difference = self.op("Sub", &[&is_odd, "tigers_to_move"]);
-        self.op("Abs", &[&difference])
+        let (pieces, sums) = (self.op("Abs", &[board]), COUNTS + 4);
+        let sum = self
+            .one_hot(sums, &[(&pieces, POINTS, &|point| point % 2), ("tigers_to_move", 1, &|_| 1)]);
+        self.linear(&sum, sums, 1, |sum, _| (sum % 2) as f32)
     }
 
-    /// A 1 at the sum of the counted points, among `size` numbers from 0.
-    fn one_hot_sum(&mut self, cells: &str, counts: impl Fn(usize) -> bool, size: usize) -> String {
-        let excess = self.affine(
-            cells,
-            POINTS,
-            0..size,
-            |point, _| f32::from(counts(point)),
-            |sum| -(sum as f32),
-        );
+    fn value_head(&mut self, planes: &PlaneTensors) -> String {
+        let threats = self.linear(&planes.threatened, POINTS, 1, |_, _| 1.0);
+        let has_threat = self.clipped(&threats);
+        let stage: Term<'_> = (&planes.stage, STAGES, &|stage| 4 * stage);
+        self.one_hot(VALUE_HEADS, &[stage, (&has_threat, 1, &|_| 2), ("tigers_to_move", 1, &|_| 1)])
+    }
+
+    /// A 1 at the sum of the terms, among `size` numbers from 0.
+    fn one_hot(&mut self, size: usize, terms: &[Term<'_>]) -> String {
+        let parts = terms.iter().enumerate().map(|(place, &(tensor, columns, weight))| {
+            let target = |number: usize| if place == 0 { -(number as f32) } else { 0.0 };
+            self.affine(tensor, columns, size, |column, _| weight(column) as f32, target)
+        });
+        let parts = parts.collect();
+        let excess = self.sum(parts);
         self.is_zero(&excess)
     }
 
@@ -144,29 +173,16 @@ impl Builder {
         self.op("Relu", &[&nearness])
     }
 
-    fn network(&mut self, weights: &Weights) {
-        let layers = weights.layers();
-        let Some((last, hidden)) = layers.split_last() else { return };
-        let [mut earlier, mut latest, mut trunk] = <[String; 3]>::default();
-        for (index, layer) in hidden.iter().enumerate() {
-            let mut sums = match index {
-                0 => self.input_layer(layer, weights.shape.features),
-                _ => self.layer(&latest, layer),
-            };
+    fn chain(&mut self, mut latest: String, layers: &[Layer<'_>]) -> String {
+        let mut earlier = String::new();
+        for layer in layers {
+            let mut sums = self.layer(&latest, layer);
             if layer.shape.is_residual {
                 sums = self.op("Add", &[&sums, &earlier]);
             }
             (earlier, latest) = (latest, self.activated(sums, layer.shape.activation));
-            if index < weights.shape.trunk_depth() {
-                trunk.clone_from(&latest);
-            }
         }
-        let policy = self.layer(&latest, last);
-        self.node("Identity", &[&policy], "policy".into());
-        let logits = self.value_heads(&trunk, &weights.value_layer());
-        let shares = self.op("Softmax", &[&logits]);
-        let value = self.affine(&shares, 3, 0..1, |share, _| share as f32 - 1.0, |_| 0.0);
-        self.node("Identity", &[&value], "value".into());
+        latest
     }
 
     fn activated(&mut self, sums: String, activation: Option<Activation>) -> String {
@@ -185,51 +201,87 @@ impl Builder {
         }
     }
 
-    /// A product for each group of features, summed. OpenCV cannot join groups of a free size.
-    fn input_layer(&mut self, Layer { weight, bias, .. }: &Layer<'_>, set: Features) -> String {
-        let mut sums = String::new();
-        for (group, rows) in self.features(set) {
-            let entry = |row: usize, column: usize| weight.row(rows.start + row)[column];
-            let bias = |column: usize| if rows.start == 0 { bias.values[column] } else { 0.0 };
-            let part = self.affine(&group, rows.len(), 0..weight.columns, entry, bias);
-            sums = if rows.start == 0 { part } else { self.op("Add", &[&sums, &part]) };
-        }
-        sums
+    /// Under one rule set, each feature outside the buckets is constant or repeats a bit of a plane. So
+    /// each such bit gets the sum of the rows that it switches on.
+    fn input_layer(
+        &mut self,
+        Layer { weight, bias, .. }: &Layer<'_>,
+        planes: &PlaneTensors,
+        features: Features,
+        rules: &Rules,
+    ) -> String {
+        const PAIRS: usize = POINTS * POINTS;
+        let (width, constant) = (weight.columns, features.of(&Planes::default(), rules));
+        let rows_beyond = |set: &FeatureSet, other: &FeatureSet| {
+            let (mut listed, mut sums) = (Default::default(), vec![0.0; width]);
+            set.list_singles_beyond(other, &mut listed);
+            for row in listed.into_iter().map(|feature| weight.row(feature.into())) {
+                sums.iter_mut().zip(row).for_each(|(sum, term)| *sum += term);
+            }
+            sums
+        };
+        type Plane = fn(&mut Planes) -> &mut u64;
+        let each_plane: [(&str, usize, Plane); 7] = [
+            (&planes.tigers, POINTS, |planes| &mut planes.tigers),
+            (&planes.children, POINTS, |planes| &mut planes.children),
+            (&planes.threatened, POINTS, |planes| &mut planes.threatened),
+            (&planes.tiger_room, POINTS, |planes| &mut planes.tiger_room),
+            (&planes.stacks, 20, |planes| &mut planes.stacks),
+            (&planes.stage, STAGES, |planes| &mut planes.stage),
+            ("tigers_to_move", 1, |planes| &mut planes.tigers_to_move),
+        ];
+        let mut parts = Vec::from(each_plane.map(|(tensor, bits, plane)| {
+            let rows = Vec::from_iter((0..bits).map(|bit| {
+                let mut alone = Planes::default();
+                *plane(&mut alone) = 1 << bit;
+                rows_beyond(&features.of(&alone, rules), &constant)
+            }));
+            self.linear(tensor, bits, width, |bit, unit| rows[bit][unit])
+        }));
+
+        let of_tiger = |point, pair| f32::from(pair / POINTS == point);
+        let of_child = |point, pair| f32::from(pair % POINTS == point);
+        let tigers = self.linear(&planes.tigers, POINTS, PAIRS, of_tiger);
+        let own_point = |pair| of_child(pair / POINTS, pair);
+        let others = self.affine(&planes.children, POINTS, PAIRS, of_child, own_point);
+        let pairs = self.op("Mul", &[&tigers, &others]);
+        let odd = self.times(&pairs, &planes.is_odd, PAIRS);
+        let (even, always) =
+            (self.op("Sub", &[&pairs, &odd]), rows_beyond(&constant, &FeatureSet::default()));
+        let bias = |unit: usize| bias.values[unit] + always[unit];
+        parts.push(self.affine(&even, PAIRS, width, |pair, unit| weight.row(pair)[unit], bias));
+        parts.push(self.linear(&odd, PAIRS, width, |pair, unit| weight.row(PAIRS + pair)[unit]));
+        self.sum(parts)
     }
 
-    /// The logits of a win for the tigers, a draw and a win for the children, from the head of each
-    /// position's phase.
-    fn value_heads(&mut self, trunk: &str, layer: &Layer<'_>) -> String {
-        let (counts, is_odd) = (self.op("Relu", &["board"]), self.is_odd());
-        let mut excess =
-            self.affine(&counts, POINTS, 0..PHASES, |_, _| 4.0, |phase| -(phase as f32));
-        for (flag, weight) in [(is_odd.as_str(), 2.0), ("tigers_to_move", 1.0)] {
-            let term = self.affine(flag, 1, 0..PHASES, |_, _| weight, |_| 0.0);
-            excess = self.op("Add", &[&excess, &term]);
-        }
-        let (phases, columns) = (self.is_zero(&excess), layer.shape.outputs);
-        let serves = |phase: usize, column: usize| f32::from(phase == column / 2);
-        let chosen = self.affine(&phases, PHASES, 0..columns, serves, |_| 0.0);
-        let all = self.layer(trunk, layer);
-        let own = self.op("Mul", &[&all, &chosen]);
-        self.affine(
-            &own,
-            columns,
-            0..3,
-            |column, output| f32::from(2 * (column % 2) == output),
-            |_| 0.0,
-        )
+    /// Of so many `groups` of `size` columns each, the one that a one-hot `choice` names.
+    fn selected(&mut self, all: &str, choice: &str, groups: usize, size: usize) -> String {
+        let columns = groups * size;
+        let mask =
+            self.linear(choice, groups, columns, |group, column| f32::from(column / size == group));
+        let own = self.op("Mul", &[all, &mask]);
+        self.linear(&own, columns, size, |column, place| f32::from(column % size == place))
+    }
+
+    /// Each row of `input`, times that row's one `factor`.
+    fn times(&mut self, input: &str, factor: &str, columns: usize) -> String {
+        let spread = self.linear(factor, 1, columns, |_, _| 1.0);
+        self.op("Mul", &[input, &spread])
+    }
+
+    fn sum(&mut self, parts: Vec<String>) -> String {
+        parts.into_iter().reduce(|sum, part| self.op("Add", &[&sum, &part])).unwrap_or_default()
     }
 
     fn layer(&mut self, input: &str, Layer { weight, bias, .. }: &Layer<'_>) -> String {
-        let entry = |row: usize, column: usize| weight.row(row)[column];
-        self.affine(input, weight.rows, 0..weight.columns, entry, |column| bias.values[column])
+        let entry = |input: usize, output: usize| weight.row(output)[input];
+        self.affine(input, weight.columns, weight.rows, entry, |output| bias.values[output])
     }
 
     /// For each point, how many points of `set` are sent to it by `shift`.
     fn moved(&mut self, set: &str, shift: impl Fn(Bitboard) -> Bitboard) -> String {
         let is_sent = |from, to| shift(Bitboard::of(Point(from as u8))).contains(Point(to as u8));
-        self.affine(set, POINTS, 0..POINTS, |from, to| f32::from(is_sent(from, to)), |_| 0.0)
+        self.linear(set, POINTS, POINTS, |from, to| f32::from(is_sent(from, to)))
     }
 
     /// The points of `set` whose count is above zero.
@@ -238,20 +290,26 @@ impl Builder {
         self.op("Mul", &[&any, set])
     }
 
+    fn linear(
+        &mut self,
+        input: &str,
+        rows: usize,
+        columns: usize,
+        weight: impl Fn(usize, usize) -> f32,
+    ) -> String {
+        self.affine(input, rows, columns, weight, |_| 0.0)
+    }
+
     fn affine(
         &mut self,
         input: &str,
         rows: usize,
-        columns: Range<usize>,
+        columns: usize,
         weight: impl Fn(usize, usize) -> f32,
         bias: impl Fn(usize) -> f32,
     ) -> String {
-        let entries = (0..rows).flat_map(|row| columns.clone().map(move |column| (row, column)));
-        let weight = self.constant(
-            &[rows, columns.len()],
-            entries.map(|(row, column)| weight(row, column)).collect(),
-        );
-        let bias = self.constant(&[columns.len()], columns.map(bias).collect());
+        let weight = self.constant(&[rows, columns], Matrix::from_fn(rows, columns, weight).values);
+        let bias = self.constant(&[columns], (0..columns).map(bias).collect());
         self.op("Gemm", &[input, &weight, &bias])
     }
 

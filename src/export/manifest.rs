@@ -59,8 +59,8 @@ pub fn describe(model: &Model, files: &[(&str, Vec<u8>)], examples: usize) -> Re
         ],
         "onnx_opset": OPSET,
         "network": model.weights.shape,
-        "discount": model.weights.meaning.discount,
-        "capture_cost": model.weights.meaning.capture_cost,
+        "discount": model.weights.scale.discount,
+        "capture_cost": model.weights.scale.capture_cost,
         "training": model.training,
         "files": files.iter().map(file).collect::<Value>(),
         "tolerance": 1e-4,
@@ -96,7 +96,7 @@ fn example(position: &Position, prediction: &Prediction, rules: &Rules) -> Value
         "legal_moves": moves.iter().map(|legal| (legal.to_string(), json!(legal.action()))).collect::<Value>(),
         "move": prediction.likeliest(&moves),
         "value": prediction.value(),
-        "policy": prediction.0[..ACTIONS],
+        "policy": prediction.logits[..],
     })
 }
 

@@ -1,5 +1,6 @@
 //! Safe writes, owned folders, the files that people write, and what the machine can hold.
 
+pub mod clock;
 pub mod config_file;
 pub mod files;
 pub mod machine;

@@ -19,6 +19,7 @@ pub const TRAINING: &[(&str, &str)] = presets![
     "smoke",
     "quick",
     "finetune",
+    "alphazero",
     "two-tigers",
     "two-tigers-home",
     "house-rules",

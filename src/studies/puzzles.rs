@@ -143,7 +143,7 @@ fn in_a_game(
         turns.filter_map(|position| puzzle(tables, position, stop).transpose()).next()
     };
     stop.check()?;
-    let near_traps = (0..TRAPS_TRIED).filter_map(|_| near_trap(&rules, &mut random));
+    let near_traps = (0..TRAPS_TRIED).filter_map(|_| near_trap(&rules, 16, &mut random));
     let near_traps = near_traps.filter(|position| position.to_move() == Side::Children);
     let traps = near_traps.filter_map(|position| puzzle(tables, &position, stop).transpose());
     Side::BOTH.into_iter().filter_map(for_side).chain(traps.take(1)).collect()

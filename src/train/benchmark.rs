@@ -4,10 +4,9 @@ use std::hint::black_box;
 use std::time::{Duration, Instant};
 
 use super::Config;
-use super::games::Games;
-use super::schedule::Schedule;
+use super::selfplay::SelfPlay;
+use super::selfplay::priorities::Priorities;
 use super::state::State;
-use super::surprises::Surprises;
 use crate::engine::game::{Position, perft};
 use crate::engine::net::Network;
 use crate::{Result, Stop};
@@ -17,8 +16,6 @@ pub struct Speeds {
     pub perft_nodes: f64,
     pub network_positions: f64,
     pub simulations: f64,
-    /// The share of simulations that needed no network.
-    pub without_network: f64,
     /// Played and learned from, by the whole trainer on the config's own network.
     pub learned_positions: f64,
 }
@@ -35,9 +32,9 @@ impl Speeds {
         stop: &Stop,
     ) -> Result<Self> {
         let threads = rayon::current_num_threads();
-        config.require_memory_in_step(Self::BATCH)?;
+        config.require_memory(threads)?;
         let opponents = &config.training_opponents()?;
-        let mut state = State::new(config.fit(&mut Vec::new())?, config.train.seed);
+        let mut state = State::new(config.resolve(&mut Vec::new())?, config.train.seed);
         let learned_positions = rate(duration, || {
             let before = state.training.samples;
             Ok(state.iterate(&config, opponents, stop)?.samples - before)
@@ -45,24 +42,18 @@ impl Speeds {
 
         config.search.share = 1.0;
         config.train.vary.clear();
-        let games = Games {
-            config: &config,
-            network,
-            schedule: Schedule { meaning: network.meaning(), ..Schedule::after(0, &config) },
-            opponents,
-            surprises: &Surprises::default(),
-            in_step: Self::BATCH,
-        };
-        let (mut round, mut positions, mut simulated, mut evaluated) = (0, Vec::new(), 0, 0);
+        config.search.lookahead &= network.is_cheap();
+        let (scale, priorities) = (network.value_scale(), &Priorities::default());
+        let games =
+            SelfPlay { config: &config, network, scale, opponents, priorities, batch_size: 1 };
+        let (mut round, mut positions, mut simulated) = (0, Vec::new(), 0);
         let simulations = rate(duration, || {
-            let harvests =
-                rayon::broadcast(|thread| games.play(round + thread.index() as u64, stop));
+            let rounds = rayon::broadcast(|thread| games.play(round + thread.index() as u64, stop));
             let before = simulated;
-            for harvest in harvests {
-                let harvest = harvest?;
-                positions = harvest.samples.iter().map(|sample| sample.position).collect();
-                (round, simulated, evaluated) =
-                    (round + 1, simulated + harvest.simulations, evaluated + harvest.evaluations);
+            for rollouts in rounds {
+                let rollouts = rollouts?;
+                positions = rollouts.samples.iter().map(|sample| sample.position).collect();
+                (round, simulated) = (round + 1, simulated + rollouts.simulations);
             }
             Ok(simulated - before)
         })?;
@@ -80,8 +71,7 @@ impl Speeds {
                 rayon::broadcast(|_| perft(Position::start(&config.rules), &config.rules, 7, stop));
             counts.into_iter().map(|counts| Ok(counts?.iter().sum::<u64>())).sum()
         })?;
-        let without_network = 1.0 - evaluated as f64 / simulated.max(1) as f64;
-        Ok(Self { perft_nodes, network_positions, simulations, without_network, learned_positions })
+        Ok(Self { perft_nodes, network_positions, simulations, learned_positions })
     }
 }
 

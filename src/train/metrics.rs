@@ -18,6 +18,9 @@ pub struct Metrics {
     pub iteration: u32,
     /// The positions that self-play has given the learner so far.
     pub samples: u64,
+    /// Of those, the ones whose targets came from MCTS.
+    #[serde(default)]
+    pub searched_samples: u64,
     /// The simulations of self-play so far.
     pub simulations: u64,
     pub(crate) steps: u64,
@@ -28,14 +31,14 @@ pub struct Metrics {
     /// The mean cross-entropy of the result.
     pub value_loss: f64,
     pub(crate) selfplay: Endings,
-    /// The checkpoint against `evaluation.opponent`, if it played: in a routine match from balanced
-    /// openings, or at the run's end from the real start.
+    /// The closing match against `evaluation.opponent` from the real start.
     pub evaluation: Option<Evaluation>,
     /// The closing match from balanced openings.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub(crate) balanced: Option<Evaluation>,
+    pub balanced: Option<Evaluation>,
+    /// The short match from balanced openings that is played now and then, all through a run.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub(crate) routine: Option<Evaluation>,
+    pub routine: Option<Evaluation>,
     pub(crate) mistakes: Option<Mistakes>,
     #[serde(default)]
     pub(crate) hard_mistakes: Option<Mistakes>,
@@ -101,30 +104,20 @@ pub struct Milestone {
 }
 
 impl Measurement {
-    /// With the match that belongs on a run's curve in the place of `evaluation`. Runs of release 0.1
-    /// name it only at their end.
-    pub fn on_the_curve(self) -> Self {
-        Self {
-            evaluation: self.routine.clone().or(self.balanced.clone()).or(self.evaluation),
-            ..self
-        }
+    /// The match that belongs on a run's curve. Runs of release 0.1 had that as their `evaluation`.
+    pub fn on_the_curve(&self) -> Option<&Evaluation> {
+        self.routine.as_ref().or(self.balanced.as_ref()).or(self.evaluation.as_ref())
     }
 
-    /// With the match that tells the most there.
-    pub fn most_telling(self) -> Self {
-        Self { evaluation: self.balanced.clone().or(self.evaluation), ..self }
+    /// The match that tells the most.
+    pub fn most_telling(&self) -> Option<&Evaluation> {
+        self.balanced.as_ref().or(self.on_the_curve())
     }
 
     /// The games of its matches in which an outside engine broke down.
     pub fn forfeits(&self) -> usize {
         let matches = [&self.evaluation, &self.balanced, &self.routine].into_iter().flatten();
         matches.map(|played| played.as_tigers.forfeits + played.as_children.forfeits).sum()
-    }
-
-    /// The score on one side in percent, unless no game was played out.
-    pub fn score(&self, side: Side) -> Option<f64> {
-        let score = self.evaluation.as_ref()?.side(side);
-        (score.played_out() > 0).then(|| 100.0 * score.points())
     }
 }
 
@@ -140,13 +133,26 @@ pub struct Timing {
 }
 
 impl Metrics {
-    pub(crate) const VERSION: u32 = 2;
+    pub(crate) const VERSION: u32 = 3;
     pub(crate) const HEADINGS: &str = "\
 iter  loss           self-play won by   won-drawn-lost as       mistakes, usual / hard, as  positions
       policy  value  tigers  children   tigers      children    tigers        children      a second";
 
     pub(crate) const fn is_measured(&self) -> bool {
         self.evaluation.is_some() || self.balanced.is_some() || self.routine.is_some()
+    }
+
+    /// Takes what was measured, in so many seconds.
+    pub(super) fn add(&mut self, measured: Measurement, seconds: f64) {
+        Measurement {
+            evaluation: self.evaluation,
+            balanced: self.balanced,
+            routine: self.routine,
+            mistakes: self.mistakes,
+            hard_mistakes: self.hard_mistakes,
+        } = measured;
+        self.timing.seconds += seconds;
+        self.timing.match_seconds += if self.is_measured() { seconds } else { 0.0 };
     }
 
     pub(super) fn measurement(&self) -> Measurement {

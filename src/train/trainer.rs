@@ -2,16 +2,18 @@
 
 use std::collections::BTreeSet;
 use std::path::Path;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use super::checkpoint::Checkpoint;
-use super::examiner::{self, Examiner};
 use super::metrics::{Measurement, Milestone};
-use super::run_folder::{self, RunFolder};
-use super::state::State;
-use super::{Config, Metrics, retired};
+use super::run::checkpoint::{Checkpoint, FORMAT};
+use super::run::evaluation::{self, RunEvaluator};
+use super::run::folder::{self, RunFolder};
+use super::state::{ROUNDS, State};
+use super::{Config, Metrics};
 use crate::arena::player::Player;
-use crate::engine::net::{Meaning, Model};
+use crate::engine::net::{Model, ValueScale};
+use crate::storage::clock::seconds_of;
+use crate::storage::config_file;
 use crate::{Error, Result, Stop};
 
 /// Trains an agent in a folder, an iteration at a time.
@@ -29,18 +31,20 @@ use crate::{Error, Result, Stop};
 pub struct Trainer {
     folder: RunFolder,
     run: Checkpoint,
-    examiner: Examiner,
+    evaluator: RunEvaluator,
     training_opponents: Vec<Player>,
     warnings: Vec<String>,
     /// Those of the config and of the stored run.
-    retired_keys: BTreeSet<String>,
+    unused_keys: BTreeSet<String>,
     adapter: Option<String>,
+    /// The run was opened with its training done, and without the closing matches that it asks for.
+    owes_closing_matches: bool,
     /// A step failed part of the way, so the state in memory is between two iterations.
     broken: bool,
     /// Iterations have run since the last checkpoint.
     unsaved: bool,
-    /// Opening and saving, which are counted with the next iteration.
-    uncounted: Duration,
+    /// The seconds of opening and saving, which are counted with the next iteration.
+    uncounted: f64,
 }
 
 impl Trainer {
@@ -50,18 +54,25 @@ impl Trainer {
     /// If the folder holds something else or is in use, the run there had other settings, or
     /// the machine lacks the memory.
     pub fn open(config: Config, folder: impl AsRef<Path>) -> Result<Self> {
-        let (began, path, mut warnings) = (Instant::now(), folder.as_ref(), Vec::new());
+        let (trainer, uncounted) = seconds_of(|| Self::claim(&config, folder.as_ref()));
+        trainer.map(|mut trainer| {
+            trainer.uncounted = uncounted;
+            trainer
+        })
+    }
+
+    fn claim(config: &Config, path: &Path) -> Result<Self> {
         config.require_memory(rayon::current_num_threads())?;
-        let adapter = config.learner.device.adapter()?;
+        let (adapter, mut warnings) = (config.learner.device.adapter()?, Vec::new());
         let begin = |warnings: &mut Vec<String>| -> Result<Checkpoint> {
             let mut config = config.clone();
-            let state = State::new(config.fit(warnings)?, config.train.seed);
+            let state = State::new(config.resolve(warnings)?, config.train.seed);
             Ok(Checkpoint::new(config, state))
         };
         let players = |config: &Config| -> Result<_> {
-            Ok((Examiner::new(config)?, config.training_opponents()?))
+            Ok((RunEvaluator::new(config)?, config.training_opponents()?))
         };
-        if !run_folder::has_checkpoints(path) {
+        if !folder::has_checkpoints(path) {
             // Whatever can be refused is refused before a folder is made.
             players(&begin(&mut Vec::new())?.config)?;
         }
@@ -71,42 +82,41 @@ impl Trainer {
             Some(saved) => saved,
             None => begin(&mut warnings)?,
         };
-        let retired_keys = &config.retired_keys() | &run.config.retired_keys();
-        let stored = [run.config.clone(), run.settled_config()];
+        let unused_keys = &config.unused_keys | &run.config.unused_keys;
+        let former = run.former_config.as_deref().map(|text| config_file::parse_strictly(text, ""));
+        let former = former.and_then(|table| Config::read(&table.ok()?).ok());
+        let stored =
+            Vec::from_iter([run.config.clone(), run.settled_config()].into_iter().chain(former));
         if !run.history.is_empty() {
-            run.config =
-                config.going_on_from(&run.config).map_err(|error| error.at(path.display()))?;
-            let meaning = &mut run.state.averaged.meaning;
-            *meaning = Meaning { calibration: meaning.calibration, ..run.config.meaning() };
+            go_on(&mut run, config).map_err(|error| error.at(path.display()))?;
         }
-        // A finished run goes on if it is given more, and one that is given less may be finished.
-        let had = &stored[0].train;
-        let has_its_minutes = had.iterations.is_none()
-            && had.minutes == run.config.train.minutes
-            && run.budget().is_some();
-        let has_time = !has_its_minutes && has_time_left(&run, 0.0);
-        run.is_finished = !has_time && (run.is_finished || run.budget().is_none());
-        let (examiner, training_opponents) = players(&run.config)?;
-        let met = training_opponents.iter().chain([&examiner.opponent]);
+        let (evaluator, training_opponents) = players(&run.config)?;
+        let met = training_opponents.iter().chain([&evaluator.opponent]);
         warnings.extend(BTreeSet::from_iter(met.filter_map(Player::caveat).map(str::to_owned)));
         warnings.extend(run.note_opponents_models()?);
         folder.restore(&run, &stored, &mut warnings)?;
+        let owes_closing_matches = run.is_finished
+            && !run.is_of_an_earlier_recipe()
+            && run.config.evaluation.final_games > 0
+            && run.closed_with != Some(run.closing_wanted());
         Ok(Self {
             folder,
             run,
-            examiner,
+            evaluator,
             training_opponents,
             warnings,
-            retired_keys,
+            unused_keys,
             adapter,
+            owes_closing_matches,
             broken: false,
             unsaved: false,
-            uncounted: began.elapsed(),
+            uncounted: 0.0,
         })
     }
 
     /// Runs one iteration, and saves it unless `train.save_every` leaves that to a later one, to
-    /// [`save`](Self::save) or to the trainer's drop. Returns `None` once the run is finished.
+    /// [`save`](Self::save) or to the trainer's drop. Returns `None` once the run is finished. If a run
+    /// lacks only its closing matches, a step plays those and returns its last iteration again.
     ///
     /// # Errors
     /// If it is stopped, the disk is full, or the loss blows up. The last checkpoint
@@ -117,24 +127,10 @@ impl Trainer {
             return self.save().map(|()| None);
         }
         self.broken = true;
-        let (began, mut match_seconds) = (Instant::now(), 0.0);
-        if self.run.history.is_empty() {
-            self.run.untrained = self.measure(&mut match_seconds, stop)?;
-        }
-        let mut metrics =
-            self.run.state.iterate(&self.run.config, &self.training_opponents, stop)?;
-        self.run.is_finished =
-            !has_time_left(&self.run, (began.elapsed() + self.uncounted).as_secs_f64());
-        Measurement {
-            evaluation: metrics.evaluation,
-            balanced: metrics.balanced,
-            routine: metrics.routine,
-            mistakes: metrics.mistakes,
-            hard_mistakes: metrics.hard_mistakes,
-        } = self.measure(&mut match_seconds, stop)?.unwrap_or_default();
-        metrics.timing.seconds =
-            (began.elapsed() + std::mem::take(&mut self.uncounted)).as_secs_f64();
-        metrics.timing.match_seconds = match_seconds;
+        let metrics = match std::mem::take(&mut self.owes_closing_matches) {
+            true => self.close(stop)?,
+            false => self.iterate(stop)?,
+        };
         // The first iteration makes the folder a run, and any that was measured may be its best.
         let is_due = metrics.iteration == 1
             || metrics.iteration.is_multiple_of(self.run.config.train.save_every)
@@ -148,6 +144,36 @@ impl Trainer {
         Ok(self.run.history.last())
     }
 
+    fn iterate(&mut self, stop: &Stop) -> Result<Metrics> {
+        let (mut before, budget) = (0.0, self.run.config.seconds());
+        if self.run.history.is_empty() {
+            let untrained;
+            (untrained, before) = self.measure(budget, stop)?;
+            self.run.untrained = Some(untrained).filter(|found| *found != Measurement::default());
+        }
+        let Self { run, training_opponents, uncounted, .. } = self;
+        let (metrics, seconds) =
+            seconds_of(|| run.state.iterate(&run.config, training_opponents, stop));
+        let (mut metrics, positions) =
+            (metrics?, f64::from(ROUNDS) * run.config.selfplay.positions as f64);
+        metrics.timing.training_samples_per_second = positions / seconds.max(1e-9);
+        metrics.timing.seconds = before + seconds + std::mem::take(uncounted);
+        metrics.timing.match_seconds = if run.untrained.is_some() { before } else { 0.0 };
+        (run.version, run.closed_with) = (FORMAT.version, None);
+        run.is_finished = !has_time_left(run, metrics.timing.seconds);
+        let (measured, seconds) = self.measure(budget, stop)?;
+        metrics.add(measured, seconds);
+        Ok(metrics)
+    }
+
+    /// Plays the closing matches in full, however long they take.
+    fn close(&mut self, stop: &Stop) -> Result<Metrics> {
+        let (measured, seconds) = self.measure(None, stop)?;
+        let mut metrics = self.run.unrecord().unwrap_or_default();
+        metrics.add(measured, seconds);
+        Ok(metrics)
+    }
+
     /// Writes a checkpoint now, unless the last iteration has one.
     ///
     /// # Errors
@@ -155,10 +181,9 @@ impl Trainer {
     pub fn save(&mut self) -> Result<()> {
         self.require_unbroken()?;
         if self.unsaved {
-            let began = Instant::now();
-            self.folder.save(&self.run, &mut self.warnings).inspect_err(|_| self.broken = true)?;
-            self.unsaved = false;
-            self.uncounted += began.elapsed();
+            let (saved, seconds) = seconds_of(|| self.folder.save(&self.run, &mut self.warnings));
+            saved.inspect_err(|_| self.broken = true)?;
+            (self.unsaved, self.uncounted) = (false, self.uncounted + seconds);
         }
         Ok(())
     }
@@ -183,23 +208,23 @@ impl Trainer {
     /// What the user may like to know: any keys that are left unused, and which GPU the learner took.
     pub fn notes(&self) -> Vec<String> {
         let adapter = self.adapter().map(|adapter| format!("the learner runs on {adapter}"));
-        retired::note(&self.retired_keys).into_iter().chain(adapter).collect()
+        config_file::unused_note(&self.unused_keys).into_iter().chain(adapter).collect()
     }
 
     pub(crate) fn adapter(&self) -> Option<&str> {
         self.adapter.as_deref()
     }
 
-    /// Whether the run has reached the end of its schedule, in minutes or in iterations.
+    /// Whether the run has had its minutes or its iterations, and has no step left.
     pub const fn is_finished(&self) -> bool {
-        self.run.is_finished
+        self.run.is_finished && !self.owes_closing_matches
     }
 
     /// About how long the run still needs.
     pub fn time_left(&self) -> Duration {
         let Checkpoint { config, is_finished, .. } = &self.run;
         let iterations = config.nominal_iterations().saturating_sub(self.run.iterations());
-        let seconds = match self.run.budget() {
+        let seconds = match self.run.config.seconds() {
             _ if *is_finished => 0.0,
             Some(budget) => budget - self.run.seconds(),
             None => f64::from(iterations) * self.run.pace(),
@@ -216,17 +241,26 @@ impl Trainer {
         self.run.milestones()
     }
 
-    /// Adds the time that it takes to `seconds`.
-    fn measure(&mut self, seconds: &mut f64, stop: &Stop) -> Result<Option<Measurement>> {
-        let began = Instant::now();
-        let measured = self.examiner.measure(&self.run, stop)?;
-        if measured.is_some() {
-            *seconds += began.elapsed().as_secs_f64();
-        }
-        for reason in self.examiner.forfeit_reasons.clone() {
+    /// Also returns the seconds that it took.
+    fn measure(&mut self, budget: Option<f64>, stop: &Stop) -> Result<(Measurement, f64)> {
+        let (measured, seconds) = seconds_of(|| self.evaluator.measure(&self.run, budget, stop));
+        let measured = measured?;
+        for reason in self.evaluator.forfeit_reasons.clone() {
             self.warn(format!("forfeit: {reason}"));
         }
-        Ok(measured)
+        let wanted @ (games, _) = self.run.closing_wanted();
+        let played = [&measured.balanced, &measured.evaluation]
+            .map(|closing| closing.as_ref().map_or(0, |played| played.as_tigers.games));
+        if self.run.is_finished && played == [games; 2] {
+            self.run.closed_with = Some(wanted);
+        } else if self.run.is_finished {
+            self.warn(format!(
+                "the closing matches ran out of time, after {} and {} of their {games} games a side; \
+                 the same command again plays them in full",
+                played[0], played[1]
+            ));
+        }
+        Ok((measured, seconds))
     }
 
     fn warn(&mut self, warning: String) {
@@ -241,15 +275,31 @@ impl Trainer {
     }
 
     pub(crate) fn forfeit_reasons(&self) -> &BTreeSet<String> {
-        &self.examiner.forfeit_reasons
+        &self.evaluator.forfeit_reasons
     }
+}
+
+/// Gives a stored run the settings to go on under. A finished one goes on if it is given more, and one
+/// that is given less may be finished.
+fn go_on(run: &mut Checkpoint, config: &Config) -> Result<()> {
+    let config = config.clone().going_on_from(&run.config, run.is_of_an_earlier_recipe())?;
+    let has_had_its_minutes =
+        run.is_finished && config.seconds().is_some() && config.seconds() == run.config.seconds();
+    if config != run.config {
+        run.former_config = Some(run.settled_config().to_toml()?);
+    }
+    let calibration = run.state.average.scale.calibration;
+    (run.state.average.scale, run.config) =
+        (ValueScale { calibration, ..config.value_scale() }, config);
+    run.is_finished = has_had_its_minutes || !has_time_left(run, 0.0);
+    Ok(())
 }
 
 /// Whether another iteration belongs to the run, after `seconds` more than its history has.
 fn has_time_left(run: &Checkpoint, seconds: f64) -> bool {
-    match run.budget() {
+    match run.config.seconds() {
         Some(budget) => {
-            run.seconds() + seconds + run.pace() / 2.0 + examiner::reserve(run, budget) < budget
+            run.seconds() + seconds + run.pace() / 2.0 + evaluation::reserve(run, budget) < budget
         }
         None => run.iterations() < run.config.nominal_iterations(),
     }
@@ -259,5 +309,8 @@ impl Drop for Trainer {
     fn drop(&mut self) {
         // If this fails, the run resumes from its last checkpoint.
         let _ = self.save();
+        if !self.run.is_finished && !self.run.is_of_an_earlier_recipe() {
+            let _ = self.folder.mark_stopped(&self.run);
+        }
     }
 }

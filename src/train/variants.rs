@@ -37,10 +37,10 @@ const ATTEMPTS: usize = 20;
 pub struct Variant([u8; 4], [bool; 4]);
 
 impl Variant {
-    /// Half of the games keep the run's own rules, and get nothing. In the others, each of the `varied`
-    /// options is as likely to change as not.
-    pub fn draw(own: &Rules, varied: &[String], random: &mut Random) -> Option<Self> {
-        if varied.is_empty() || random.random() {
+    /// In a `share` of the games, each of the `varied` options is as likely to change as not. The others
+    /// keep the run's own rules, and get nothing.
+    pub fn draw(own: &Rules, varied: &[String], share: f32, random: &mut Random) -> Option<Self> {
+        if varied.is_empty() || random.random::<f32>() >= share {
             return None;
         }
         let attempt = |_| {

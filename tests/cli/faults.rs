@@ -23,6 +23,12 @@ fn mistakes_end_with_status_2_before_any_folder_is_made() {
         ("smoke --set search.simulations=1e9", "from 1 to 1000000"),
         ("smoke --set learner.window=1e9 --set selfplay.positions=1e8", "lower learner.window"),
         ("--minutes soon", "--minutes: train.minutes is `soon`"),
+        ("smoke --set train.minutes=0", "train.minutes is `0`"),
+        ("smoke --set opponents.players=random", "no effect where opponents.share is 0"),
+        ("smoke --set opponents.side=tigers", "no effect where opponents.share is 0"),
+        ("smoke --set learner.window=10", "below selfplay.positions"),
+        ("smoke --set network.blocks=4", "set network.layers"),
+        ("smoke --set selfplay.shunning=0", "set selfplay.repetition_penalty"),
         ("smoke smoke", "unexpected argument"),
         ("smoke --set evaluation.opponent=nobody", "evaluation.opponent"),
         ("smoke --set train.start_from=missing", "train.start_from"),
@@ -32,6 +38,13 @@ fn mistakes_end_with_status_2_before_any_folder_is_made() {
         desk.fails(2, &format!("train {arguments} --out run"), words);
         assert!(!desk.path("run").exists());
     }
+}
+
+#[test]
+fn minutes_beside_iterations_in_a_file_are_refused() {
+    let desk = Desk::new();
+    desk.write("mine.toml", "version = 3\n[train]\niterations = 4\nminutes = 5");
+    desk.fails(2, "config mine.toml", "mine.toml:4: train.minutes has no effect beside");
 }
 
 #[test]

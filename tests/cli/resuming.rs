@@ -72,7 +72,7 @@ fn a_newer_checkpoint_is_refused_and_not_passed_over() {
     let desk = Desk::new();
     desk.ok("train smoke --out run");
     let mut state = desk.read("run/checkpoints/000004.state");
-    state[8] = 5;
+    state[8] = 6;
     desk.write("run/checkpoints/000004.state", state);
     desk.fails(2, "train smoke --out run", "install a newer laohu");
 }
@@ -186,7 +186,7 @@ fn a_run_has_the_shape_and_the_rules_of_its_parent_and_resumes_without_it() {
     assert!(notes.contains("network.width is left unused"), "{notes}");
     let config = desk.text("second/config.toml");
     for setting in
-        ["width = 32", "tigers = 3", "children = 20", "discount = 0.98", "learning_rate = 0.001"]
+        ["width = 32", "tigers = 3", "children = 20", "discount = 0.98", "learning_rate = 0.0005"]
     {
         assert!(config.contains(setting), "{config}");
     }
@@ -264,4 +264,81 @@ fn a_short_run_keeps_the_chances_of_its_parent() {
     desk.ok("train smoke --out run --set train.start_from=trained --set train.iterations=1");
     let [parent, child] = ["trained", "run"].map(|model| desk.json(&format!("info {model}")));
     assert_eq!(child["calibration"], parent["calibration"]);
+}
+
+#[test]
+fn the_config_file_and_the_checkpoint_always_agree() {
+    let desk = Desk::new();
+    let games = "--set evaluation.final_games=30";
+    for (iterations, more) in [(2, ""), (2, games), (3, ""), (3, games)] {
+        let line = format!("train smoke --out run --set train.iterations={iterations} {more}");
+        let (_, notes) = desk.expect(0, &line, "");
+        assert!(!notes.contains("edited"), "{notes}");
+        let stored = desk.json("config run/config.toml");
+        assert_eq!(stored["train"]["iterations"], iterations);
+        assert_eq!(stored["evaluation"]["final_games"], if more.is_empty() { 8 } else { 30 });
+    }
+}
+
+#[test]
+fn a_stopped_run_that_is_given_the_length_that_it_has_plays_its_closing_matches() {
+    let desk = Desk::new();
+    let config = laohu::Config::load("smoke", &["train.iterations=12"]).unwrap();
+    let mut trainer = laohu::Trainer::open(config, desk.path("run")).unwrap();
+    (0..2).for_each(|_| _ = trainer.step(&laohu::Stop::default()).unwrap());
+    drop(trainer);
+    let report = desk.text("run/report.html");
+    assert!(report.contains("was stopped") && !report.contains("refresh"));
+    let run = desk.json("train smoke --out run --set train.iterations=2");
+    assert_eq!(run["iterations"], 2);
+    for closing in ["evaluation", "balanced"] {
+        assert_eq!(run[closing]["as_tigers"]["games"], 8, "{run}");
+    }
+}
+
+#[test]
+fn closing_matches_that_ran_out_of_time_are_named_and_the_same_command_plays_them() {
+    let (desk, line) = (Desk::new(), "train smoke --out run --minutes 0.0001");
+    assert!(desk.expect(0, line, "").1.contains("ran out of time"));
+    let run = desk.json(line);
+    assert!(run["iterations"] == 1 && run["balanced"]["as_tigers"]["games"] == 8, "{run}");
+}
+
+#[cfg(unix)]
+#[test]
+fn time_spent_suspended_is_not_counted() {
+    let (desk, began) = (Desk::new(), Instant::now());
+    let line = "train smoke --out run --set train.iterations=12 --json";
+    let child = desk.command(line).spawn().unwrap();
+    while !desk.path("run/latest.safetensors").exists() {
+        sleep(std::time::Duration::from_millis(5));
+    }
+    let pause = format!("kill -STOP {0}; sleep 3; kill -CONT {0}", child.id());
+    assert!(std::process::Command::new("sh").args(["-c", &pause]).status().unwrap().success());
+    let run: serde_json::Value =
+        serde_json::from_slice(&child.wait_with_output().unwrap().stdout).unwrap();
+    assert!(run["seconds"].as_f64().unwrap() < began.elapsed().as_secs_f64() - 2.5, "{run}");
+}
+
+#[test]
+fn a_run_with_a_placement_extends_without_its_three_tiger_parent() {
+    let desk = Desk::new();
+    desk.ok("train smoke --out parent --rules three-tigers --set train.iterations=1");
+    let line =
+        "train smoke --out run --set train.start_from=parent --set 'rules.placement=a3 c4 e3'";
+    desk.ok(&format!("{line} --set train.iterations=1"));
+    fs::remove_dir_all(desk.path("parent")).unwrap();
+    assert_eq!(desk.json(&format!("{line} --set train.iterations=2"))["iterations"], 2);
+}
+
+#[test]
+fn a_run_counts_its_searched_samples_and_takes_hidden_layers() {
+    let desk = Desk::new();
+    let run = desk.json("train smoke --out deep --set 'network.layers=[16, 8]'");
+    let [searched, all] = ["searched_samples", "samples"].map(|key| run[key].as_u64().unwrap());
+    assert!(searched > all / 8 && desk.metrics("deep")[3]["searched_samples"] == searched, "{run}");
+    let info = desk.json("info deep");
+    let widths = [0, 1].map(|layer| info["network"]["trunk_layers"][layer]["width"].as_u64());
+    assert!(widths == [Some(16), Some(8)] && info["parent"].is_null(), "{info}");
+    assert_eq!(desk.json("train smoke --out plain --set search.share=0")["searched_samples"], 0);
 }

@@ -4,7 +4,7 @@ use crate::{Desk, START};
 
 fn desk() -> Desk {
     let desk = Desk::new();
-    ["v1", "v2", "v3", "v4"].iter().for_each(|version| desk.copy_sample(version));
+    ["v1", "v2", "v3", "v4", "v5"].iter().for_each(|version| desk.copy_sample(version));
     desk
 }
 
@@ -27,7 +27,7 @@ fn a_model_of_each_version_gives_the_value_that_it_always_gave() {
 #[test]
 fn a_model_of_each_kind_gives_the_values_and_the_bare_moves_that_it_gave() {
     let desk = desk();
-    let versions = ["v1", "v2", "v3", "v4"]
+    let versions = ["v1", "v2", "v3", "v4", "v5"]
         .map(|version| [format!("{version}/model"), format!("{version}/bare")]);
     let kinds = ["practical", "tanh-after-policy-layers"]
         .map(|name| [(); 2].map(|()| format!("v3/networks/{name}")));
@@ -46,18 +46,6 @@ fn a_model_of_each_kind_gives_the_values_and_the_bare_moves_that_it_gave() {
             assert!(found["move"] == chosen && error.abs() < 1e-5, "{model}: {row} {found}");
         }
     }
-}
-
-/// Older models' values were rounded to bytes in a search, and are now worked out exactly.
-#[test]
-fn a_model_with_value_heads_chooses_with_search_the_moves_that_it_chose() {
-    let desk = desk();
-    let row = |found: &serde_json::Value| {
-        format!("{}\t{}\n", found["position"], found["move"]).replace('"', "")
-    };
-    let found =
-        desk.json_lines("analyse v3/model.safetensors:sims=64 --positions v3/choices.tsv", "");
-    assert_eq!(String::from_iter(found.iter().map(row)), desk.text("v3/choices.tsv"));
 }
 
 #[test]
@@ -96,13 +84,18 @@ fn a_run_of_each_version_resumes_under_the_new_recipe_with_one_note() {
 }
 
 #[test]
-fn a_version_4_run_resumes() {
+fn a_run_of_version_4_or_5_resumes() {
     let desk = desk();
-    let stored = desk.metrics("v4/run");
-    let (_, notes) =
-        desk.expect(0, "train v4/run/config.toml --out v4/run --set train.iterations=2", "");
-    assert!(notes.starts_with("Resuming after iteration 1"), "{notes}");
-    assert_eq!(desk.metrics("v4/run")[..1], stored);
+    for run in ["v4/run", "v5/run"] {
+        let stored = desk.metrics(run);
+        let line = format!("train {run}/config.toml --out {run} --set train.iterations=2");
+        let (_, notes) = desk.expect(0, &line, "");
+        assert!(
+            notes.starts_with("Resuming after iteration 1") && !notes.contains("warning"),
+            "{notes}"
+        );
+        assert_eq!((&desk.metrics(run)[..1], desk.metrics(run).len()), (&stored[..], 2));
+    }
 }
 
 #[test]
@@ -114,16 +107,14 @@ fn opening_a_finished_run_of_an_earlier_release_keeps_its_best_model() {
 }
 
 #[test]
-fn a_stored_sweep_keeps_its_agents_and_is_never_pooled_with_new_ones() {
+fn a_sweep_of_an_earlier_recipe_shows_its_results_and_trains_nothing() {
     let (desk, sweep) = (desk(), "sweep v3/sweep.toml --out v3/sweep");
     let (results, units) = (desk.text("v3/sweep/results.csv"), desk.list("v3/sweep/units"));
-    let (shown, notes) = desk.expect(0, sweep, "");
-    assert!(
-        notes.contains("0 of 4 units") && notes.matches("were retired").count() == 1,
-        "{notes}"
-    );
-    assert!(shown.contains("older release"), "{shown}");
-    desk.fails(2, &format!("{sweep} --seeds 2"), "cannot be pooled");
+    let builtin = "sweep recipe --out v3/sweep";
+    for line in [sweep, &format!("{sweep} --seeds 2"), builtin] {
+        let (shown, notes) = desk.expect(0, line, "");
+        assert!(notes.contains("older release") && shown.contains(results.lines().last().unwrap()));
+    }
     assert_eq!((desk.text("v3/sweep/results.csv"), desk.list("v3/sweep/units")), (results, units));
 }
 

@@ -64,8 +64,8 @@ fn a_sweep_that_would_compare_a_setting_with_itself_is_refused() {
     for (flags, words) in [
         ("--vary learner.learning_rate=0.02,2e-2", "the same run"),
         ("--vary train.save_every=1,2", "the same run"),
-        ("--vary one_ply.lambda=0.5,0.6", "is retired"),
-        ("--vary opponents.side=tigers,both", "the same run"),
+        ("--vary one_ply.lambda=0.5,0.6", "set selfplay.lambda"),
+        ("--vary opponents.side=tigers,both", "has no effect"),
         ("--vary network.width=16,64 --set train.start_from=trained", "the same run"),
     ] {
         desk.fails(2, &format!("sweep smoke {flags} --out sweep"), words);

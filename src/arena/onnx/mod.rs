@@ -11,7 +11,7 @@ use graph::Graph;
 use worker::Worker;
 
 use crate::engine::game::{Game, Position, Rules};
-use crate::engine::net::{Evaluator, Meaning, Network, Prediction};
+use crate::engine::net::{Evaluator, Network, Prediction, ValueScale};
 use crate::{Error, Result};
 
 #[derive(Clone)]
@@ -20,7 +20,7 @@ pub struct OnnxNetwork {
     graph: Arc<Graph>,
     /// Those that its metadata names.
     rules: Option<Rules>,
-    meaning: Meaning,
+    scale: ValueScale,
     fault: Arc<OnceLock<Error>>,
 }
 
@@ -38,8 +38,8 @@ impl OnnxNetwork {
     fn new(path: &Path, graph: Result<Graph>) -> Result<Self> {
         let name = Arc::from(path.display().to_string());
         let described = graph.and_then(|graph| Ok((metadata::read(graph.metadata())?, graph)));
-        let ((rules, meaning), graph) = described.map_err(|error| error.at(&name))?;
-        let network = Self { name, graph: Arc::new(graph), rules, meaning, fault: Arc::default() };
+        let ((rules, scale), graph) = described.map_err(|error| error.at(&name))?;
+        let network = Self { name, graph: Arc::new(graph), rules, scale, fault: Arc::default() };
         // Most faults show at the first call, so they are refused before any work begins.
         let game = Game::new(rules.unwrap_or_default());
         network.evaluator().evaluate(&[game.position(); 2], game.rules());
@@ -57,8 +57,8 @@ impl Network for OnnxNetwork {
         Box::new(OnnxEvaluator { network: self.clone(), worker, predictions: Vec::new() })
     }
 
-    fn meaning(&self) -> Meaning {
-        self.meaning
+    fn value_scale(&self) -> ValueScale {
+        self.scale
     }
 
     fn check(&self) -> Result<()> {

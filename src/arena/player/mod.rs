@@ -27,6 +27,9 @@ use crate::engine::search::Choice;
 use crate::solve::Tables;
 use crate::{Result, Stop};
 
+/// With more simulations than this, a player takes its games one at a time.
+pub const MOST_SIDE_BY_SIDE: u32 = 2000;
+
 /// A player, ready to play under one rule set.
 #[derive(Clone)]
 pub struct Player {
@@ -197,7 +200,10 @@ impl Player {
     pub(crate) const fn batch_size(&self) -> usize {
         match (self.agent.is_outside(), self.effort()) {
             // An engine may remember things within a game, so it plays one at a time.
-            (true, _) | (_, Effort::Simulations(20_001..)) => 1,
+            (true, _) => 1,
+            // A long search has a large graph, and one that goes by the clock has the thread to itself.
+            (_, Effort::Simulations(simulations)) if simulations > MOST_SIDE_BY_SIDE => 1,
+            _ if self.agent.movetime().is_some() => 1,
             _ => 8,
         }
     }

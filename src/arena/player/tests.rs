@@ -1,6 +1,7 @@
 use super::*;
 use crate::arena::SolvedPositions;
 use crate::engine::game::tests::game_at;
+use crate::engine::search::Choice;
 use crate::evaluate;
 
 const RULES: Rules = Rules::TWO_TIGERS;
@@ -70,9 +71,23 @@ fn blunders_temperature_and_low_levels_each_cost_mistakes() {
 
 #[test]
 fn a_budget_is_spent_whole_and_never_exceeds_a_stated_effort() {
-    let nodes = |simulations| Budget { simulations: Some(simulations), ..Budget::default() };
-    assert_eq!(nodes(600_000).efforts(Effort::Simulations(200), false), [600_000]);
-    assert_eq!(nodes(600_000).efforts(Effort::Simulations(200), true), [200]);
+    let session = Session::new(player("trained").agent());
+    let efforts = |budget, own, is_most| session.efforts(budget, Effort::Simulations(own), is_most);
+    let nodes = Budget { simulations: Some(600_000), ..Budget::default() };
+    assert_eq!([efforts(nodes, 200, false), efforts(nodes, 200, true)], [[600_000], [200]]);
     let timed = Budget { until_stopped: true, ..Budget::default() };
-    assert_eq!(timed.efforts(Effort::Simulations(50), true), [16, 32, 50]);
+    assert_eq!(efforts(timed, 50, true), [16, 32, 50]);
+}
+
+#[test]
+fn a_network_that_thinks_on_goes_on_with_one_search() {
+    let (game, mut visits) = (game_at("...../.T.T./...../...../33333 c"), Vec::new());
+    let report = |choice: &Choice| {
+        visits.push(choice.candidates.iter().map(|each| each.visits).sum::<u32>());
+        Ok(())
+    };
+    let mut session = Session::new(player("trained").agent());
+    let last = session.deepen(&game, &[16, 32, 50], 1, &Stop::default(), report).unwrap().unwrap();
+    assert_eq!(visits, [16, 32, 50]);
+    assert_eq!(last, player("trained:sims=50").agent().choose(&game, 1).unwrap());
 }

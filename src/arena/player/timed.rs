@@ -1,7 +1,4 @@
-//! Thinking until told to stop.
-//!
-//! Sequential halving must know its budget in advance, so a search with no end is a series of ever
-//! larger ones. Each goes on from the last one's tree.
+//! Thinking until told to stop, with a report now and then.
 
 use crate::engine::agent::{Effort, MAX_DEPTH, Session};
 use crate::engine::game::Game;
@@ -17,30 +14,31 @@ pub struct Budget {
     pub until_stopped: bool,
 }
 
-impl Budget {
-    /// The efforts to spend in turn, for a player whose own effort may be the most that it uses.
-    pub fn efforts(self, own: Effort, own_is_most: bool) -> Vec<u32> {
+impl Session {
+    /// The efforts at which to report, for a player whose own effort may be the most that it uses.
+    pub fn efforts(&self, budget: Budget, own: Effort, own_is_most: bool) -> Vec<u32> {
         let (own, asked, limit, growing): (_, _, _, Vec<u32>) = match own {
             Effort::Fixed => return vec![0],
-            Effort::Depth(own) => (own, self.depth, MAX_DEPTH, (1..MAX_DEPTH).collect()),
+            Effort::Depth(own) => (own, budget.depth, MAX_DEPTH, (1..MAX_DEPTH).collect()),
             Effort::Simulations(own) => {
-                (own, self.simulations, MAX_SIMULATIONS, (4..20).map(|power| 1 << power).collect())
+                // A network's graph is pruned, and a tree of playouts grows for as long as it runs.
+                let limit =
+                    if self.agent().keeps_its_search() { u32::MAX } else { MAX_SIMULATIONS };
+                (own, budget.simulations, limit, (4..32).map(|power| 1 << power).collect())
             }
         };
         let most = if own_is_most { own } else { limit };
         let last = match asked {
-            Some(asked) => asked.max(1).min(most.into()) as u32,
-            None if self.until_stopped => most,
+            Some(asked) => asked.max(1).min(most.min(MAX_SIMULATIONS).into()) as u32,
+            None if budget.until_stopped => most,
             None => own,
         };
-        let earlier = growing.into_iter().filter(|&effort| self.until_stopped && effort < last);
+        let earlier = growing.into_iter().filter(|&effort| budget.until_stopped && effort < last);
         earlier.chain([last]).collect()
     }
-}
 
-impl Session {
-    /// Spends each effort in turn, reports each result, and returns the best when the last is
-    /// spent or `stop` is requested.
+    /// Thinks up to each effort in turn, reports each result, and returns the best when the last is
+    /// reached or `stop` is requested. A network goes on with one search, and others begin anew.
     pub fn deepen(
         &mut self,
         game: &Game,
@@ -49,19 +47,22 @@ impl Session {
         stop: &Stop,
         mut report: impl FnMut(&Choice) -> Result<()>,
     ) -> Result<Option<Choice>> {
-        let mut best: Option<Choice> = None;
+        let (mut best, goes_on) = (None::<Choice>, self.agent().keeps_its_search());
         self.turn_to(game);
         for &effort in efforts {
-            self.set_effort(effort);
-            let Some(choice) = self.think_on(game, seed, stop)? else { break };
-            // A search that was cut short may have got less far than the one before it. One that
-            // ended by itself, or in a proof, knows more however little it spent.
-            let is_complete = choice.proven_winner.is_some() || !stop.is_requested();
-            if is_complete || best.as_ref().is_none_or(|best| choice.effort >= best.effort) {
+            let spent = best.as_ref().filter(|_| goes_on).map_or(0, |best| best.effort);
+            self.set_effort(effort - spent as u32);
+            let Some(mut choice) = self.think_on(game, seed, stop)? else { break };
+            choice.effort += spent;
+            // A search that ends early by itself has a certain result.
+            let is_last = stop.is_requested() || goes_on && choice.effort < effort.into();
+            // One that began anew and was cut short may have got less far than the one before.
+            if !stop.is_requested() || best.as_ref().is_none_or(|best| choice.effort >= best.effort)
+            {
                 report(&choice)?;
                 best = Some(choice);
             }
-            if stop.is_requested() {
+            if is_last {
                 break;
             }
         }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use crate::engine::agent::{ModelSource, Spec};
 use crate::engine::game::{ACTIONS, Position, Rules};
 use crate::engine::net::{Evaluator, Network, Prediction};
-use crate::train::{SampleArrays, SelfPlayer};
+use crate::train::{OutsideSelfPlay, SampleArrays};
 use crate::{Config, Player, Result, Stop};
 
 /// Gives a logit for each action and a value, for each position. `None` means that it has failed,
@@ -59,11 +59,11 @@ impl AnyNetwork {
     }
 }
 
-pub struct SelfPlay(SelfPlayer);
+pub struct SelfPlay(OutsideSelfPlay);
 
 impl SelfPlay {
     pub fn new(config: Config) -> Result<Self> {
-        SelfPlayer::new(config).map(Self)
+        OutsideSelfPlay::new(config).map(Self)
     }
 
     pub fn rules(&self) -> Rules {

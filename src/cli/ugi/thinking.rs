@@ -44,19 +44,23 @@ impl Limit {
     }
 }
 
-/// A player that keeps its tree from one `go` to the next.
+/// A player that keeps its search from one `go` to the next.
 #[derive(Clone)]
 pub struct Thinker {
     session: Arc<Mutex<Session>>,
     effort: Effort,
     /// Its spelling states an effort, which no `go` exceeds.
     own_is_most: bool,
+    /// So is this, if it states a time.
+    movetime: Option<Duration>,
 }
 
 impl Thinker {
     pub fn new(player: &Player, spec: &Spec) -> Self {
-        let session = Arc::new(Mutex::new(Session::new(player.agent())));
-        Self { session, effort: player.effort(), own_is_most: spec.states_effort }
+        let session =
+            Arc::new(Mutex::new(Session::new(&player.agent().clone().without_movetime())));
+        let movetime = player.agent().movetime();
+        Self { session, effort: player.effort(), own_is_most: spec.states_effort, movetime }
     }
 
     /// From now on it plays as in a match, where a network picks among nearly equal moves by chance.
@@ -77,9 +81,9 @@ impl Thinking {
         let (keep_going, told_to_stop) = mpsc::channel::<()>();
         let stop = Stop::default();
         let alarm = stop.clone();
+        let time = limit.time.into_iter().chain(thinker.movetime).min().filter(|_| !limit.infinite);
         let timer = thread::spawn(move || {
-            let _ = told_to_stop
-                .recv_timeout(limit.time.filter(|_| !limit.infinite).unwrap_or(Duration::MAX));
+            let _ = told_to_stop.recv_timeout(time.unwrap_or(Duration::MAX));
             alarm.request();
         });
         let thread = thread::spawn(move || {
@@ -108,7 +112,7 @@ impl Thinking {
     }
 }
 
-/// Prints an `info` line for each search that ends.
+/// Prints an `info` line each time that the search has doubled.
 fn think(
     thinker: &Thinker,
     budget: Budget,
@@ -135,10 +139,7 @@ fn think(
             began.elapsed().as_millis()
         ))
     };
-    let efforts = budget.efforts(thinker.effort, thinker.own_is_most);
-    thinker
-        .session
-        .lock()
-        .unwrap_or_else(PoisonError::into_inner)
-        .deepen(game, &efforts, seed, stop, report)
+    let mut session = thinker.session.lock().unwrap_or_else(PoisonError::into_inner);
+    let efforts = session.efforts(budget, thinker.effort, thinker.own_is_most);
+    session.deepen(game, &efforts, seed, stop, report)
 }

@@ -3,8 +3,9 @@
 use rand::seq::IteratorRandom;
 
 use super::heuristic;
-use super::prompt::Prompt;
 use crate::engine::game::{Move, MoveList, Side};
+use crate::engine::random::{Random, any_of};
+use crate::engine::search::Turn;
 
 pub const LEVELS: u32 = 8;
 /// The policy knows no history, and would shuffle. At a level, a move's logit loses this much for each
@@ -35,17 +36,17 @@ pub const fn skill(level: u32) -> Skill {
 
 /// The move of someone who does not look ahead. Children press forward and crowd the tigers, and
 /// miss the threats. Tigers wander, and miss both their captures and the closing trap.
-pub fn careless_move(prompt: &mut Prompt<'_>) -> Move {
-    let (position, rules) = (prompt.game.position(), prompt.game.rules());
+pub fn careless_move(turn: &Turn<'_>, random: &mut Random) -> Move {
+    let (position, rules) = (turn.game.position(), turn.game.rules());
     let score = |legal: Move| heuristic::score(&position.after(legal, rules), rules);
-    let fresh = prompt.moves.iter().copied().filter(|&legal| prompt.times_seen_after(legal) == 0);
+    let fresh = turn.moves().into_iter().filter(|&legal| turn.game.times_seen_after(legal) == 0);
     let moves = fresh.collect::<MoveList>().into_iter();
     let chosen = match position.to_move() {
-        Side::Tigers => moves.filter(|legal| legal.eaten().is_none()).choose(prompt.random),
+        Side::Tigers => moves.filter(|legal| legal.eaten().is_none()).choose(random),
         Side::Children => {
             let now = heuristic::score(&position, rules);
-            moves.filter(|&legal| score(legal) > now).choose(prompt.random)
+            moves.filter(|&legal| score(legal) > now).choose(random)
         }
     };
-    chosen.unwrap_or_else(|| prompt.any_move())
+    chosen.unwrap_or_else(|| any_of(&turn.moves(), random))
 }

@@ -5,7 +5,6 @@ mod kept_sessions;
 mod levels;
 mod network;
 mod outside;
-mod prompt;
 mod rollouts;
 mod session;
 mod spec;
@@ -14,16 +13,17 @@ mod tests;
 
 use std::fmt;
 use std::sync::Arc;
+use std::time::Duration;
 
 pub(crate) use heuristic::best_moves as heuristic_moves;
 pub use kept_sessions::KeptSessions;
 pub(crate) use outside::{Connection, Decision, MoveFilter, OutsideEngine};
-pub(crate) use session::{Session, Turn};
+pub(crate) use session::Session;
 pub(crate) use spec::{BUILT_IN, Kind, MAX_DEPTH, ModelSource, NetworkOptions, Spec};
 
 use crate::engine::error::{bad_input, require};
-use crate::engine::game::{Game, MoveList};
-use crate::engine::net::{Calibration, Inference, Model, Network};
+use crate::engine::game::Game;
+use crate::engine::net::{Inference, Model, Network, ValueScale};
 use crate::engine::search::{Choice, MAX_SIMULATIONS};
 use crate::{Result, Stop};
 
@@ -110,13 +110,6 @@ impl Agent {
         Self { filter: Some(filter), ..self }
     }
 
-    fn allowed_moves(&self, game: &Game) -> Result<MoveList> {
-        match &self.filter {
-            Some(filter) => filter.allowed_moves(game),
-            None => Ok(game.position().moves(game.rules())),
-        }
-    }
-
     /// Without search the network's numbers are the answer, so they are not rounded to integers.
     pub(crate) fn network_for(model: &Model, options: &NetworkOptions) -> Arc<dyn Network> {
         let inference = if options.is_bare() { Inference::Float32 } else { Inference::fastest() };
@@ -138,7 +131,7 @@ impl Agent {
             &Kind::Rollouts { simulations } => Strategy::Rollouts { simulations },
             Kind::Network { options, .. } => {
                 let network = network(options)?;
-                Strategy::Network { options: options.suited_to(&*network), network }
+                Strategy::Network { options: options.suited_to(&*network)?, network }
             }
             Kind::Outside { .. } => return Err(bad_input!("`{spec}` is another program")),
         };
@@ -159,20 +152,42 @@ impl Agent {
             ));
         };
         let mut judge = Self { blunder: 0.0, ..self.clone() };
-        judge.set_effort((times * simulations).min(MAX_SIMULATIONS));
+        judge.set_effort(simulations.saturating_mul(times).min(MAX_SIMULATIONS.max(simulations)));
         if let Strategy::Network { options, .. } = &mut judge.strategy {
+            options.movetime = options.movetime.map(|time| time * times);
             (options.level, options.temperature, options.variety) = (None, 0.0, None);
-            (options.search.contempt, options.search.repeated_share) = (0.0, 1.0);
+            (options.search.contempt, options.search.repetition_penalty) = (0.0, 0.0);
         }
         Ok(judge)
     }
 
-    /// How its values read as chances.
-    pub(crate) fn calibration(&self) -> Calibration {
+    /// What its values mean.
+    pub(crate) fn value_scale(&self) -> ValueScale {
         match &self.strategy {
-            Strategy::Network { network, .. } => network.meaning().calibration,
-            _ => Calibration::UNMEASURED,
+            Strategy::Network { network, .. } => network.value_scale(),
+            _ => ValueScale::USUAL,
         }
+    }
+
+    /// The time that it takes for a move, if it goes by the clock.
+    pub(crate) const fn movetime(&self) -> Option<Duration> {
+        match &self.strategy {
+            Strategy::Network { options, .. } => options.movetime,
+            _ => None,
+        }
+    }
+
+    /// The same agent, for a caller who keeps the time itself.
+    pub(crate) fn without_movetime(mut self) -> Self {
+        if let Strategy::Network { options, .. } = &mut self.strategy {
+            options.movetime = None;
+        }
+        self
+    }
+
+    /// Whether a second search of a position goes on from the first.
+    pub(crate) const fn keeps_its_search(&self) -> bool {
+        matches!(self.strategy, Strategy::Network { .. })
     }
 
     pub(crate) const fn effort(&self) -> Effort {
@@ -191,7 +206,7 @@ impl Agent {
             Strategy::Heuristic { depth: effort } | Strategy::Rollouts { simulations: effort } => {
                 *effort = amount;
             }
-            Strategy::Network { options, .. } => options.set_simulations(amount),
+            Strategy::Network { options, .. } => options.search.simulations = amount,
         }
     }
 }

@@ -1,145 +1,146 @@
 //! A network's choice of move, with search or without.
 
+use std::time::Instant;
+
 use rand::RngExt;
 
 use super::NetworkOptions;
-use super::levels::{self, Skill};
-use super::prompt::Prompt;
+use super::levels;
 use crate::Stop;
-use crate::engine::game::Position;
-use crate::engine::net::{Calibration, Evaluator, Network, Prediction, exp};
+use crate::engine::game::{Move, Position};
+use crate::engine::net::{Network, Prediction, ValueScale, softmax};
 use crate::engine::order::sort_few;
-use crate::engine::random::Random;
+use crate::engine::random::{Random, sample_softmax};
 use crate::engine::search::{
-    BatchSearch, Candidate, Choice, SearchRequest, SearchSettings, gumbel,
+    BatchSearch, Candidate, Choice, SearchResult, SearchSettings, Turn, value_range,
 };
 
-/// The scale of the Gumbel noise that varies play in a match and at a level, unless `variety` is spelt out. A
-/// search outweighs it wherever values differ, and the bare policy has only its logits for that. One
-/// game at a level needs no more than a choice among equal moves.
-const SEARCH_VARIETY: f32 = 1.0;
+/// The variety in a match and at a level, unless it is spelt out. One game at a level needs no more
+/// than a choice among equal moves, and the bare policy has no search to outweigh the noise.
+const MATCH_VARIETY: f32 = 1.0;
 const SLIGHT_VARIETY: f32 = 0.25;
+/// At a variety of 1, noise changes each Q-value by up to this share of the value range.
+const NOISE_PER_VARIETY: f32 = 0.01;
+/// At a temperature of 1, a move is e times less likely for each such share by which it is worse.
+const RANGE_PER_TEMPERATURE: f32 = 0.1;
 
 pub struct NetworkChooser {
-    evaluator: Box<dyn Evaluator>,
     search: BatchSearch,
-    calibration: Calibration,
+    scale: ValueScale,
 }
 
 impl NetworkChooser {
     pub fn new(network: &dyn Network) -> Self {
-        Self {
-            evaluator: network.evaluator(),
-            search: BatchSearch::new(network.evaluator()),
-            calibration: network.meaning().calibration,
-        }
+        let search = BatchSearch::new(network.evaluator(), SearchSettings::default());
+        Self { search, scale: network.value_scale() }
     }
 
     pub fn choose(
         &mut self,
-        prompts: &mut [Prompt<'_>],
+        turns: &[Turn<'_>],
+        randoms: &mut [&mut Random],
         options: &NetworkOptions,
         is_match: bool,
         stop: &Stop,
     ) -> Vec<Choice> {
-        let usual = if is_match && !options.is_bare() { SEARCH_VARIETY } else { SLIGHT_VARIETY };
-        let variety = options.variety.unwrap_or(if is_match || options.level.is_some() {
-            usual
-        } else {
-            0.0
+        let variety = options.variety.unwrap_or(match (is_match, options.level) {
+            (true, _) if !options.is_bare() => MATCH_VARIETY,
+            (true, _) | (_, Some(_)) => SLIGHT_VARIETY,
+            (false, None) => 0.0,
         });
-        let mut choices = if options.is_bare() {
-            let boredom = if options.level.is_some() { levels::BOREDOM } else { 0.0 };
-            self.by_policy(prompts, variety.max(options.temperature), boredom)
-        } else {
-            self.by_search(prompts, &options.search, variety, options.temperature, stop)
+        let choices = match options.is_bare() {
+            true => self.by_policy(turns, randoms, options, variety),
+            false => self.by_search(turns, randoms, options, variety, stop),
         };
-        choices.iter_mut().for_each(|choice| choice.calibrate(&self.calibration));
-        if let Some(level) = options.level {
-            for (choice, prompt) in choices.iter_mut().zip(prompts) {
-                let Skill { carelessness, .. } = levels::skill(level);
-                let side = prompt.game.position().to_move();
-                if prompt.random.random::<f32>() < carelessness[side as usize] {
-                    choice.replace_move(levels::careless_move(prompt));
+        let finish = |((choice, turn), random): ((Choice, &Turn<'_>), &mut &mut Random)| {
+            let mut choice = choice.with_chances(&self.scale, turn.game);
+            if let Some(level) = options.level {
+                let side = turn.game.position().to_move();
+                if random.random::<f32>() < levels::skill(level).carelessness[side as usize] {
+                    choice.replace_move(levels::careless_move(turn, random));
                 }
             }
-        }
-        choices
+            choice
+        };
+        choices.into_iter().zip(turns).zip(randoms).map(finish).collect()
     }
 
     fn by_policy(
         &mut self,
-        prompts: &mut [Prompt<'_>],
-        temperature: f32,
-        boredom: f32,
+        turns: &[Turn<'_>],
+        randoms: &mut [&mut Random],
+        options: &NetworkOptions,
+        variety: f32,
     ) -> Vec<Choice> {
-        let Some(rules) = prompts.first().map(|prompt| *prompt.game.rules()) else {
-            return Vec::new();
-        };
-        let positions: Vec<Position> =
-            prompts.iter().map(|prompt| prompt.game.position()).collect();
-        let choose = |(prompt, prediction): (&mut Prompt<'_>, &Prediction)| {
-            let logits: Vec<f32> =
-                prompt.moves.iter().map(|&legal| prediction.logit(legal)).collect();
-            let appeal = |(&legal, logit): (_, &f32)| {
-                logit - boredom * prompt.times_seen_after(legal) as f32
+        let Some(first) = turns.first() else { return Vec::new() };
+        let positions: Vec<Position> = turns.iter().map(|turn| turn.game.position()).collect();
+        let predictions = self.search.evaluator().evaluate(&positions, first.game.rules());
+        let boredom = if options.level.is_some() { levels::BOREDOM } else { 0.0 };
+        let choose =
+            |((turn, prediction), random): ((&Turn<'_>, &Prediction), &mut &mut Random)| {
+                let moves = turn.moves();
+                let appeals = moves.iter().map(|&legal| {
+                    prediction.logit(legal) - boredom * turn.game.times_seen_after(legal) as f32
+                });
+                let chosen =
+                    moves[sample_softmax(appeals, variety.max(options.temperature), random)];
+                let candidates = by_probability(&moves, prediction);
+                Choice { value: Some(prediction.value().0), candidates, ..Choice::bare(chosen) }
             };
-            let appeals: Vec<f32> = prompt.moves.iter().zip(&logits).map(appeal).collect();
-            let chosen = prompt.moves[draw(&appeals, temperature, prompt.random)];
-            let highest = prediction.logit(prediction.likeliest(&prompt.moves));
-            let total: f32 = logits.iter().map(|logit| exp(logit - highest)).sum();
-            let candidate = |(&legal, logit): (_, &f32)| Candidate {
-                legal,
-                visits: 0,
-                prior: exp(logit - highest) / total,
-                value: None,
-                chances: None,
-            };
-            let mut candidates: Vec<_> = prompt.moves.iter().zip(&logits).map(candidate).collect();
-            sort_few(&mut candidates, |a, b| a.prior > b.prior);
-            Choice { value: Some(prediction.value().0), candidates, ..Choice::bare(chosen) }
-        };
-        prompts.iter_mut().zip(self.evaluator.evaluate(&positions, &rules)).map(choose).collect()
+        turns.iter().zip(predictions).zip(randoms).map(choose).collect()
     }
 
     fn by_search(
         &mut self,
-        prompts: &mut [Prompt<'_>],
-        settings: &SearchSettings,
+        turns: &[Turn<'_>],
+        randoms: &mut [&mut Random],
+        options: &NetworkOptions,
         variety: f32,
-        temperature: f32,
         stop: &Stop,
     ) -> Vec<Choice> {
-        let turns = prompts.iter_mut().map(|prompt| SearchRequest {
-            game: prompt.game,
-            slot: prompt.slot,
-            moves: prompt.moves.clone(),
-            noise: (variety > 0.0).then_some((&mut *prompt.random, variety)),
-            sees_move_limit: true,
+        let deadline = options.movetime.map(|time| Instant::now() + time);
+        self.search.settings.clone_from(&options.search);
+        self.search.begin(turns);
+        self.search.run(turns, |simulations| {
+            simulations < options.search.simulations.into()
+                && !stop.is_requested()
+                && deadline.is_none_or(|deadline| Instant::now() < deadline)
         });
-        self.search.run(&mut turns.collect::<Vec<_>>(), settings, stop);
-        let choose = |(index, prompt): (usize, &mut Prompt<'_>)| {
-            let mut choice = self.search.choice(index);
-            // A search that ran no simulation has found a win in one.
-            if temperature > 0.0 && choice.effort > 0 {
-                let improved = &self.search.result(index).policy[..prompt.moves.len()];
-                let logits: Vec<f32> = improved.iter().map(|&share| libm::logf(share)).collect();
-                choice.replace_move(prompt.moves[draw(&logits, temperature, prompt.random)]);
-            }
-            choice
+        let choose = |(turn, random): (&Turn<'_>, &mut &mut Random)| {
+            let result = self.search.result(turn.slot);
+            result.choice(pick(&result, turn, options, variety, random))
         };
-        prompts.iter_mut().enumerate().map(choose).collect()
+        turns.iter().zip(randoms).map(choose).collect()
     }
 }
 
-/// An index drawn from the softmax of the logits at a temperature. At 0 it is the first highest.
-fn draw(logits: &[f32], temperature: f32, random: &mut Random) -> usize {
-    let mut best = (0, f32::NEG_INFINITY);
-    for (index, &logit) in logits.iter().enumerate() {
-        let noise = if temperature > 0.0 { temperature * gumbel(random) } else { 0.0 };
-        if logit + noise > best.1 {
-            best = (index, logit + noise);
-        }
+fn pick(
+    result: &SearchResult<'_>,
+    turn: &Turn<'_>,
+    options: &NetworkOptions,
+    variety: f32,
+    random: &mut Random,
+) -> Move {
+    if options.temperature > 0.0 {
+        let policy = result.policy(options.temperature * RANGE_PER_TEMPERATURE);
+        return turn.moves()[sample_softmax(policy.into_iter().map(libm::logf), 1.0, random)];
     }
-    best.0
+    let range = value_range(result.best().1, options.search.min_value_range);
+    let noise = variety * NOISE_PER_VARIETY * range;
+    result.best_adjusted(|q, _| q + noise * (2.0 * random.random::<f32>() - 1.0)).0
+}
+
+fn by_probability(moves: &[Move], prediction: &Prediction) -> Vec<Candidate> {
+    let priors = softmax(moves.iter().map(|&legal| prediction.logit(legal)));
+    let candidate = |(&legal, prior)| Candidate {
+        legal,
+        visits: 0,
+        prior,
+        value: None,
+        chances: None,
+        proof: None,
+    };
+    let mut candidates: Vec<_> = moves.iter().zip(priors).map(candidate).collect();
+    sort_few(&mut candidates, |a, b| a.prior > b.prior);
+    candidates
 }

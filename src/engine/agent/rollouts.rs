@@ -2,11 +2,10 @@
 
 use rand::seq::{IndexedRandom, SliceRandom};
 
-use super::prompt::Prompt;
 use crate::Stop;
 use crate::engine::game::{Game, Move, MoveList, Position, Value};
 use crate::engine::random::Random;
-use crate::engine::search::Choice;
+use crate::engine::search::{Choice, Turn};
 
 const EXPLORATION: f32 = 1.0;
 /// A playout this long is a draw, whatever the move limit.
@@ -20,9 +19,9 @@ struct Node {
     total: Value,
 }
 
-pub fn choose(prompt: &mut Prompt<'_>, simulations: u32, stop: &Stop) -> Choice {
-    let (game, rules) = (prompt.game, prompt.game.rules());
-    let mut nodes = vec![Node::new(game.position(), prompt.moves.clone(), prompt.random)];
+pub fn choose(turn: &Turn<'_>, simulations: u32, random: &mut Random, stop: &Stop) -> Choice {
+    let (game, rules, moves) = (turn.game, turn.game.rules(), turn.moves());
+    let mut nodes = vec![Node::new(game.position(), moves.clone(), random)];
     let mut path = Vec::new();
     for _ in (0..simulations).take_while(|&done| done == 0 || !stop.is_requested()) {
         path.clear();
@@ -35,12 +34,12 @@ pub fn choose(prompt: &mut Prompt<'_>, simulations: u32, stop: &Stop) -> Choice 
             let (position, successor) = (nodes[index].position.after(legal, rules), nodes.len());
             let over = is_drawn(&position, path.len() + 1, game);
             let replies = if over { MoveList::new() } else { position.moves(rules) };
-            nodes.push(Node::new(position, replies, prompt.random));
+            nodes.push(Node::new(position, replies, random));
             nodes[index].successors.push((legal, successor));
             path.push(index);
             index = successor;
         }
-        let result = playout(nodes[index].position, path.len(), game, prompt.random);
+        let result = playout(nodes[index].position, path.len(), game, random);
         for &visited in path.iter().chain([&index]) {
             nodes[visited].visits += 1.0;
             nodes[visited].total.0 += result.0;
@@ -52,12 +51,12 @@ pub fn choose(prompt: &mut Prompt<'_>, simulations: u32, stop: &Stop) -> Choice 
     let best = tried.max_by(|a, b| merit(a.1).total_cmp(&merit(b.1)));
     // Visits cannot tell a win in one from a move that won its few playouts.
     let wins = |&legal: &Move| game.position().after(legal, rules).winner(rules) == Some(mover);
-    let (chosen, value) = match (prompt.moves.iter().copied().find(wins), best) {
+    let (chosen, value) = match (moves.iter().copied().find(wins), best) {
         (Some(winning), _) => (winning, Some(Value::win_for(mover).0)),
         (None, Some((legal, node))) => (legal, Some(node.mean().0)),
-        (None, None) => (prompt.moves[0], None),
+        (None, None) => (moves[0], None),
     };
-    Choice { value, effort: nodes[0].visits as u32, ..Choice::bare(chosen) }
+    Choice { value, effort: nodes[0].visits as u64, ..Choice::bare(chosen) }
 }
 
 impl Node {

@@ -4,22 +4,13 @@ use rand::RngExt;
 
 use super::network::NetworkChooser;
 use super::outside::{Connection, Decision};
-use super::prompt::{Prompt, any};
 use super::{Agent, Strategy, heuristic, rollouts};
 use crate::engine::game::Game;
-use crate::engine::random::{Purpose, Random, stream};
-use crate::engine::search::Choice;
+use crate::engine::random::{Purpose, Random, any_of, stream};
+use crate::engine::search::{Choice, Turn};
 use crate::{Result, Stop};
 
-/// A game in which an agent is to move. It must not be over.
-pub struct Turn<'a> {
-    pub game: &'a Game,
-    /// Tells a session's games apart from move to move.
-    pub slot: usize,
-    pub random: &'a mut Random,
-}
-
-/// An agent at work on one thread, with the trees or the process that this takes.
+/// An agent at work on one thread, with the search graphs or the process that this takes.
 pub struct Session {
     agent: Agent,
     /// In a match, a network varies its play so that the games are independent.
@@ -54,12 +45,16 @@ impl Session {
         (self.network, self.last) = (None, None);
     }
 
+    pub const fn agent(&self) -> &Agent {
+        &self.agent
+    }
+
     /// Sets the depth or the number of simulations, if the agent has one.
     pub fn set_effort(&mut self, amount: u32) {
         self.agent.set_effort(amount);
     }
 
-    /// The choice in one game, unless it is over. The search keeps its tree while the game goes on,
+    /// The choice in one game, unless it is over. The search keeps its graph while the game goes on,
     /// and the same question twice in a row gets the same answer.
     pub fn choose(&mut self, game: &Game, seed: u64, stop: &Stop) -> Result<Option<Choice>> {
         let is_same = |last: &&Answered| {
@@ -73,7 +68,7 @@ impl Session {
         self.think_on(game, seed, stop)
     }
 
-    /// Drops the tree, unless this is the last game with more moves.
+    /// Drops the graph, unless this is the last game with more moves.
     pub fn turn_to(&mut self, game: &Game) {
         let goes_on = |last: &Answered| {
             game.moves().len() > last.game.moves().len()
@@ -84,7 +79,7 @@ impl Session {
         }
     }
 
-    /// Searches a game, going on from whatever tree there is.
+    /// Searches a game, going on from whatever graph there is.
     pub fn think_on(&mut self, game: &Game, seed: u64, stop: &Stop) -> Result<Option<Choice>> {
         let choice = self.choose_each(std::slice::from_ref(game), seed, stop)?.swap_remove(0);
         self.last = Some(Answered { game: game.clone(), seed, choice: choice.clone() });
@@ -100,9 +95,9 @@ impl Session {
     ) -> Result<Vec<Option<Choice>>> {
         let mut randoms: Vec<Random> = games.iter().map(|game| random_for(game, seed)).collect();
         let turns = games.iter().zip(&mut randoms).enumerate();
-        let turns = turns.map(|(slot, (game, random))| Turn { game, slot, random });
-        let open = turns.filter(|turn| turn.game.outcome().is_none());
-        let mut decisions = self.decide(open.collect(), stop)?.into_iter();
+        let turns = turns.map(|(slot, (game, random))| (Turn::new(game, slot), random));
+        let open = turns.filter(|(turn, _)| turn.game.outcome().is_none());
+        let mut decisions = self.decide(open, stop)?.into_iter();
         let mut choice = |game: &Game| match game.outcome() {
             None => decisions.next().map(Decision::played).transpose(),
             Some(_) => Ok(None),
@@ -110,37 +105,46 @@ impl Session {
         games.iter().map(&mut choice).collect()
     }
 
-    /// A decision for each turn. Once `stop` is requested, each is the best found so far.
-    pub fn decide(&mut self, turns: Vec<Turn<'_>>, stop: &Stop) -> Result<Vec<Decision>> {
-        let prompts = turns.into_iter().map(|Turn { game, slot, random }| {
-            Ok(Prompt { game, slot, moves: self.agent.allowed_moves(game)?, random })
-        });
-        let mut prompts = prompts.collect::<Result<Vec<_>>>()?;
-        let each = prompts.iter_mut();
+    /// A decision for each turn, by its game's own random stream. Once `stop` is requested, each is the
+    /// best found so far.
+    pub fn decide<'a>(
+        &mut self,
+        turns: impl IntoIterator<Item = (Turn<'a>, &'a mut Random)>,
+        stop: &Stop,
+    ) -> Result<Vec<Decision>> {
+        let (mut turns, mut randoms): (Vec<Turn<'_>>, Vec<&mut Random>) = turns.into_iter().unzip();
+        if let Some(filter) = &self.agent.filter {
+            for turn in &mut turns {
+                turn.allowed = Some(filter.allowed_moves(turn.game)?);
+            }
+        }
+        let each = turns.iter().zip(&mut randoms);
         let mut choices: Vec<Choice> = match &self.agent.strategy {
-            Strategy::Random => each.map(|prompt| Choice::bare(prompt.any_move())).collect(),
+            Strategy::Random => {
+                each.map(|(turn, random)| Choice::bare(any_of(&turn.moves(), random))).collect()
+            }
             &Strategy::Heuristic { depth } => {
-                each.map(|prompt| by_heuristic(prompt, depth, stop)).collect()
+                each.map(|(turn, random)| by_heuristic(turn, depth, random, stop)).collect()
             }
-            &Strategy::Rollouts { simulations } => {
-                each.map(|prompt| rollouts::choose(prompt, simulations, stop)).collect()
-            }
+            &Strategy::Rollouts { simulations } => each
+                .map(|(turn, random)| rollouts::choose(turn, simulations, random, stop))
+                .collect(),
             Strategy::Network { network, options } => {
                 let chooser = self.network.get_or_insert_with(|| NetworkChooser::new(&**network));
-                let choices = chooser.choose(&mut prompts, options, self.is_match, stop);
+                let choices = chooser.choose(&turns, &mut randoms, options, self.is_match, stop);
                 network.check().map(|()| choices)?
             }
             Strategy::Outside(engine) => {
                 let connection = self.connection.get_or_insert_with(|| engine.connect());
                 return each
-                    .map(|prompt| connection.decide(prompt.game, prompt.random, stop))
+                    .map(|(turn, random)| connection.decide(turn.game, random, stop))
                     .collect();
             }
         };
         if self.agent.blunder > 0.0 {
-            for (choice, prompt) in choices.iter_mut().zip(&mut prompts) {
-                if prompt.random.random::<f32>() < self.agent.blunder {
-                    choice.replace_move(prompt.any_move());
+            for ((choice, turn), random) in choices.iter_mut().zip(&turns).zip(randoms) {
+                if random.random::<f32>() < self.agent.blunder {
+                    choice.replace_move(any_of(&turn.moves(), random));
                 }
             }
         }
@@ -148,9 +152,9 @@ impl Session {
     }
 }
 
-fn by_heuristic(prompt: &mut Prompt<'_>, depth: u32, stop: &Stop) -> Choice {
-    let (best, effort) = heuristic::best_moves(prompt.game, &prompt.moves, depth, stop);
-    Choice { effort, ..Choice::bare(any(&best, prompt.random)) }
+fn by_heuristic(turn: &Turn<'_>, depth: u32, random: &mut Random, stop: &Stop) -> Choice {
+    let (best, finished) = heuristic::best_moves(turn.game, &turn.moves(), depth, stop);
+    Choice { effort: finished.into(), ..Choice::bare(any_of(&best, random)) }
 }
 
 /// The stream for one move. It changes with the ply, or an agent would make the same random choice

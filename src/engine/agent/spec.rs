@@ -3,20 +3,32 @@
 use std::fmt;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
+use std::time::Duration;
 
 use super::levels::{self, LEVELS};
 use crate::engine::error::{bad_input, require};
 use crate::engine::net::Network;
-use crate::engine::options::{RawValue, Table};
+use crate::engine::options::{Given, RawValue, Table};
 use crate::engine::search::{MAX_SIMULATIONS, SearchSettings};
 use crate::engine::text::{plain, suggestion};
 use crate::{Error, Result};
 
 pub const BUILT_IN: [&str; 4] = ["random", "heuristic", "rollouts", "trained"];
 pub const MAX_DEPTH: u32 = 16;
-/// The options of every player, and those that a network has beside the keys of `[search]`.
+/// The options of every player, and those that a network has beside the search's.
 const COMMON_KEYS: [&str; 2] = ["blunder", "tables"];
-const NETWORK_KEYS: [&str; 4] = ["sims", "level", "temperature", "variety"];
+const NETWORK_KEYS: [&str; 5] = ["sims", "movetime", "level", "temperature", "variety"];
+const MAX_MOVETIME: u32 = 86_400_000;
+/// Options that earlier releases had, and that stored configs may therefore hold.
+const RETIRED_KEYS: [&str; 7] = [
+    "considered",
+    "value_scale",
+    "visit_offset",
+    "backup_sharpness",
+    "repeated_share",
+    "keeps_tree",
+    "hope",
+];
 const COLONS: [char; 2] = [':', '：'];
 const COMMAS: [char; 2] = [',', '，'];
 const EQUALS: [char; 2] = ['=', '＝'];
@@ -29,7 +41,7 @@ pub struct Spec {
     pub tables: Option<PathBuf>,
     /// The share of its moves that are random.
     pub blunder: f32,
-    /// Whether a depth, a level or a number of simulations is spelt out.
+    /// Whether a depth, a level, a time or a number of simulations is spelt out.
     pub states_effort: bool,
 }
 
@@ -65,65 +77,54 @@ pub enum ModelSource {
 pub struct NetworkOptions {
     /// With no simulations, the policy plays alone.
     pub search: SearchSettings,
-    /// Whether `considered` is spelt out. If not, it follows the number of simulations.
-    states_considered: bool,
-    /// Whether `discount` and `capture_cost` are. If not, they are the network's.
-    states_discount: bool,
-    states_capture_cost: bool,
+    /// The search also ends after so long.
+    pub movetime: Option<Duration>,
     pub temperature: f32,
     /// The scale of the noise that picks among nearly equal moves, if it is spelt out.
     pub variety: Option<f32>,
     pub level: Option<u32>,
+    /// As they are spelt. The network settles some of those that are left out.
+    given: Table,
 }
 
 impl NetworkOptions {
     /// A level sets what the other options leave out.
     fn read(options: &Table) -> Result<Self> {
-        let (mut level, mut variety) = (LEVELS, 0.0);
-        options.read("level", &mut level, 1..=LEVELS)?;
-        options.read("variety", &mut variety, 0.0..=10.0)?;
-        let level = options.get("level").map(|_| level);
-        let skill = level.map(levels::skill);
-        let mut simulations = skill.map_or(200, |skill| skill.simulations);
-        let mut temperature = skill.map_or(0.0, |skill| skill.temperature);
-        options.read("temperature", &mut temperature, 0.0..=100.0)?;
+        let (mut level, mut variety, mut movetime) = (None, None, None);
+        options.read("level", &mut level, Given(1..=LEVELS))?;
+        options.read("variety", &mut variety, Given(0.0..=10.0))?;
+        options.read("movetime", &mut movetime, Given(1..=MAX_MOVETIME))?;
         if options.get("sims").is_some() && options.get("simulations").is_some() {
             return Err(options.refuse("sims", "is short for simulations; give one of them"));
         }
-        options.read("sims", &mut simulations, 0..=MAX_SIMULATIONS)?;
-        options.read("simulations", &mut simulations, 1..=MAX_SIMULATIONS)?;
+        let mut search = SearchSettings::default();
+        match (level, movetime) {
+            (Some(level), _) => search.simulations = levels::skill(level).simulations,
+            (None, Some(_)) => search.simulations = u32::MAX,
+            (None, None) => {}
+        }
+        options.read("sims", &mut search.simulations, 0..=MAX_SIMULATIONS)?;
+        let mut temperature = level.map_or(0.0, |level| levels::skill(level).temperature);
+        options.read("temperature", &mut temperature, 0.0..=100.0)?;
         Ok(Self {
-            search: SearchSettings::for_play(simulations).changed_by(options)?,
-            states_considered: options.get("considered").is_some(),
-            states_discount: options.get("discount").is_some(),
-            states_capture_cost: options.get("capture_cost").is_some(),
+            search: search.changed_by(options)?,
+            movetime: movetime.map(|milliseconds| Duration::from_millis(milliseconds.into())),
             temperature,
-            variety: options.get("variety").map(|_| variety),
+            variety,
             level,
+            given: options.clone(),
         })
     }
 
     /// These options, for this network.
-    pub fn suited_to(&self, network: &dyn Network) -> Self {
-        let (mut options, meaning) = (self.clone(), network.meaning());
-        if !self.states_discount {
-            options.search.discount = meaning.discount;
-        }
-        if !self.states_capture_cost {
-            options.search.capture_cost = meaning.capture_cost;
-        }
-        options
+    pub fn suited_to(&self, network: &dyn Network) -> Result<Self> {
+        let search = SearchSettings { lookahead: network.is_cheap(), ..self.search.clone() };
+        let search = search.on_scale(network.value_scale()).changed_by(&self.given)?;
+        Ok(Self { search, ..self.clone() })
     }
 
     pub const fn is_bare(&self) -> bool {
         self.search.simulations == 0
-    }
-
-    pub fn set_simulations(&mut self, simulations: u32) {
-        self.search.simulations = simulations;
-        if !self.states_considered {
-            self.search.considered = SearchSettings::for_play(simulations).considered;
-        }
     }
 }
 
@@ -157,6 +158,19 @@ impl Spec {
         };
         let source = ModelSource::Path(model.to_owned());
         Self { text, kind: Kind::Network { source, options: options.clone() }, ..self.clone() }
+    }
+
+    /// A stored spelling, without the options that no longer exist.
+    pub fn without_retired_options(text: &str) -> String {
+        let (name, options) = split_options(text);
+        let is_retired = |option: &&str| {
+            let key = option.split(EQUALS).next().unwrap_or_default();
+            RETIRED_KEYS.contains(&plain(key).replace('-', "_").as_str())
+        };
+        match options.split(COMMAS).partition::<Vec<_>, _>(is_retired) {
+            (retired, _) if retired.is_empty() => text.to_owned(),
+            (_, kept) => format!("{name}:{}", kept.join(",")).trim_end_matches(':').to_owned(),
+        }
     }
 
     pub const fn is_outside(&self) -> bool {
@@ -222,17 +236,19 @@ impl FromStr for Spec {
         };
         let known = [own_keys, COMMON_KEYS.into()].concat();
         if let Some(key) = options.keys().find(|key| !known.contains(key)) {
-            return Err(bad_input!(
-                "player `{text}` has no option {key}; {}",
-                suggestion(key, known)
-            ));
+            let advice = match RETIRED_KEYS.contains(&key) {
+                true => "the search no longer has it, so leave it out".into(),
+                false => suggestion(key, known),
+            };
+            return Err(bad_input!("player `{text}` has no option {key}; {advice}"));
         }
         options.read("blunder", &mut spec.blunder, 0.0..=1.0)?;
         if let Some(RawValue::Scalar(folder)) = options.get("tables") {
             spec.tables = Some(folder.into());
         }
-        spec.states_effort =
-            options.keys().any(|key| ["depth", "sims", "simulations", "level"].contains(&key));
+        spec.states_effort = options
+            .keys()
+            .any(|key| ["depth", "sims", "simulations", "movetime", "level"].contains(&key));
         Ok(Self { kind, ..spec })
     }
 }
@@ -244,7 +260,8 @@ impl fmt::Display for Spec {
 }
 
 fn starts_with_key(text: &str) -> bool {
-    let keys = [&COMMON_KEYS[..], &NETWORK_KEYS, SearchSettings::SCHEMA.1, &["depth"]];
+    let keys =
+        [&COMMON_KEYS[..], &NETWORK_KEYS, SearchSettings::SCHEMA.1, &RETIRED_KEYS, &["depth"]];
     let is_known = |key: &str| keys.iter().any(|keys| keys.contains(&key));
     text.split_once(EQUALS).is_some_and(|(key, _)| is_known(&plain(key).replace('-', "_")))
 }

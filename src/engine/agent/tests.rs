@@ -1,6 +1,7 @@
 use super::*;
 use crate::engine::game::tests::{position, random_games};
 use crate::engine::game::{MoveList, Position, Rules, Side};
+use crate::engine::search::Turn;
 
 const RULES: Rules = Rules::TWO_TIGERS;
 
@@ -38,7 +39,9 @@ fn bad_spellings_say_what_is_wrong() {
         ("random:sims=4", "no option sims"),
         ("rollouts:sims=4,sims=5", "given twice"),
         ("trained:level=9", "from 1 to 8"),
-        ("trained:considerd=4", "did you mean considered?"),
+        ("trained:c_puc=4", "did you mean c_puct?"),
+        ("trained:considered=4", "the search no longer has it"),
+        ("runs/a:movetime=0", "from 1 to"),
         ("random:blunder=2", "from 0 to 1"),
         ("runs/a", "not built in"),
         ("", "name is missing"),
@@ -107,12 +110,12 @@ fn the_baseline_finds_what_plain_minimax_finds() {
 
 #[test]
 fn any_key_of_the_search_goes_in_a_spelling_and_over_a_level() {
-    let spec: Spec = "runs/a:considered=16,backup-sharpness=10,level=7,sims=5".parse().unwrap();
+    let spec: Spec = "runs/a:c_puct=16,estimate-weight=10,level=7,sims=5".parse().unwrap();
     let Kind::Network { options, .. } = spec.kind else { unreachable!() };
     let search = options.search;
     assert_eq!(
-        (search.considered, search.backup_sharpness, search.simulations, options.level),
-        (16, 10.0, 5, Some(7))
+        (search.c_puct, search.estimate_weight, search.simulations, options.level),
+        (16.0, 10.0, 5, Some(7))
     );
 }
 
@@ -120,9 +123,7 @@ fn any_key_of_the_search_goes_in_a_spelling_and_over_a_level() {
 fn careless_children_step_up_to_a_tiger_and_careless_tigers_miss_the_capture() {
     let careless = |text: &str, seed| {
         let game = Game::starting_at(RULES, position(text));
-        let (moves, random) =
-            (game.position().moves(&RULES), &mut session::random_for(&game, seed));
-        levels::careless_move(&mut prompt::Prompt { game: &game, slot: 0, moves, random })
+        levels::careless_move(&Turn::new(&game, 0), &mut session::random_for(&game, seed))
     };
     for seed in 0..20 {
         assert!(careless("...../.T.T./...../.1.../23333 c", seed).to().index() >= 5);

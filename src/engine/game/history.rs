@@ -46,7 +46,7 @@ impl fmt::Display for Outcome {
 
 /// A game under one rule set, with its history.
 #[derive(Debug, Clone, Serialize, Deserialize)]
-#[serde(into = "Record", try_from = "Record")]
+#[serde(into = "StoredGame", try_from = "StoredGame")]
 pub struct Game {
     rules: Rules,
     /// Never empty: the first position, then the one after each move.
@@ -226,14 +226,21 @@ impl Game {
         if self.maybe_seen[word] & bit == 0 {
             return 0;
         }
-        let recent = self.positions.iter().rev();
+        // Once the tigers are placed, the sides take turns.
+        let is_others_turn = position.to_move() != self.position().to_move();
+        let recent = self.positions.iter().rev().skip(is_others_turn.into()).step_by(2);
         let recent = recent.take_while(|seen| seen.child_count() == position.child_count());
         recent.filter(|seen| *seen == position).count()
     }
 
+    /// How often the game has had the position that a legal move leads to.
+    pub(crate) fn times_seen_after(&self, legal: Move) -> usize {
+        self.times_seen(&self.position().after(legal, &self.rules))
+    }
+
     /// Whether a legal move draws the game by repetition.
     pub(crate) fn repeats(&self, legal: Move) -> bool {
-        self.times_seen(&self.position().after(legal, &self.rules)) >= 2
+        self.times_seen_after(legal) >= 2
     }
 
     /// Whether a legal move does that, or allows a reply that does.
@@ -252,23 +259,23 @@ impl Game {
 
 /// A game as it is stored. Reading one replays it, so it holds legal moves only.
 #[derive(Serialize, Deserialize)]
-struct Record {
+struct StoredGame {
     rules: Rules,
     start: Position,
     moves: Vec<String>,
 }
 
-impl From<Game> for Record {
+impl From<Game> for StoredGame {
     fn from(game: Game) -> Self {
         let moves = game.moves.iter().map(Move::to_string).collect();
         Self { rules: game.rules, start: game.positions[0], moves }
     }
 }
 
-impl TryFrom<Record> for Game {
+impl TryFrom<StoredGame> for Game {
     type Error = crate::Error;
 
-    fn try_from(Record { rules, start, moves }: Record) -> Result<Self> {
+    fn try_from(StoredGame { rules, start, moves }: StoredGame) -> Result<Self> {
         let mut game = Self::from_position(rules, start)?;
         moves.iter().try_for_each(|text| game.try_play(text))?;
         Ok(game)

@@ -65,11 +65,16 @@ impl Move {
 
     #[inline]
     pub(crate) const fn mirrored(self) -> Self {
-        let to = self.to.mirrored();
-        let Some(from) = self.from() else { return Self::placement(to) };
-        // Right and left swap; up and down stay.
-        let direction = [1, 0, 2, 3][self.action as usize % 4];
-        Self { action: 4 * from.mirrored().0 + direction, to }
+        Self { action: Self::mirrored_action(self.action()) as u8, to: self.to.mirrored() }
+    }
+
+    #[inline]
+    pub(crate) const fn mirrored_action(action: usize) -> usize {
+        match (action as u8).checked_sub(FIRST_PLACEMENT) {
+            Some(point) => (FIRST_PLACEMENT + Point(point).mirrored().0) as usize,
+            // Right and left swap; up and down stay.
+            None => 4 * Point(action as u8 / 4).mirrored().index() + [1, 0, 2, 3][action % 4],
+        }
     }
 }
 

@@ -1,7 +1,9 @@
 //! Where the pieces stand, and whose move it is.
 
+use arrayvec::ArrayVec;
+
 use super::board::{Direction, POINTS, Point};
-use super::{Bitboard, Move, Placement, Rules, Side};
+use super::{Bitboard, MAX_MOVES, Move, Placement, Rules, Side};
 
 /// The pieces and the side to move. It prints as `...../.T.T./...../...../33333 c`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -178,6 +180,22 @@ impl Position {
             }
         }
         self.with_to_move(self.to_move.opponent())
+    }
+
+    /// The position after each of these legal moves.
+    #[inline]
+    pub(crate) fn successors(&self, moves: &[Move], rules: &Rules) -> ArrayVec<Self, MAX_MOVES> {
+        let mut successors = ArrayVec::new();
+        moves.iter().for_each(|&legal| successors.push(self.after(legal, rules)));
+        successors
+    }
+
+    /// Whether one move that eats nobody might give that position. It is a quick test, which errs on the
+    /// side of yes.
+    #[inline]
+    pub(crate) fn may_step_to(&self, other: &Self) -> bool {
+        let changed = self.tigers ^ other.tigers | self.children ^ other.children;
+        (self.to_move != other.to_move) & changed.without_lowest().without_lowest().is_empty()
     }
 
     pub(crate) const fn mirrored(self) -> Self {

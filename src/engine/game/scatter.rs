@@ -49,16 +49,16 @@ fn scatter_children(
     Some(position)
 }
 
-/// A trap, with a few quiet moves taken back. A quiet move is its own undoing, so they are simply
-/// played.
-pub fn near_trap(rules: &Rules, random: &mut Random) -> Option<Position> {
+/// A trap, with up to so many quiet moves taken back. A quiet move is its own undoing, so they are
+/// simply played.
+pub fn near_trap(rules: &Rules, plies: usize, random: &mut Random) -> Option<Position> {
     let tigers = random_tigers(rules, random)?;
     let wall = |way: Direction| tigers.shifted(way) | (tigers.shifted(way) & !tigers).shifted(way);
     let walls = Direction::ALL.into_iter().map(wall).collect::<Bitboard>() & !tigers;
     let mut trap = Position::empty(Side::Children).with_tigers(tigers);
     walls.points().for_each(|point| trap.add_child(point));
     let trap = scatter_children(trap, rules, random)?;
-    let undone = wander(trap, random.random_range(1..=16), rules, random)?;
+    let undone = wander(trap, random.random_range(1..=plies), rules, random)?;
     Some(undone.with_to_move(undone.to_move().opponent()))
 }
 

@@ -12,7 +12,7 @@ use serde::Serialize;
 
 use crate::engine::agent::{Agent, Session};
 use crate::engine::game::{Game, Move, Side, Value};
-use crate::engine::net::{Calibration, Chances};
+use crate::engine::net::{Chances, ValueScale};
 use crate::engine::search::Choice;
 use crate::{Result, Stop};
 
@@ -49,7 +49,7 @@ impl Outlook {
 pub struct Judge<'a> {
     /// For the first look, and for the second.
     sessions: [Session; 2],
-    calibration: Calibration,
+    scale: ValueScale,
     oracle: Option<&'a dyn Oracle>,
     seed: u64,
     stop: &'a Stop,
@@ -85,7 +85,7 @@ impl<'a> Judge<'a> {
     ) -> Result<Self> {
         let sessions =
             [Session::new(&agent.impartial(1)?), Session::new(&agent.impartial(SECOND_LOOK)?)];
-        Ok(Self { sessions, calibration: agent.calibration(), oracle, seed, stop })
+        Ok(Self { sessions, scale: agent.value_scale(), oracle, seed, stop })
     }
 
     pub fn outlook(&mut self, game: &Game) -> Result<Outlook> {
@@ -103,7 +103,7 @@ impl<'a> Judge<'a> {
         let value = Value(value.unwrap_or(0.0));
         let chances = match self.oracle {
             Some(oracle) => Chances::certain(oracle.winner(game)?),
-            None => chances.unwrap_or(self.calibration.chances(value)),
+            None => chances.unwrap_or(self.scale.chances(value, game.plies_left())),
         };
         Ok(Assessment { value, chances, choice })
     }

@@ -20,10 +20,6 @@ impl Activation {
         ["relu", "leaky", "squared"][self as usize]
     }
 
-    pub const fn can_be_negative(self) -> bool {
-        matches!(self, Self::Leaky)
-    }
-
     /// Replaces each sum with its activation. The choice is made outside the loops, so that they
     /// become vector code.
     #[inline(always)]

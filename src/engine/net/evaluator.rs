@@ -1,6 +1,6 @@
 //! All that a search needs from a network.
 
-use super::{Meaning, Prediction};
+use super::{Prediction, ValueScale};
 use crate::Result;
 use crate::engine::game::{Position, Rules, Value};
 
@@ -8,8 +8,13 @@ use crate::engine::game::{Position, Rules, Value};
 pub trait Network: Send + Sync {
     fn evaluator(&self) -> Box<dyn Evaluator>;
 
-    fn meaning(&self) -> Meaning {
-        Meaning::USUAL
+    fn value_scale(&self) -> ValueScale {
+        ValueScale::USUAL
+    }
+
+    /// Whether a position's successors are cheap enough to value that a search should value them all.
+    fn is_cheap(&self) -> bool {
+        false
     }
 
     /// Whether all its answers so far were sound. A network from elsewhere can fail in the middle of a
@@ -26,7 +31,6 @@ pub trait Evaluator: Send {
 
     /// The values alone, of positions that are one move from `parent`. Some networks find them from
     /// the few features that each move changes, and they are the same values.
-    #[cfg(feature = "train")]
     fn values_after(
         &mut self,
         _parent: &Position,
@@ -34,10 +38,7 @@ pub trait Evaluator: Send {
         rules: &Rules,
         values: &mut [Value],
     ) {
-        copy_values(self.evaluate(successors, rules), values);
+        let predictions = self.evaluate(successors, rules);
+        values.iter_mut().zip(predictions).for_each(|(value, said)| *value = said.value());
     }
-}
-
-pub fn copy_values(predictions: &[Prediction], values: &mut [Value]) {
-    values.iter_mut().zip(predictions).for_each(|(value, said)| *value = said.value());
 }

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use super::features::phase;
-use super::{Evaluator, Layer, Meaning, Network, Prediction, Weights, value_of};
-use crate::engine::game::{Position, Rules};
+use super::features::value_head;
+use super::{Evaluator, Layer, Network, Prediction, ValueScale, Weights, dot, value_of};
+use crate::engine::game::{ACTIONS, Position, Rules};
 
 pub struct FloatNetwork(Arc<Weights>);
 
@@ -19,8 +19,12 @@ impl Network for FloatNetwork {
         Box::new(FloatEvaluator { weights: self.0.clone(), predictions: Vec::new() })
     }
 
-    fn meaning(&self) -> Meaning {
-        self.0.meaning
+    fn value_scale(&self) -> ValueScale {
+        self.0.scale
+    }
+
+    fn is_cheap(&self) -> bool {
+        self.0.shape.is_cheap()
     }
 }
 
@@ -31,19 +35,20 @@ struct FloatEvaluator {
 
 impl Evaluator for FloatEvaluator {
     fn evaluate(&mut self, positions: &[Position], rules: &Rules) -> &[Prediction] {
-        let shape = &self.weights.shape;
-        let (layers, value_layer) = (self.weights.layers(), self.weights.value_layer());
-        let (trunk_layers, later_layers) = layers.split_at(shape.trunk_depth());
-        let predict = |at| {
-            let mut features = vec![0.0; shape.features.count()];
-            shape
-                .features
-                .active(at, rules)
-                .iter()
-                .for_each(|&feature| features[usize::from(feature)] = 1.0);
-            let trunk = forward(trunk_layers, features);
-            let win_logits = [0, 1].map(|side| one_sum(&value_layer, &trunk, 2 * phase(at) + side));
-            Prediction::new(&forward(later_layers, trunk), value_of(win_logits).0)
+        let (shape, layers) = (&self.weights.shape, self.weights.layers());
+        let predict = |position| {
+            let mut first = layers.input.bias.values.clone();
+            for feature in shape.features.active(position, rules) {
+                let row = layers.input.weight.row(feature.into());
+                first.iter_mut().zip(row).for_each(|(sum, term)| *sum += term);
+            }
+            shape.activation.apply(&mut first);
+            let trunk = forward(&layers.trunk, first);
+            let head = 2 * value_head(position);
+            let value = value_of([head, head + 1].map(|row| output(&layers.value, row, &trunk)));
+            let (last, side) = (forward(&layers.policy_hidden, trunk), position.to_move() as usize);
+            let logit = |action| output(&layers.policy, ACTIONS * side + action, &last);
+            Prediction::of_shown(logit, value, shape.features.mirrors(position))
         };
         self.predictions = positions.iter().map(predict).collect();
         &self.predictions
@@ -53,32 +58,14 @@ impl Evaluator for FloatEvaluator {
 fn forward(layers: &[Layer<'_>], mut latest: Vec<f32>) -> Vec<f32> {
     let mut earlier = Vec::new();
     for layer in layers {
-        let mut sums = sums(layer, &latest);
-        if layer.shape.is_residual {
-            add_scaled(&mut sums, &earlier, 1.0);
-        }
-        if let Some(activation) = layer.shape.activation {
-            activation.apply(&mut sums);
-        }
+        let mut sums =
+            Vec::from_iter((0..layer.shape.outputs).map(|row| output(layer, row, &latest)));
+        layer.shape.finish(&mut sums, &earlier);
         (earlier, latest) = (latest, sums);
     }
     latest
 }
 
-fn sums(layer: &Layer<'_>, inputs: &[f32]) -> Vec<f32> {
-    let mut sums = layer.bias.values.clone();
-    for (row, &input) in inputs.iter().enumerate().filter(|&(_, &input)| input != 0.0) {
-        add_scaled(&mut sums, layer.weight.row(row), input);
-    }
-    sums
-}
-
-fn one_sum(layer: &Layer<'_>, inputs: &[f32], output: usize) -> f32 {
-    let products =
-        inputs.iter().enumerate().map(|(row, input)| input * layer.weight.row(row)[output]);
-    products.fold(layer.bias.values[output], |sum, product| sum + product)
-}
-
-fn add_scaled(sums: &mut [f32], terms: &[f32], scale: f32) {
-    sums.iter_mut().zip(terms).for_each(|(sum, term)| *sum += scale * term);
+fn output(layer: &Layer<'_>, row: usize, inputs: &[f32]) -> f32 {
+    dot(layer.weight.row(row), inputs) + layer.bias.values[row]
 }

@@ -3,19 +3,19 @@
 use std::sync::Arc;
 
 use super::float::FloatNetwork;
-use super::int8::{Instructions, Int8Network};
+use super::int16::{Instructions, Int16Network};
 use super::{Network, Weights};
 
 #[derive(Clone, Copy)]
 pub enum Inference {
-    Int8(Instructions),
+    Int16(Instructions),
     Float32,
 }
 
 impl Inference {
     /// Fastest first.
     pub fn available() -> impl Iterator<Item = Self> {
-        Instructions::detect().map(Self::Int8).chain([Self::Float32])
+        Instructions::detect().map(Self::Int16).chain([Self::Float32])
     }
 
     pub fn fastest() -> Self {
@@ -24,7 +24,7 @@ impl Inference {
 
     pub const fn name(self) -> &'static str {
         match self {
-            Self::Int8(instructions) => instructions.name(),
+            Self::Int16(instructions) => instructions.name(),
             Self::Float32 => "float32",
         }
     }
@@ -32,14 +32,14 @@ impl Inference {
     /// Ways with the same path give the same bits, on any machine.
     pub const fn path(self) -> &'static str {
         match self {
-            Self::Int8(_) => "int8",
+            Self::Int16(_) => "int16",
             Self::Float32 => "float32",
         }
     }
 
     pub fn network(self, weights: &Weights) -> Arc<dyn Network> {
         match self {
-            Self::Int8(instructions) => Arc::new(Int8Network::new(weights, instructions)),
+            Self::Int16(instructions) => Arc::new(Int16Network::new(weights, instructions)),
             Self::Float32 => Arc::new(FloatNetwork::new(weights)),
         }
     }

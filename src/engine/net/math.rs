@@ -1,5 +1,9 @@
 //! Functions that give the same bits on every machine, and a finite result for any input.
 
+use arrayvec::ArrayVec;
+
+use crate::engine::game::MAX_MOVES;
+
 /// Far beyond any logit of a sane network.
 const LOGIT_LIMIT: f32 = 1e4;
 
@@ -23,13 +27,34 @@ pub fn exp(x: f32) -> f32 {
     f32::from_bits(series.to_bits().wrapping_add(shifted.to_bits() << 23))
 }
 
+/// The softmax of a logit for each move.
+#[inline]
+pub fn softmax(logits: impl Iterator<Item = f32>) -> ArrayVec<f32, MAX_MOVES> {
+    let mut shares: ArrayVec<f32, MAX_MOVES> = logits.collect();
+    let highest = shares.iter().fold(f32::MIN, |a, &b| if b > a { b } else { a });
+    shares.iter_mut().for_each(|share| *share = exp(*share - highest));
+    let scale = shares.iter().sum::<f32>().recip();
+    shares.iter_mut().for_each(|share| *share *= scale);
+    shares
+}
+
 /// A dot product keeps so many separate sums, which lets the compiler vectorise without changing the
 /// order of any.
-pub const LANES: usize = 16;
+const LANES: usize = 16;
+
+#[inline(always)]
+pub fn dot(a: &[f32], b: &[f32]) -> f32 {
+    let ((a, rest_of_a), (b, rest_of_b)) = (a.as_chunks::<LANES>(), b.as_chunks::<LANES>());
+    let mut sums = [0.0; LANES];
+    for (a, b) in a.iter().zip(b) {
+        sums = std::array::from_fn(|lane| sums[lane] + a[lane] * b[lane]);
+    }
+    total(sums) + rest_of_a.iter().zip(rest_of_b).map(|(a, b)| a * b).sum::<f32>()
+}
 
 /// Inlined, this would lead the compiler to split the loop before it into pairs of lanes.
 #[inline(never)]
-pub fn total(sums: [f32; LANES]) -> f32 {
+fn total(sums: [f32; LANES]) -> f32 {
     let four: [f32; 4] =
         std::array::from_fn(|n| (sums[n] + sums[n + 8]) + (sums[n + 4] + sums[n + 12]));
     (four[0] + four[2]) + (four[1] + four[3])

@@ -29,13 +29,13 @@ impl Matrix {
         &mut self.values[row * self.columns..][..self.columns]
     }
 
+    /// `entry` takes a row and a column.
+    pub fn from_fn(rows: usize, columns: usize, entry: impl Fn(usize, usize) -> f32) -> Self {
+        let values = (0..rows * columns).map(|place| entry(place / columns, place % columns));
+        Self { rows, columns, values: values.collect() }
+    }
+
     pub fn transposed(&self) -> Self {
-        let mut transposed = Self::zeros(self.columns, self.rows);
-        for row in 0..self.rows {
-            for (column, &value) in self.row(row).iter().enumerate() {
-                transposed.values[column * self.rows + row] = value;
-            }
-        }
-        transposed
+        Self::from_fn(self.columns, self.rows, |row, column| self.row(column)[row])
     }
 }

@@ -2,13 +2,14 @@
 
 use std::fmt;
 
+use half::f16;
 use safetensors::tensor::TensorView;
 use safetensors::{Dtype, SafeTensors};
 use serde::{Deserialize, Serialize};
 
-use super::earlier::{EarlierHeads, EarlierShape, EarlierValue};
+use super::earlier::{HeadsV3, ShapeV3, ShapeV4, ValueHeadV3};
 use super::shape::{MAX_HIDDEN_LAYERS, MAX_WIDTH, MIN_WIDTH};
-use super::{Calibration, Coverage, Matrix, Meaning, Shape, Weights};
+use super::{Calibration, Coverage, Matrix, Shape, ValueScale, Weights};
 use crate::engine::game::Rules;
 use crate::engine::text::without_folders;
 use crate::{Error, Result};
@@ -66,6 +67,9 @@ pub struct Training {
     pub seed: u64,
     pub iterations: u32,
     pub samples: u64,
+    /// Those of the samples whose targets came from MCTS. Files before version 5 did not count them.
+    #[serde(default)]
+    pub searched_samples: u64,
     pub simulations: u64,
 }
 
@@ -78,7 +82,7 @@ struct Header {
     trained_for: Option<Rules>,
     #[serde(default)]
     varied: Vec<String>,
-    /// A [`Shape`], or before version 4 an [`EarlierShape`].
+    /// A [`Shape`], or that of an earlier version.
     network: serde_json::Value,
     /// Reading an `f32` would add a second parser of numbers to the engine for the web.
     #[serde(default)]
@@ -89,9 +93,9 @@ struct Header {
     calibration: Calibration,
     /// Version 3 has this, version 2 `value_head`, and version 1 neither.
     #[serde(default, skip_serializing)]
-    heads: Option<EarlierHeads>,
+    heads: Option<HeadsV3>,
     #[serde(default, skip_serializing)]
-    value_head: EarlierValue,
+    value_head: ValueHeadV3,
     training: Training,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     parent: Option<String>,
@@ -99,7 +103,7 @@ struct Header {
 }
 
 impl Model {
-    pub(crate) const VERSION: u32 = 4;
+    pub(crate) const VERSION: u32 = 5;
 
     pub(crate) const fn new(rules: Rules, training: Training, weights: Weights) -> Self {
         Self {
@@ -122,24 +126,26 @@ impl Model {
         let header = Header::parse(&text)?;
         let read = |sizes| read_matrices(bytes, sizes, &text, header.crc32);
         let network = header.network.to_string();
-        let weights = if header.version < 4 {
-            let shape: EarlierShape = serde_json::from_str(&network).map_err(damaged)?;
-            let value = header.heads.map_or(header.value_head, |heads| heads.value);
-            shape.weights(value, read(shape.matrices().ok_or(ModelError::TooLarge)?)?)
-        } else {
-            let shape: Shape = serde_json::from_str(&network).map_err(damaged)?;
-            if !shape.is_within_limits() {
-                return Err(ModelError::TooLarge);
+        let scale = ValueScale {
+            discount: header.discount as f32,
+            capture_cost: header.capture_cost as f32,
+            calibration: header.calibration,
+        };
+        let weights = match header.version {
+            ..=3 => {
+                let shape: ShapeV3 = serde_json::from_str(&network).map_err(damaged)?;
+                let value = header.heads.map_or(header.value_head, |heads| heads.value);
+                shape.weights(value, read(shape.matrices().ok_or(ModelError::TooLarge)?)?)
             }
-            Some(Weights {
-                matrices: read(shape.matrices().collect())?,
-                shape,
-                meaning: Meaning {
-                    discount: header.discount as f32,
-                    capture_cost: header.capture_cost as f32,
-                    calibration: header.calibration,
-                },
-            })
+            4 => {
+                let shape: ShapeV4 = serde_json::from_str(&network).map_err(damaged)?;
+                shape.weights(scale, read(shape.matrices().ok_or(ModelError::TooLarge)?)?)
+            }
+            _ => {
+                let shape: Shape = serde_json::from_str(&network).map_err(damaged)?;
+                let sizes = shape.is_within_limits().then(|| shape.matrices().collect());
+                Some(Weights { matrices: read(sizes.ok_or(ModelError::TooLarge)?)?, shape, scale })
+            }
         };
         let Header { version, rules, trained_for, varied, training, parent, .. } = header;
         let weights = weights.filter(Weights::is_sound);
@@ -161,29 +167,29 @@ impl Model {
     }
 
     pub(crate) fn to_bytes(&self) -> Result<Vec<u8>> {
-        let bytes = |matrix: &Matrix| matrix.values.iter().flat_map(|v| v.to_le_bytes()).collect();
-        let data: Vec<Vec<u8>> = self.weights.matrices.iter().map(bytes).collect();
+        let (types, data): (Vec<Dtype>, Vec<Vec<u8>>) =
+            self.weights.matrices.iter().map(encode).unzip();
         let mut header = Header {
             version: Self::VERSION,
             rules: self.rules,
             trained_for: Some(self.trained_for),
             varied: self.varied.clone(),
             network: serde_json::json!(self.weights.shape),
-            discount: self.weights.meaning.discount.into(),
-            capture_cost: self.weights.meaning.capture_cost.into(),
-            calibration: self.weights.meaning.calibration,
+            discount: self.weights.scale.discount.into(),
+            capture_cost: self.weights.scale.capture_cost.into(),
+            calibration: self.weights.scale.calibration,
             heads: None,
-            value_head: EarlierValue::default(),
+            value_head: ValueHeadV3::default(),
             training: self.training.clone(),
             parent: self.parent.as_deref().map(|path| without_folders(path).to_owned()),
             crc32: 0,
         };
         header.crc32 = checksum(&serde_json::json!(header).to_string(), &data);
         let metadata = [(HEADER_KEY.to_owned(), serde_json::json!(header).to_string())];
-        let views =
-            self.weights.shape.matrices().zip(&data).map(|((name, rows, columns), bytes)| {
-                Ok((name, TensorView::new(Dtype::F32, vec![rows, columns], bytes)?))
-            });
+        let tensors = self.weights.shape.matrices().zip(types).zip(&data);
+        let views = tensors.map(|(((name, rows, columns), kind), bytes)| {
+            Ok((name, TensorView::new(kind, vec![rows, columns], bytes)?))
+        });
         views
             .collect::<Result<Vec<_>, _>>()
             .and_then(|views| safetensors::serialize(views, Some(metadata.into_iter().collect())))
@@ -235,11 +241,10 @@ fn read_matrices(
     let (mut matrices, mut data) = (Vec::new(), Vec::new());
     for (name, rows, columns) in sizes {
         let tensor = tensors.tensor(&name).map_err(damaged)?;
-        if tensor.dtype() != Dtype::F32 || tensor.shape() != [rows, columns] {
-            return Err(damaged(format!("{name} is not {rows} × {columns} float32")));
-        }
-        let values = tensor.data().as_chunks().0.iter().copied().map(f32::from_le_bytes);
-        matrices.push(Matrix { rows, columns, values: values.collect() });
+        let values = decode(&tensor).filter(|_| tensor.shape() == [rows, columns]);
+        let values =
+            values.ok_or_else(|| damaged(format!("{name} is not {rows} × {columns} floats")))?;
+        matrices.push(Matrix { rows, columns, values });
         data.push(tensor.data());
     }
     let unsigned = text.replace(&format!(r#""crc32":{}"#, crc32), r#""crc32":0"#);
@@ -247,6 +252,26 @@ fn read_matrices(
         return Err(damaged("its checksum does not match"));
     }
     Ok(matrices)
+}
+
+/// As float16 if that loses nothing.
+fn encode(Matrix { values, .. }: &Matrix) -> (Dtype, Vec<u8>) {
+    let halves = values.iter().map(|&value| f16::from_f32(value));
+    match halves.clone().map(f16::to_f32).eq(values.iter().copied()) {
+        true => (Dtype::F16, halves.flat_map(f16::to_le_bytes).collect()),
+        false => (Dtype::F32, values.iter().flat_map(|value| value.to_le_bytes()).collect()),
+    }
+}
+
+fn decode(tensor: &TensorView<'_>) -> Option<Vec<f32>> {
+    let half = |bytes: &[u8; 2]| f16::from_le_bytes(*bytes).to_f32();
+    match tensor.dtype() {
+        Dtype::F16 => Some(tensor.data().as_chunks().0.iter().map(half).collect()),
+        Dtype::F32 => {
+            Some(tensor.data().as_chunks().0.iter().copied().map(f32::from_le_bytes).collect())
+        }
+        _ => None,
+    }
 }
 
 fn header_text(bytes: &[u8]) -> Result<String, ModelError> {

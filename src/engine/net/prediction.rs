@@ -1,15 +1,14 @@
 //! What the network says about a position.
 
-use bytemuck::{Pod, Zeroable};
-
 use super::math::{exp, finite};
 use crate::engine::game::{ACTIONS, Move, Value};
 
-/// A logit for each action, and then the value. It fills whole vectors, so that a pass can write
-/// the policy straight into it.
-#[derive(Debug, Clone, Copy, Pod, Zeroable)]
-#[repr(C, align(64))]
-pub struct Prediction(pub [f32; ACTIONS.next_multiple_of(64)]);
+/// A logit for each action, and the value.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Prediction {
+    pub logits: [f32; ACTIONS],
+    value: Value,
+}
 
 /// The children's share of a softmax, less the tigers'. It is over a value head's two logits, of a
 /// win for each of those sides, and a draw's 0.
@@ -25,20 +24,24 @@ pub fn value_of(win_logits: [f32; 2]) -> Value {
 
 impl Prediction {
     /// Every move is alike, and neither side is ahead.
-    pub const BLANK: Self = Self([0.0; _]);
+    pub const BLANK: Self = Self { logits: [0.0; _], value: Value::DRAW };
 
     /// There must be a logit for each action.
     pub fn new(logits: &[f32], value: f32) -> Self {
-        let mut prediction = Self::zeroed();
-        prediction.0[..ACTIONS].copy_from_slice(logits);
-        prediction.set_value(Value(finite(value).clamp(-1.0, 1.0)));
-        prediction
+        Self::of_shown(|action| logits[action], Value(finite(value).clamp(-1.0, 1.0)), false)
+    }
+
+    /// From the logits of a network that may have been shown the position's mirror image.
+    #[inline(always)]
+    pub fn of_shown(logit: impl Fn(usize) -> f32, value: Value, is_mirrored: bool) -> Self {
+        let shown = |action| if is_mirrored { Move::mirrored_action(action) } else { action };
+        Self { logits: std::array::from_fn(|action| logit(shown(action))), value }
     }
 
     /// Always finite, whatever the network gave.
     #[inline]
     pub fn logit(&self, legal: Move) -> f32 {
-        finite(self.0[legal.action()])
+        finite(self.logits[legal.action()])
     }
 
     /// The first of the moves with the highest logit. There must be one.
@@ -51,11 +54,6 @@ impl Prediction {
 
     #[inline]
     pub const fn value(&self) -> Value {
-        Value(self.0[ACTIONS])
-    }
-
-    #[inline]
-    pub const fn set_value(&mut self, value: Value) {
-        self.0[ACTIONS] = value.0;
+        self.value
     }
 }

@@ -1,4 +1,5 @@
-use super::shape::HiddenLayer;
+use super::features::{RULES, STACKS, STAGE, THREATENED};
+use super::math::exp;
 use super::*;
 use crate::arena::backend::Backend;
 use crate::engine::game::tests::{position, random_games};
@@ -11,32 +12,21 @@ fn model(width: usize, blocks: usize) -> Model {
     model_with(width, blocks, Activation::Relu)
 }
 
-const ACTIVATIONS: [Activation; 3] = [Activation::Relu, Activation::Leaky, Activation::Squared];
+pub const ACTIVATIONS: [Activation; 3] = [Activation::Relu, Activation::Leaky, Activation::Squared];
 
 /// Those without a ReLU also have policy layers.
-fn model_with(width: usize, blocks: usize, activation: Activation) -> Model {
-    let features = if width % 16 == 8 { Features::Rules } else { Features::Board };
+pub fn model_with(width: usize, blocks: usize, activation: Activation) -> Model {
+    let features = if width % 16 == 8 { Features::Canonical } else { Features::Absolute };
     let block = [false, true].map(|is_residual| HiddenLayer { width, activation, is_residual });
     let policy_layer = HiddenLayer { width: 40, activation: Activation::Relu, is_residual: false };
     let policy_layers = vec![policy_layer; if activation == Activation::Relu { 0 } else { 2 }];
     let shape =
         Shape { features, width, activation, trunk_layers: block.repeat(blocks), policy_layers };
-    let mut weights = Weights::random(&shape, &mut stream(1, Purpose::Weights, 0));
-    // A new network's later layers and pair features are nearly zero, which would hide their faults.
-    for (matrix, (name, ..)) in weights.matrices.iter_mut().zip(weights.shape.matrices()) {
-        for (value, index) in matrix.values.iter_mut().zip(0_u32..) {
-            match name.as_str() {
-                bias if bias.ends_with("bias") => *value = (index % 7) as f32 * 0.05 - 0.15,
-                late if ["policy", "value"].iter().any(|part| late.contains(part)) => {
-                    *value *= 12.0
-                }
-                "hidden.1.weight" | "hidden.3.weight" | "hidden.5.weight" if blocks > 0 => {
-                    *value *= 0.6
-                }
-                _ if *value == 0.0 => *value = (index % 11) as f32 * 0.02 - 0.1,
-                _ => {}
-            }
-        }
+    let mut weights = Weights::random(&shape, 0.2, 0.0, &mut stream(1, Purpose::Weights, 0));
+    // Many of a new network's weights are zero or alike, which would hide their faults.
+    let mut random = stream(2, Purpose::Weights, 0);
+    for value in weights.matrices.iter_mut().flat_map(|matrix| &mut matrix.values) {
+        *value = 0.6 * *value + rand::RngExt::random_range(&mut random, -0.1..0.1);
     }
     Model::new(Rules::TWO_TIGERS, Training::default(), weights)
 }
@@ -82,7 +72,7 @@ fn rule_sets() -> impl Iterator<Item = Rules> {
 }
 
 fn tuned() -> impl Iterator<Item = Inference> {
-    Inference::available().filter(|inference| matches!(inference, Inference::Int8(_)))
+    Inference::available().filter(|inference| matches!(inference, Inference::Int16(_)))
 }
 
 #[test]
@@ -104,7 +94,7 @@ fn every_path_agrees_with_burn_for_any_shape() {
                 &model_with(width, blocks, activation).weights,
                 Rules::THREE_TIGERS,
             );
-            let is_close = errors.iter().all(|&[most, mean]| most < 0.05 && mean < 0.01);
+            let is_close = errors.iter().all(|&[most, mean]| most < 0.02 && mean < 0.002);
             assert!(is_close, "{}, {activation:?}, {width}: {errors:?}", inference.name());
         }
     }
@@ -116,14 +106,14 @@ fn every_path_agrees_with_burn_on_the_shipped_models() {
         for (name, rules) in Rules::PRESETS {
             let errors = errors(inference, &Model::shipped(&rules).unwrap().weights, rules);
             println!("{}, {name}: {errors:?}", inference.name());
-            assert!(errors.iter().all(|&[most, mean]| most < 0.15 && mean < 0.015));
+            assert!(errors.iter().all(|&[most, mean]| most < 0.02 && mean < 0.002));
         }
     }
 }
 
 #[test]
 fn every_set_of_instructions_gives_the_same_bits() {
-    // Equal weights make every input 255 and every product as large as it can be.
+    // Equal weights make every sum and every product as large as it can be.
     let mut extreme = model(64, 1).weights;
     extreme.matrices.iter_mut().for_each(|matrix| matrix.values.fill(0.01));
     let positions = positions(Rules::TWO_TIGERS);
@@ -133,11 +123,9 @@ fn every_set_of_instructions_gives_the_same_bits() {
         model_with(72, 1, Activation::Leaky).weights,
         Model::shipped(&Rules::TWO_TIGERS).unwrap().weights,
     ] {
-        let outputs = |inference: Inference| -> Vec<u32> {
-            bytemuck::cast_slice(
-                inference.network(&weights).evaluator().evaluate(&positions, &Rules::TWO_TIGERS),
-            )
-            .to_vec()
+        let outputs = |inference: Inference| {
+            let mut evaluator = inference.network(&weights).evaluator();
+            evaluator.evaluate(&positions, &Rules::TWO_TIGERS).to_vec()
         };
         assert!(tuned().map(outputs).is_sorted_by(|a, b| a == b));
     }
@@ -150,7 +138,7 @@ fn an_evaluation_does_not_depend_on_its_batch() {
     let together = evaluator.evaluate(positions, &Rules::TWO_TIGERS).to_vec();
     for (position, expected) in positions.iter().zip(together) {
         let alone = evaluator.evaluate(&[*position], &Rules::TWO_TIGERS)[0];
-        assert!(alone.0.iter().zip(expected.0).all(|(a, b)| (a - b).abs() < 1e-5));
+        assert!(alone == expected, "{position}");
     }
     assert!(evaluator.evaluate(&[], &Rules::TWO_TIGERS).is_empty());
 }
@@ -174,24 +162,33 @@ fn values_from_what_a_move_changes_are_the_bits_of_a_whole_pass() {
 }
 
 #[test]
-fn folding_the_rules_away_changes_no_output_and_the_rules_change_some() {
-    let weights = model_with(40, 0, Activation::Leaky).weights;
-    assert_eq!(weights.shape.features, Features::Rules);
-    let values = |weights: &Weights, positions: &[Position], rules: &Rules| {
-        let mut evaluator = Inference::Float32.network(weights).evaluator();
-        Vec::from_iter(evaluator.evaluate(positions, rules).iter().map(|said| said.value().0))
-    };
-    let gap =
-        |a: Vec<f32>, b: Vec<f32>| a.iter().zip(b).map(|(a, b)| (a - b).abs()).fold(0.0, f32::max);
-    for rules in rule_sets() {
-        let (positions, other) = (positions(rules), Rules { home_win: !rules.home_win, ..rules });
-        let told = || values(&weights, &positions, &rules);
-        assert!(
-            gap(told(), values(&weights.folded_for(&rules), &positions, &other)) < 1e-4,
-            "{rules}"
-        );
-        assert!(gap(told(), values(&weights, &positions, &other)) > 0.01, "{rules}");
+fn a_mirror_image_gets_the_same_value_and_the_mirrored_policy() {
+    let (rules, weights) = (Rules::THREE_TIGERS, model(40, 0).weights);
+    for inference in Inference::available() {
+        let mut evaluator = inference.network(&weights).evaluator();
+        for at in positions(rules).into_iter().filter(|at| at.tigers() != at.tigers().mirrored()) {
+            let [said, mirrored] = evaluator.evaluate(&[at, at.mirrored()], &rules) else {
+                panic!()
+            };
+            assert_eq!(said.value(), mirrored.value());
+            assert!(
+                at.moves(&rules).iter().all(|&m| said.logit(m) == mirrored.logit(m.mirrored()))
+            );
+        }
     }
+}
+
+#[test]
+fn a_model_is_rounded_to_half_its_size_with_nearly_the_same_values() {
+    let whole = model(136, 0);
+    let rounded = Model { weights: whole.weights.clone().rounded(), ..whole.clone() };
+    let [large, small] = [&whole, &rounded].map(|model| model.to_bytes().unwrap());
+    assert!(small.len() < large.len() * 51 / 100 && Model::from_bytes(&small).unwrap() == rounded);
+    let [exact, near] = [whole, rounded].map(|model| {
+        let mut evaluator = Inference::Float32.network(&model.weights).evaluator();
+        evaluator.evaluate(&positions(model.rules), &model.rules).to_vec()
+    });
+    assert!(exact.iter().zip(near).all(|(a, b)| (a.value().0 - b.value().0).abs() < 0.01));
 }
 
 #[test]
@@ -232,17 +229,16 @@ fn chances_add_up_and_follow_the_value() {
 #[test]
 fn features_describe_the_board() {
     let at = position("...../...../T..../1..../.3T.. t");
-    let active = Features::Board.active(&at, &Rules::TWO_TIGERS).to_vec();
-    let (tigers, children, threatened) = ([2, 10], [25 + 1, 25 + 5], [50 + 1, 50 + 5]);
-    let (room, stacks, rest) = ([75 + 3, 75 + 7, 75 + 11, 75 + 15], [101, 106], [120, 121 + 4]);
-    assert_eq!(active, [&tigers[..], &children, &threatened, &room, &stacks, &rest].concat());
+    let active = Features::Canonical.active(&at, &Rules::TWO_TIGERS).to_vec();
     // Four children on dark points, and the tigers to move, make it odd.
-    let pairs =
-        [(2, 1), (2, 5), (10, 1), (10, 5)].map(|(tiger, child)| 173 + 625 + 25 * tiger + child);
-    assert_eq!(
-        Features::Pairs.active(&at, &Rules::TWO_TIGERS)[..],
-        [&active[..], &[147 + 4], &pairs].concat()
-    );
+    let buckets = [(2, [1, 2, 5]), (10, [1, 5, 10])]
+        .map(|(tiger, points)| points.map(|point| 25 * (25 + tiger) + point));
+    let others = [THREATENED + 1, THREATENED + 5, STACKS + 1, STACKS + 6, STAGE + 26 + 4];
+    // Homes hold three, and the one at b1 is full.
+    let rules = [RULES + 6 + 2, RULES + 11 + 1];
+    let expected = [buckets.as_flattened(), &others, &rules].concat();
+    assert_eq!(Vec::from_iter(active.iter().copied().map(usize::from)), expected);
+    assert_eq!(Features::Canonical.active(&at.mirrored(), &Rules::TWO_TIGERS)[..], active);
 }
 
 #[test]
@@ -260,7 +256,7 @@ fn a_version_1_model_is_read_although_the_header_and_the_rules_have_gained_field
     let mut model = Model::from_bytes(VERSION_1).unwrap();
     assert_eq!(
         (model.version, model.weights.shape.features, model.rules),
-        (1, Features::Board, Rules::TWO_TIGERS)
+        (1, Features::Absolute, Rules::TWO_TIGERS)
     );
     model.rules.must_capture = true;
     let again = model.to_bytes().unwrap();
@@ -300,35 +296,11 @@ fn foreign_newer_and_enormous_models_are_refused_as_such() {
     for (bytes, reason) in [
         (b"<!DOCTYPE html>".to_vec(), "not a laohu model"),
         (edited("laohu", "other"), "not a laohu model"),
-        (edited(r#"version\":4"#, r#"version\":5"#), "newer laohu"),
+        (edited(r#"version\":5"#, r#"version\":6"#), "newer laohu"),
         (edited(r#"\"width\":100"#, r#"\"width\":  7"#), "the limits are"),
     ] {
         let error = Model::from_bytes(&bytes).unwrap_err().to_string();
         assert!(error.contains(reason), "{error}");
-    }
-}
-
-#[test]
-fn a_rounded_model_gives_the_same_bits() {
-    for (_, rules) in Rules::PRESETS {
-        let model = Model::shipped(&rules).unwrap();
-        let bytes = RoundedModel::encode(&model);
-        let positions: Vec<_> =
-            random_games(rules, 3).flat_map(|game| game.positions().to_vec()).collect();
-        let [whole, rounded] = [
-            Inference::fastest().network(&model.weights),
-            RoundedModel::decode(&bytes).unwrap().network(),
-        ]
-        .map(|network| {
-            network
-                .evaluator()
-                .evaluate(&positions, &rules)
-                .iter()
-                .map(|each| each.0)
-                .collect::<Vec<_>>()
-        });
-        assert!(whole == rounded, "{rules}");
-        assert!(RoundedModel::decode(&bytes[..bytes.len() - 1]).is_none());
     }
 }
 

@@ -1,5 +1,6 @@
 //! A config as written: keys, untyped values, and where each came from.
 
+use std::collections::BTreeSet;
 use std::fmt;
 
 use super::{Allowed, Schema};
@@ -61,6 +62,8 @@ pub struct Table {
     /// What errors put before a key: `"rules."`, or nothing at the top.
     prefix: String,
     entries: Vec<Entry>,
+    /// The keys that were left out as its file was read, since they no longer exist.
+    pub unused_keys: BTreeSet<String>,
 }
 
 impl Table {
@@ -128,7 +131,7 @@ impl Table {
                 self.refuse(name, format!("is given {} times, and must be one section", all.len()))
             );
         }
-        Ok(all.pop().unwrap_or_else(|| Self { prefix: format!("{name}."), entries: Vec::new() }))
+        Ok(all.pop().unwrap_or_else(|| Self { prefix: format!("{name}."), ..Self::default() }))
     }
 
     /// Each of the sections written `[[name]]`, or the one written `[name]`.
@@ -139,9 +142,7 @@ impl Table {
             Some(value) => std::slice::from_ref(value),
         };
         let section = |value: &RawValue| match value {
-            RawValue::Table(table) => {
-                Ok(Self { prefix: format!("{name}."), entries: table.entries.clone() })
-            }
+            RawValue::Table(table) => Ok(Self { prefix: format!("{name}."), ..table.clone() }),
             _ => Err(self.refuse(name, format!("must be a section: [{name}], then keys"))),
         };
         values.iter().map(section).collect()

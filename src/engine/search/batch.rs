@@ -1,98 +1,103 @@
-//! Searching many games in step, so that each simulation is one call to the network.
+//! Searching several games side by side, so that a network which is slow to call gets their leaves
+//! in one batch.
 
-use super::cache::{CAPACITY, Cache, Ticket};
-use super::root::{Root, SearchResult};
-use super::{Choice, SearchRequest, SearchSettings};
-use crate::Stop;
-use crate::engine::game::Game;
+use super::backup::Context;
+use super::mcts::{Mcts, most_nodes};
+use super::{SearchResult, SearchSettings};
+use crate::engine::game::{Game, MoveList, Position};
 use crate::engine::net::Evaluator;
 
-/// A generous bound on what one simulation adds to a tree, its kept copy and the cache.
-const BYTES_PER_SIMULATION: u64 = 1024;
+/// A generous bound on a node with its edges and its entry in the transposition table.
+const BYTES_PER_NODE: u64 = 1024;
 
-/// One network's searches. It remembers the network's answers, and a tree for each slot.
+/// A game in which a move is wanted. It must not be over.
+pub struct Turn<'a> {
+    pub game: &'a Game,
+    /// Tells the games of a batch apart from move to move, so that each keeps its own graph.
+    pub slot: usize,
+    /// The moves to choose among, if not all: at least one, in the order that the rules give them.
+    pub allowed: Option<MoveList>,
+}
+
+impl<'a> Turn<'a> {
+    pub const fn new(game: &'a Game, slot: usize) -> Self {
+        Self { game, slot, allowed: None }
+    }
+
+    pub fn moves(&self) -> MoveList {
+        self.allowed.clone().unwrap_or_else(|| self.game.position().moves(self.game.rules()))
+    }
+}
+
+/// One network's searches, with a graph for each slot.
 pub struct BatchSearch {
-    cache: Cache,
-    settings: SearchSettings,
-    roots: Vec<Root>,
-    /// The slot of each game that is being searched.
-    slots: Vec<usize>,
-    /// The slots whose newest leaf needs its value.
+    evaluator: Box<dyn Evaluator>,
+    pub settings: SearchSettings,
+    searches: Vec<Mcts>,
+    /// The places of the turns that wait for a prediction, and their leaves.
     waiting: Vec<usize>,
-    pub simulations: u64,
-    /// The simulations that needed the network.
-    pub evaluations: u64,
+    leaves: Vec<Position>,
 }
 
 impl BatchSearch {
-    pub fn new(evaluator: Box<dyn Evaluator>) -> Self {
-        let (settings, roots, slots, waiting, simulations, evaluations) = Default::default();
-        let cache = Cache::new(evaluator);
-        Self { cache, settings, roots, slots, waiting, simulations, evaluations }
+    pub fn new(evaluator: Box<dyn Evaluator>, settings: SearchSettings) -> Self {
+        let (searches, waiting, leaves) = Default::default();
+        Self { evaluator, settings, searches, waiting, leaves }
     }
 
-    /// A generous estimate in bytes, for this many simulations over all the games of one batch.
-    pub const fn memory_needed(simulations: u64) -> u64 {
-        (simulations + CAPACITY as u64 / 2) * BYTES_PER_SIMULATION
+    /// A generous estimate in bytes for one game, with so many simulations for each move.
+    pub fn memory_needed(simulations: u32) -> u64 {
+        most_nodes(simulations) as u64 * BYTES_PER_NODE
     }
 
-    /// Searches every game until its budget is spent, or until `stop` is requested.
-    pub fn run(
-        &mut self,
-        requests: &mut [SearchRequest<'_>],
-        settings: &SearchSettings,
-        stop: &Stop,
-    ) {
-        self.begin(requests, settings);
-        let games: Vec<&Game> = requests.iter().map(|request| request.game).collect();
-        while self.step(&games) && !stop.is_requested() {}
+    pub fn evaluator(&mut self) -> &mut dyn Evaluator {
+        &mut *self.evaluator
     }
 
-    /// All the games must have the same rules.
-    pub fn begin(&mut self, requests: &mut [SearchRequest<'_>], settings: &SearchSettings) {
-        self.settings = settings.clone();
-        self.slots = requests.iter().map(|request| request.slot).collect();
-        let Some(&last_slot) = self.slots.iter().max() else { return };
-        self.roots.resize_with(self.roots.len().max(last_slot + 1), Root::default);
-        self.cache.prepare(requests[0].game.rules());
-        let tickets: Vec<Ticket> =
-            requests.iter().map(|request| self.cache.request(request.game.position())).collect();
-        self.cache.evaluate();
-        for (request, ticket) in requests.iter_mut().zip(tickets) {
-            self.roots[request.slot].begin(request, ticket, &mut self.cache, settings);
+    /// Turns to these games, which must all have the same rules.
+    pub fn begin(&mut self, turns: &[Turn<'_>]) {
+        for Turn { game, slot, allowed } in turns {
+            self.searches.resize_with(self.searches.len().max(slot + 1), Mcts::default);
+            self.searches[*slot].begin(game, allowed.as_deref(), &self.settings);
         }
-        // Kept trees ask again about their leaves, which the cache may have dropped.
-        self.cache.evaluate();
     }
 
-    /// Runs a simulation in each of the games that began, and returns whether any had one to run.
-    pub fn step(&mut self, games: &[&Game]) -> bool {
-        let before = self.simulations;
-        self.waiting.clear();
-        for (&slot, game) in self.slots.iter().zip(games) {
-            let Some(needs_value) = self.roots[slot].descend(game, &mut self.cache, &self.settings)
-            else {
-                continue;
-            };
-            self.simulations += 1;
-            if needs_value {
-                self.waiting.push(slot);
+    /// Drops a slot's graph, so that its next search does not depend on any before.
+    pub fn forget(&mut self, slot: usize) {
+        self.searches.get_mut(slot).into_iter().for_each(Mcts::forget);
+    }
+
+    /// Searches each game that has begun for as long as `goes_on` says, given its simulations so far.
+    /// A search ends sooner if its result is certain.
+    pub fn run(&mut self, turns: &[Turn<'_>], goes_on: impl Fn(u64) -> bool) {
+        let Self { evaluator, settings, searches, waiting, leaves } = self;
+        waiting.clear();
+        waiting.extend(0..turns.len());
+        loop {
+            leaves.clear();
+            waiting.retain(|&place| {
+                let Turn { game, slot, .. } = turns[place];
+                let leaf =
+                    searches[slot].advance(&mut **evaluator, Context { game, settings }, &goes_on);
+                leaves.extend(leaf);
+                leaf.is_some()
+            });
+            let Some(&first) = waiting.first() else { return };
+            let predictions = evaluator.evaluate(leaves, turns[first].game.rules());
+            for (&place, prediction) in waiting.iter().zip(predictions) {
+                let Turn { game, slot, .. } = turns[place];
+                searches[slot].apply(prediction, Context { game, settings });
             }
         }
-        self.evaluations += self.cache.evaluate() as u64;
-        for &slot in &self.waiting {
-            self.roots[slot].apply(&self.cache, &self.settings);
-        }
-        self.simulations > before
     }
 
-    /// What has been found so far in one of the games, numbered as they began.
-    pub fn result(&self, game: usize) -> SearchResult {
-        self.roots[self.slots[game]].result(&self.settings)
+    /// What has been found in a game, once [`Self::run`] has had it.
+    pub fn result(&self, slot: usize) -> SearchResult<'_> {
+        SearchResult { search: &self.searches[slot], settings: &self.settings }
     }
 
-    /// The same, with the candidates and the expected line.
-    pub fn choice(&self, game: usize) -> Choice {
-        self.roots[self.slots[game]].choice(&self.settings)
+    /// Those that a game's search has run since it began.
+    pub fn simulations(&self, slot: usize) -> u64 {
+        self.searches[slot].simulations
     }
 }

@@ -2,8 +2,9 @@
 
 use serde::Serialize;
 
-use crate::engine::game::{Move, Side, Value};
-use crate::engine::net::{Calibration, Chances};
+use super::Proof;
+use crate::engine::game::{Game, Move, Value};
+use crate::engine::net::{Chances, ValueScale};
 
 /// A move, with whatever its chooser knows about it. Values are always the children's: +1 they
 /// win, and −1 the tigers win.
@@ -23,10 +24,10 @@ pub struct Choice {
     pub line: Vec<Move>,
     /// The simulations that were run, or the depth that was finished.
     #[serde(skip)]
-    pub(crate) effort: u32,
-    /// Who wins after this move, if the search has proved it.
+    pub(crate) effort: u64,
+    /// The position's result, if the search has proved it.
     #[serde(skip)]
-    pub(crate) proven_winner: Option<Side>,
+    pub(crate) proof: Option<Proof>,
 }
 
 /// One of the moves that a network weighed.
@@ -38,12 +39,14 @@ pub struct Candidate {
     pub legal: Move,
     /// The simulations that went through it.
     pub visits: u32,
-    /// Its probability under the network's policy.
+    /// Its prior probability in the search, or without a search its probability under the policy.
     pub prior: f32,
     /// What the search found it to be worth, if it was tried.
     pub value: Option<f32>,
     /// What that value says of the result of best play after it.
     pub chances: Option<Chances>,
+    #[serde(skip)]
+    pub(crate) proof: Option<Proof>,
 }
 
 impl Choice {
@@ -56,16 +59,19 @@ impl Choice {
             candidates: Vec::new(),
             line: vec![chosen],
             effort: 0,
-            proven_winner: None,
+            proof: None,
         }
     }
 
-    /// Reads the values as chances.
-    pub(crate) fn calibrate(&mut self, calibration: &Calibration) {
-        let chances = |value: f32| calibration.chances(Value(value));
-        self.candidates.iter_mut().for_each(|each| each.chances = each.value.map(chances));
-        let proven = self.proven_winner.map(|winner| Chances::certain(Some(winner)));
-        self.chances = proven.or(self.value.map(chances));
+    /// With its values read as chances, in the plies that the game has left.
+    pub(crate) fn with_chances(mut self, scale: &ValueScale, game: &Game) -> Self {
+        let chances = |value: Option<f32>, proof| match proof {
+            Some(Proof::Win(winner)) => Some(Chances::certain(Some(winner))),
+            Some(Proof::Draw) => Some(Chances::certain(None)),
+            None => Some(scale.chances(Value(value?), game.plies_left())),
+        };
+        self.candidates.iter_mut().for_each(|each| each.chances = chances(each.value, each.proof));
+        Self { chances: chances(self.value, self.proof), ..self }
     }
 
     /// Plays another move, of which no sequel is known.

@@ -1,4 +1,4 @@
-//! Gumbel MCTS (Danihelka et al., 2022), a step at a time.
+//! Monte Carlo tree search on a graph of positions, a step at a time.
 //!
 //! ```
 //! use laohu::game::{Game, Rules};
@@ -14,65 +14,74 @@
 //! # Ok::<(), laohu::Error>(())
 //! ```
 
+mod backup;
 mod batch;
-mod cache;
 mod choice;
-mod formulas;
-mod halving;
-mod request;
-mod root;
+mod expansion;
+mod graph;
+mod mcts;
+mod result;
 mod settings;
 #[cfg(test)]
 mod tests;
-mod tree;
 
 pub use crate::engine::net::Chances;
-pub(crate) use batch::BatchSearch;
+pub(crate) use batch::{BatchSearch, Turn};
 pub use choice::{Candidate, Choice};
-pub(crate) use formulas::gumbel;
-pub(crate) use request::SearchRequest;
-pub(crate) use root::SearchResult;
-pub(crate) use settings::{MAX_SIMULATIONS, SearchSettings};
+pub(crate) use graph::Proof;
+pub(crate) use result::SearchResult;
+pub(crate) use settings::{MAX_SIMULATIONS, SearchSettings, value_range};
 
 use crate::engine::game::Game;
-use crate::engine::net::{Inference, Meaning, Model};
+use crate::engine::net::{Inference, Model, ValueScale};
 
-/// One model's search, which the caller drives. It keeps its tree from one move of a game to the
+/// One model's search, which the caller drives. It keeps its graph from one move of a game to the
 /// next.
 pub struct Search {
     batch: BatchSearch,
-    meaning: Meaning,
+    scale: ValueScale,
     /// None while there is no move to find.
     game: Option<Game>,
+    budget: u64,
 }
 
 impl Search {
     /// A search that has not begun.
     pub fn new(model: &Model) -> Self {
-        let evaluator = Inference::fastest().network(&model.weights).evaluator();
-        Self { batch: BatchSearch::new(evaluator), meaning: model.weights.meaning, game: None }
+        let network = Inference::fastest().network(&model.weights);
+        let (scale, lookahead) = (network.value_scale(), network.is_cheap());
+        let settings = SearchSettings { lookahead, ..SearchSettings::default() }.on_scale(scale);
+        Self {
+            batch: BatchSearch::new(network.evaluator(), settings),
+            scale,
+            game: None,
+            budget: 0,
+        }
     }
 
-    /// Begins to search a game's position. Sequential halving shares out its budget in advance, so
-    /// it needs the number of `simulations`, from 1 to a million.
+    /// Begins to search a game's position, with at most so many `simulations`. It may be stopped after
+    /// any of them, so a caller who goes by the clock can give `u32::MAX`.
     pub fn begin(&mut self, game: &Game, simulations: u32) {
         self.game = game.outcome().is_none().then(|| game.clone());
+        self.budget = simulations.max(1).into();
         if let Some(game) = &self.game {
-            let usual = SearchSettings::for_play(simulations.clamp(1, MAX_SIMULATIONS));
-            let settings = usual.with_meaning(self.meaning);
-            self.batch.begin(&mut [SearchRequest::plain(game)], &settings);
+            let turns = [Turn::new(game, 0)];
+            self.batch.begin(&turns);
+            self.batch.run(&turns, |_| false);
         }
     }
 
     /// Runs one simulation. Returns `false` once the budget is spent or the result is certain.
     pub fn step(&mut self) -> bool {
-        self.game.as_ref().is_some_and(|game| self.batch.step(&[game]))
+        let Some(game) = &self.game else { return false };
+        let before = self.batch.simulations(0);
+        self.batch.run(&[Turn::new(game, 0)], |done| done == before && done < self.budget);
+        self.batch.simulations(0) > before
     }
 
     /// The best move so far, with its reasons. There is none in a game that is over.
     pub fn choice(&self) -> Option<Choice> {
-        let mut choice = self.game.as_ref().map(|_| self.batch.choice(0))?;
-        choice.calibrate(&self.meaning.calibration);
-        Some(choice)
+        let (game, result) = self.game.as_ref().map(|game| (game, self.batch.result(0)))?;
+        Some(result.choice(result.best().0).with_chances(&self.scale, game))
     }
 }

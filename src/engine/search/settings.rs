@@ -1,58 +1,48 @@
 //! How one move is searched.
 
-use crate::engine::game::MAX_MOVES;
-use crate::engine::net::{CAPTURE_COSTS, DISCOUNTS, Meaning};
+use crate::engine::net::{CAPTURE_COSTS, DISCOUNTS, ValueScale};
 use crate::engine::options::{Flag, section};
 
 pub const MAX_SIMULATIONS: u32 = 1_000_000;
 
 section! {
-    /// The defaults are those of self-play. The keys are options of a player's spelling.
+    /// The keys are options of a player's spelling, and the defaults are a player's.
     SearchSettings in "search" {
-        simulations: u32 = 16, 1..=MAX_SIMULATIONS;
-        /// How many of the root's moves are tried.
-        considered: usize = 8, 2..=MAX_MOVES;
-        /// The paper's c_scale.
-        value_scale: f32 = 0.1, 0.001..=10.0;
-        /// The paper's c_visit.
-        visit_offset: f32 = 50.0, 0.0..=1000.0;
-        /// Keeps noise between nearly equal moves from being rescaled into a strong preference.
-        min_value_range: f32 = 0.05, 0.001..=2.0;
+        simulations: u32 = 200, 1..=MAX_SIMULATIONS;
+        /// PUCT's weight on exploration.
+        c_puct: f32 = 1.0, 0.0..=100.0;
+        /// Whether expanding a node values the position after each of its moves. If not, the policy
+        /// stands in for those values. A player does so if its network makes that cheap.
+        lookahead: bool = true, Flag;
+        /// The temperature of the softmax that turns those values into priors.
+        prior_temperature: f32 = 1.0, 0.001..=1000.0;
+        /// The least difference of value that counts as a large one. See [`value_range`].
+        min_value_range: f32 = 0.1, 0.001..=2.0;
+        /// The visits that the network's own value of a node counts as, beside its best move's.
+        estimate_weight: f32 = 0.5, 0.0..=1000.0;
         /// What a result is worth one ply earlier. A player takes its network's.
-        discount: f32 = Meaning::USUAL.discount, DISCOUNTS;
+        discount: f32 = ValueScale::USUAL.discount, DISCOUNTS;
         /// The share of a win for the tigers that an eaten child counts as. A player takes its network's.
-        capture_cost: f32 = Meaning::USUAL.capture_cost, CAPTURE_COSTS;
-        /// 0 backs up plain means; higher comes nearer to minimax.
-        backup_sharpness: f32 = 100.0, 0.0..=1000.0;
+        capture_cost: f32 = ValueScale::USUAL.capture_cost, CAPTURE_COSTS;
+        /// Whether a position that stands for the third time is a draw.
         sees_repetition: bool = true, Flag;
-        /// The share of its value that a position keeps when the children bring it about a second
-        /// time, since they have made no progress. At 0 it counts as a draw at once.
-        repeated_share: f32 = 0.0, 0.0..=1.0;
-        /// How much worse than an even position a repetition is for the side that searches.
-        contempt: f32 = 0.0, 0.0..=1.0;
-        /// Whether a search goes on from the part of the last one's tree that the game went into.
-        keeps_tree: bool = false, Flag;
+        /// The share of its lead that a side loses by bringing a position about a second time.
+        repetition_penalty: f32 = 0.25, 0.0..=1.0;
+        /// How much worse than a value of 0 a draw by repetition is for the side that searches.
+        contempt: f32 = 0.05, 0.0..=1.0;
     }
 }
 
 impl SearchSettings {
     /// These settings, counting as a network was taught to.
-    pub const fn with_meaning(self, Meaning { discount, capture_cost, .. }: Meaning) -> Self {
+    pub const fn on_scale(self, ValueScale { discount, capture_cost, .. }: ValueScale) -> Self {
         Self { discount, capture_cost, ..self }
     }
+}
 
-    /// For playing to win rather than to learn. A narrow, deep search finishes games sooner.
-    /// Nothing compounds here, and plain means are faster.
-    pub fn for_play(simulations: u32) -> Self {
-        Self {
-            simulations,
-            considered: ((simulations as f32).sqrt() as usize / 2).clamp(4, MAX_MOVES),
-            value_scale: 0.25,
-            backup_sharpness: 0.0,
-            repeated_share: 0.4,
-            contempt: 0.05,
-            keeps_tree: true,
-            ..Self::default()
-        }
-    }
+/// The size of a large difference between values near this one. A distant win is worth little, so 0.1
+/// and 0.2 differ far more than 0.5 and 0.6 do. Exploration, noise and temperatures are in this unit.
+#[inline]
+pub fn value_range(value: f32, least: f32) -> f32 {
+    value.abs() * (1.0 - value.abs()) + least
 }

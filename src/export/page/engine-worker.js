@@ -20,6 +20,15 @@ function inflate(base64) {
   return new Response(new Response(bytes).body?.pipeThrough(new DecompressionStream("deflate"))).arrayBuffer();
 }
 
+/** @param {ArrayBuffer} halves Every other byte of a model, and then the rest. */
+function interleaved(halves) {
+  const source = new Uint8Array(halves);
+  const middle = Math.ceil(source.length / 2);
+  const bytes = new Uint8Array(source.length);
+  for (let index = 0; index < bytes.length; index++) bytes[index] = source[(index >> 1) + middle * (index & 1)];
+  return bytes;
+}
+
 /**
  * A user's own model plays every game. The shipped ones each have theirs.
  * @param {Laohu} laohu
@@ -27,7 +36,7 @@ function inflate(base64) {
  */
 function agentFor({ Agent }, { tigers, home_win, must_capture, retreat }) {
   const name = files.models.own ? "own" : tigers === 3 ? "three-tigers" : must_capture || retreat ? "house-rules" : home_win ? "two-tigers-home" : "two-tigers";
-  return (agents[name] ??= inflate(files.models[name]).then((bytes) => new Agent(bytes)));
+  return (agents[name] ??= inflate(files.models[name]).then((bytes) => new Agent(interleaved(bytes))));
 }
 
 /**

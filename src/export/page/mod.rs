@@ -13,7 +13,7 @@ pub use setup::{Offer, setup};
 
 use crate::Result;
 use crate::engine::game::Rules;
-use crate::engine::net::{Model, RoundedModel};
+use crate::engine::net::Model;
 
 const HTML: &str = include_str!("index.html");
 const STYLE: &str = include_str!("style.css");
@@ -37,10 +37,10 @@ pub fn standing_alone(
         let by_name =
             presets.into_iter().chain(forced).map(|rules| (Model::shipped_name(&rules), rules));
         for (name, rules) in BTreeMap::from_iter(by_name) {
-            models[name] = deflated(&RoundedModel::encode(&Model::shipped(&rules)?));
+            models[name] = deflated(&by_halves(Model::shipped_bytes(&rules)));
         }
     } else {
-        models["own"] = deflated(&RoundedModel::encode(model));
+        models["own"] = deflated(&by_halves(&model.to_bytes()?));
     }
     let (setup, worker) =
         (setup(&model.rules, !is_shipped, offer), bundle("page/engine-worker.js"));
@@ -67,6 +67,12 @@ fn files(engine: &Value) -> [(&'static str, String); 4] {
         ("engine.js", format!("globalThis.LAOHU_ENGINE = {engine};\n")),
         ("app.js", bundle("page/app.js")),
     ]
+}
+
+/// Every other byte, and then the rest. The high bytes of float16 numbers are much alike, and so are
+/// the low ones, which makes them compress far better apart.
+fn by_halves(bytes: &[u8]) -> Vec<u8> {
+    bytes.iter().step_by(2).chain(bytes.iter().skip(1).step_by(2)).copied().collect()
 }
 
 fn deflated(bytes: &[u8]) -> Value {

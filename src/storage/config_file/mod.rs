@@ -1,6 +1,7 @@
 //! Config files: TOML or JSON in, and a [`Table`] out, in which every key has its file and line.
 
 mod json_source;
+mod migration;
 #[cfg(test)]
 mod tests;
 mod tidy;
@@ -8,14 +9,15 @@ mod toml_source;
 
 use std::path::Path;
 
+pub use self::migration::unused_note;
 use crate::engine::error::{bad_input, require};
-use crate::engine::options::{RawValue, Table};
+use crate::engine::options::{Allowed, RawValue, Table};
 use crate::engine::text::plain;
 use crate::storage::files;
 use crate::{Error, Result};
 
 /// The version of the config format.
-pub const VERSION: u32 = 2;
+pub const VERSION: u32 = 3;
 const MAX_BYTES: u64 = 1_000_000;
 const MAX_NESTING: usize = 16;
 
@@ -47,7 +49,20 @@ fn with_known_version(table: Table, source: &str) -> Result<Table> {
     let mut version = VERSION;
     table.read("version", &mut version, 1..=u32::MAX)?;
     files::require_version(version, VERSION).map_err(|error| error.at(source))?;
-    Ok(table)
+    Ok(if is_of_this_version(&table) { table } else { migration::upgraded(table) })
+}
+
+fn stated_version(config: &Table) -> Option<u32> {
+    (1..=u32::MAX).read(config.get("version")?)
+}
+
+fn is_of_this_version(config: &Table) -> bool {
+    stated_version(config) == Some(VERSION)
+}
+
+/// Whether it says that it is. One that states no version may be of any.
+pub fn is_of_an_earlier_version(config: &Table) -> bool {
+    stated_version(config).is_some_and(|version| version < VERSION)
 }
 
 /// Applies one `section.key=value`. Errors about it will name `origin`.
@@ -56,6 +71,9 @@ pub fn assign(config: &mut Table, assignment: &str, origin: String) -> Result<()
     let (path, text) = assignment.split_once(['=', '＝']).ok_or_else(misspelt)?;
     let path = plain(path);
     let (section, key) = path.split_once('.').ok_or_else(misspelt)?;
+    if let Some(advice) = migration::replacement(section.trim(), key) {
+        return Err(bad_input!("{origin}: {path} no longer exists; {advice}"));
+    }
     config.set_in(section.trim(), key, parse_value(text), origin)
 }
 

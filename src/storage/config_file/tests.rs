@@ -122,7 +122,7 @@ fn errors_name_the_file_the_line_the_key_and_the_fix() {
             "my.toml:2: unknown key network.remarks; the keys there are width",
         ),
         ("[network]\nkind = 1", "my.toml:2: unknown key network.kind; the keys there are width"),
-        ("version = 3", "my.toml: its format is version 3"),
+        ("version = 4", "my.toml: its format is version 4"),
         (&format!("a = {}", "[".repeat(100_000)), "my.toml:1: brackets nest more than 16 deep"),
     ] {
         let error = read(text).unwrap_err().to_string();

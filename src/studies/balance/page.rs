@@ -25,7 +25,6 @@ pub fn page(results: &Results) -> Result<String> {
     let body = html! {
         @for caveat in &results.caveats { p.caveat { "Mind that " (caveat) "." } }
         p.headline { (headline(results)) }
-        @if let Some(caveat) = results.provenance.caveat() { p { (caveat) } }
         h3 { "For an even game" }
         ul { @for sentence in recommendations(results) { li { (sentence) } } }
         details { summary { "Every finding" } @for finding in findings(results) { p { (finding) } } }

@@ -9,7 +9,7 @@ use crate::engine::agent::{Kind, ModelSource, Spec};
 use crate::engine::game::Rules;
 use crate::solve::Tables;
 use crate::storage::files::FolderKind;
-use crate::studies::units::{Agents, Entrant, Inputs, Unit, Work};
+use crate::studies::units::{Entrant, Inputs, Unit, Work};
 use crate::{Config, Result};
 
 /// About half a minute of one core.
@@ -30,7 +30,7 @@ pub struct Plan {
 impl Plan {
     /// Everything that can be refused is refused before the folder is made.
     pub fn new(study: Study, out: &Path) -> Result<Self> {
-        let mut draft = Draft { source: Agents::of_folder(out), ..Draft::default() };
+        let mut draft = Draft::default();
         study.rules().into_iter().try_for_each(|rules| draft.add_rule_set(&study, rules))?;
         let Draft { agents, cells, inputs, caveats, .. } = draft;
         Ok(Self {
@@ -50,7 +50,6 @@ impl Plan {
 
 #[derive(Default)]
 pub(super) struct Draft {
-    source: Agents,
     agents: Vec<(Unit, Rules, u64)>,
     cells: Vec<Unit>,
     pub inputs: Inputs,
@@ -105,8 +104,7 @@ impl Draft {
         match &spec.kind {
             Kind::Network { source, .. }
                 if let StoredNetwork::Model(model) = &self.inputs.add(source, &rules)?.network
-                    && !model.covers(&rules)
-                    && self.source.can_train() =>
+                    && !model.covers(&rules) =>
             {
                 let config = fine_tuning(source, rules, seed, FINE_TUNING_ITERATIONS, &[])?;
                 let unit = Unit::agent(config, 1, &mut self.inputs)?;
@@ -132,7 +130,7 @@ impl Draft {
     fn add_agent(&mut self, study: &Study, rules: Rules, seed: u64) -> Result<String> {
         let mut config = study.training.clone();
         (config.rules, config.train.seed) = (rules, seed);
-        let (unit, _) = self.source.unit(config, study.settings.train_threads, &mut self.inputs)?;
+        let unit = Unit::agent(config, study.settings.train_threads, &mut self.inputs)?;
         let model = unit.outputs[0].clone();
         self.agents.push((unit, rules, seed));
         Ok(model)
@@ -150,6 +148,7 @@ pub(super) fn fine_tuning(
     let mut config =
         Config::recipe(&[&["evaluation.games=0", "evaluation.final_games=0"], overrides].concat())?;
     (config.rules, config.train.start_from) = (rules, parent.to_string());
-    (config.train.seed, config.train.iterations) = (seed, Some(iterations));
+    config.train.seed = seed;
+    config.set_iterations(iterations);
     Ok(config)
 }

@@ -13,7 +13,6 @@ use crate::engine::game::Rules;
 use crate::engine::options::{AnyText, Flag, ListOf, MAX_SEED, OneOf, OrEmpty, Table, section};
 use crate::storage::config_file;
 use crate::studies::units::MAX_UNITS;
-use crate::train::retired;
 use crate::{Config, Result};
 
 const MAX_PLAYERS: usize = 32;
@@ -100,8 +99,8 @@ impl Study {
         Ok(study)
     }
 
-    pub fn retired_keys(&self) -> BTreeSet<String> {
-        self.training.retired_keys()
+    pub fn unused_keys(&self) -> BTreeSet<String> {
+        self.training.unused_keys.clone()
     }
 
     pub const fn is_search(&self) -> bool {
@@ -129,7 +128,7 @@ impl Study {
 
     /// Refuses any key that neither a study nor a training run has.
     pub fn require_known(config: &Table) -> Result<()> {
-        retired::removed_from(config).require_known(
+        config.require_known(
             &[
                 &[StudySettings::SCHEMA, rule_sets::SCHEMA, FairSettings::SCHEMA],
                 &Config::SCHEMAS[..],

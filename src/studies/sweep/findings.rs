@@ -153,7 +153,7 @@ impl SweepResults {
                 )
             })
         });
-        let caveats = self.failures().chain(forfeited).chain(self.provenance.caveat());
+        let caveats = self.failures().chain(forfeited);
         Conclusion { best, findings: [answer].into_iter().chain(caveats).chain(details).collect() }
     }
 }

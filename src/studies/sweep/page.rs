@@ -20,8 +20,8 @@ pub fn page(results: &SweepResults) -> Result<String> {
         cells: results.cross_table.clone(),
     };
     let score = |at: &Milestone| {
-        let measured = at.measured.clone().on_the_curve();
-        mean(Side::BOTH.into_iter().filter_map(|side| measured.score(side)))
+        let measured = at.measured.on_the_curve();
+        mean(Side::BOTH.into_iter().filter_map(|side| measured?.side(side).percent()))
     };
     let body = html! {
         p.headline { (findings[0]) }

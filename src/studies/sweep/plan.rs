@@ -5,9 +5,10 @@ use std::path::Path;
 
 use super::Sweep;
 use crate::Result;
+use crate::arena::Openings;
 use crate::engine::error::bad_input;
 use crate::storage::files::FolderKind;
-use crate::studies::units::{Agents, Entrant, Inputs, Unit, Work};
+use crate::studies::units::{Entrant, Inputs, Unit, Work};
 
 pub struct SweepPlan {
     pub(super) sweep: Sweep,
@@ -29,17 +30,16 @@ impl SweepPlan {
     /// Everything that can be refused is refused before the folder is made.
     pub fn new(sweep: Sweep, out: &Path) -> Result<Self> {
         let (options, mut inputs, mut agents) = (&sweep.options, Inputs::default(), Vec::new());
-        let source = Agents::of_folder(out);
         for setting in &sweep.settings {
             let mut config = setting.config.clone();
             let runs = sweep.seeds().map(|seed| {
                 config.train.seed = seed;
-                source.unit(config.clone(), options.train_threads, &mut inputs)
+                Unit::agent(config.clone(), options.train_threads, &mut inputs)
             });
             agents
                 .push(runs.collect::<Result<Vec<_>>>().map_err(|error| error.at(setting.name()))?);
         }
-        require_distinct(&sweep, &source, &mut inputs)?;
+        require_distinct(&sweep, &mut inputs)?;
         let mut meetings = Vec::new();
         let all = 0..sweep.settings.len();
         for settings in
@@ -52,23 +52,19 @@ impl SweepPlan {
             for (run, seed) in sweep.seeds().enumerate() {
                 let entrants = settings.map(|index| Entrant {
                     player: format!("trained:sims={}", options.simulations),
-                    model: Some(agents[index][run].0.outputs[0].clone()),
+                    model: Some(agents[index][run].outputs[0].clone()),
                 });
                 let unit = Unit::cell(
                     first.rules,
                     entrants,
                     options.games,
-                    agents[settings[0]][run].1,
+                    Openings::Balanced,
                     seed,
                     &first.ugi,
                 );
                 meetings.push(Meeting { settings, run, unit });
             }
         }
-        let agents = agents
-            .into_iter()
-            .map(|runs| runs.into_iter().map(|(unit, _)| unit).collect())
-            .collect();
         Ok(Self { work: Work::claim(out, FolderKind::SWEEP, &inputs)?, sweep, agents, meetings })
     }
 
@@ -79,15 +75,14 @@ impl SweepPlan {
 }
 
 /// Refuses two settings that would train the same agents, however they are spelt.
-fn require_distinct(sweep: &Sweep, source: &Agents, inputs: &mut Inputs) -> Result<()> {
+fn require_distinct(sweep: &Sweep, inputs: &mut Inputs) -> Result<()> {
     let mut seen = HashMap::new();
     for setting in &sweep.settings {
-        let mut config = setting.config.clone();
-        config.train.iterations = Some(config.nominal_iterations());
-        let name = source.unit(config.in_effect()?, sweep.options.train_threads, inputs)?.0.id;
+        let config = setting.config.clone().in_effect()?;
+        let name = Unit::agent(config, sweep.options.train_threads, inputs)?.id;
         if let Some(earlier) = seen.insert(name, setting) {
             return Err(bad_input!(
-                "`{}` and `{}` come to the same run: a value is given twice, or the key is retired or has no \
+                "`{}` and `{}` come to the same run: a value is given twice, or the key has no \
                  effect under this config. Leave one out; sweep.changes can list settings one by one",
                 earlier.name(),
                 setting.name()

@@ -118,8 +118,8 @@ impl Run {
     /// The mean of its scores on each side: against the baseline in its most telling
     /// match, and against the other settings. Nothing is concluded from a run with forfeits.
     pub fn score(&self) -> Option<f64> {
-        let followed = self.last().measured.clone().most_telling();
-        let both = Side::BOTH.map(|side| [followed.score(side), self.score_among_settings(side)]);
+        let against_baseline = |side| self.last().measured.most_telling()?.side(side).percent();
+        let both = Side::BOTH.map(|side| [against_baseline(side), self.score_among_settings(side)]);
         mean(both.into_iter().flatten().flatten()).filter(|_| self.forfeits() == 0)
     }
 }

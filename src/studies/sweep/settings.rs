@@ -9,7 +9,6 @@ use crate::engine::options::{AnyText, ListOf, MAX_SEED, OrEmpty, Table, section}
 use crate::engine::search::MAX_SIMULATIONS;
 use crate::engine::text::plain;
 use crate::storage::config_file;
-use crate::train::retired;
 use crate::{Config, Result};
 
 /// Every two settings meet, so the work grows with the square of this.
@@ -52,8 +51,7 @@ impl Sweep {
     }
 
     pub fn read(config: &Table) -> Result<Self> {
-        retired::removed_from(config)
-            .require_known(&[&[SweepSettings::SCHEMA], &Config::SCHEMAS[..]].concat())?;
+        config.require_known(&[&[SweepSettings::SCHEMA], &Config::SCHEMAS[..]].concat())?;
         let (options, section) = (SweepSettings::read(config)?, config.section("sweep")?);
         let mut base = config.clone();
         base.remove("sweep");
@@ -104,8 +102,8 @@ impl Sweep {
         Ok(sweep)
     }
 
-    pub fn retired_keys(&self) -> BTreeSet<String> {
-        self.settings.iter().flat_map(|setting| setting.config.retired_keys()).collect()
+    pub fn unused_keys(&self) -> BTreeSet<String> {
+        self.settings.iter().flat_map(|setting| setting.config.unused_keys.clone()).collect()
     }
 
     pub(super) fn seeds(&self) -> std::ops::Range<u64> {

@@ -16,7 +16,10 @@ use crate::studies::units::{Provenance, Report, Row};
 type Figure = (&'static str, &'static str, fn(&Run, Side) -> Option<f64>);
 
 const FIGURES: [Figure; 5] = [
-    ("baseline_score", "score against the baseline", |run, side| run.last().measured.score(side)),
+    ("baseline_score", "score against the baseline", |run, side| {
+        let measured = &run.last().measured;
+        measured.evaluation.as_ref().or(measured.routine.as_ref())?.side(side).percent()
+    }),
     ("settings_score", "score against the others", Run::score_among_settings),
     ("mistakes", "usual mistakes", |run, side| {
         percent(run.last().measured.mistakes.as_ref(), side)
@@ -25,8 +28,7 @@ const FIGURES: [Figure; 5] = [
         percent(run.last().measured.hard_mistakes.as_ref(), side)
     }),
     ("balanced_score", "score from balanced openings", |run, side| {
-        let score = run.last().measured.balanced.as_ref()?.side(side);
-        (score.played_out() > 0).then(|| 100.0 * score.points())
+        run.last().measured.balanced.as_ref()?.side(side).percent()
     }),
 ];
 

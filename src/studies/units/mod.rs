@@ -7,7 +7,7 @@ mod report;
 mod unit;
 mod work;
 
-pub use earlier::Agents;
+pub use earlier::EarlierResults;
 pub use inputs::Inputs;
 pub use receipt::{Provenance, Receipt};
 pub use report::{Report, Row};

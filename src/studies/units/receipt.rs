@@ -42,8 +42,6 @@ pub struct Provenance {
     /// The processors that agents were trained on.
     pub trained_on: BTreeSet<String>,
     pub forfeit_reasons: BTreeSet<String>,
-    /// The units whose agents an older release trained. Either all are, or none.
-    pub older_agents: BTreeSet<String>,
 }
 
 impl Provenance {
@@ -53,16 +51,5 @@ impl Provenance {
         self.trained_on.extend(receipt.trained_on.clone());
         self.forfeit_reasons.extend(games.iter().find_map(|played| played.forfeit.clone()));
         self.forfeit_reasons.extend(forfeit_reasons.iter().cloned());
-        if !receipt.unit.is_of_this_recipe() {
-            self.older_agents.insert(receipt.unit.id.clone());
-        }
-    }
-
-    pub fn caveat(&self) -> Option<String> {
-        (!self.older_agents.is_empty()).then_some(
-            "These agents were trained by an older release of laohu, under its recipe. Run this in a \
-             new folder to train them under today's."
-                .into(),
-        )
     }
 }

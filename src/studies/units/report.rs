@@ -29,11 +29,11 @@ pub trait Report {
     fn page(&self) -> Result<String>;
 
     fn json(&self) -> Value {
-        let Provenance { inference_paths, trained_on, older_agents, .. } = self.provenance();
+        let Provenance { inference_paths, trained_on, .. } = self.provenance();
         let parts = [
             json!({"version": VERSION}),
             self.fields(),
-            json!({"inference_paths": inference_paths, "trained_on": trained_on, "older_agents": older_agents}),
+            json!({"inference_paths": inference_paths, "trained_on": trained_on}),
         ];
         parts.iter().filter_map(Value::as_object).flat_map(Map::clone).collect()
     }

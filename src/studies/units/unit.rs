@@ -23,8 +23,9 @@ use crate::storage::{config_file, files, machine};
 use crate::{Config, Error, Result, Stop, Trainer};
 
 const VERSION: u32 = 1;
-/// Counts the releases in which one config gives another agent. Only agents of one can be pooled.
-const RECIPE: u32 = 4;
+/// Counts the releases in which one config gives another agent, or one network plays otherwise. Only
+/// the work of one can be pooled.
+const RECIPE: u32 = 5;
 const MAX_BYTES: u64 = 4_000_000_000;
 /// A generous estimate for a cell, which holds its games until it ends.
 const CELL_BYTES: u64 = 100_000_000;
@@ -70,6 +71,9 @@ pub enum Task {
         /// How outside engines are asked, unless it is as usual.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         ugi: Option<UgiSettings>,
+        /// Where a network plays. Earlier releases named none.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        recipe: Option<u32>,
     },
 }
 
@@ -84,9 +88,9 @@ impl Unit {
     /// Trains an agent. The models that its config names are added to `inputs`.
     pub fn agent(mut config: Config, threads: usize, inputs: &mut Inputs) -> Result<Self> {
         // A time would make the agent depend on the machine.
-        config.train.iterations = Some(config.nominal_iterations());
+        config.set_iterations(config.nominal_iterations());
         config.require_memory(threads)?;
-        config.fit(&mut Vec::new())?;
+        config.resolve(&mut Vec::new())?;
         for spec in config.players()? {
             Player::from_spec(&spec, &config.rules, &config.ugi)?;
         }
@@ -110,11 +114,16 @@ impl Unit {
         seed: u64,
         ugi: &UgiSettings,
     ) -> Self {
-        let inputs = tigers.model.iter().chain(&children.model).cloned().collect();
+        let inputs: Vec<String> = tigers.model.iter().chain(&children.model).cloned().collect();
         let matters =
             (tigers.is_outside() || children.is_outside()) && *ugi != UgiSettings::default();
         let ugi = matters.then(|| ugi.clone());
-        Self::new(Task::Cell { rules, tigers, children, games, openings, seed, ugi }, inputs, 1)
+        let recipe = (!inputs.is_empty()).then_some(RECIPE);
+        Self::new(
+            Task::Cell { rules, tigers, children, games, openings, seed, ugi, recipe },
+            inputs,
+            1,
+        )
     }
 
     fn new(task: Task, mut inputs: Vec<String>, threads: usize) -> Self {
@@ -155,16 +164,17 @@ impl Unit {
         matches!(self.task, Task::Agent { .. })
     }
 
-    /// The settings of the agent that it trains, if it does.
-    pub fn config(&self) -> Option<Result<Config>> {
-        match &self.task {
-            Task::Agent { config, .. } => Some(self.read_config(config)),
-            Task::Cell { .. } => None,
-        }
-    }
-
     pub const fn is_of_this_recipe(&self) -> bool {
-        matches!(self.task, Task::Cell { .. } | Task::Agent { recipe: Some(RECIPE), .. })
+        match &self.task {
+            Task::Cell {
+                tigers: Entrant { model: None, .. },
+                children: Entrant { model: None, .. },
+                ..
+            } => true,
+            Task::Agent { recipe, .. } | Task::Cell { recipe, .. } => {
+                matches!(recipe, Some(RECIPE))
+            }
+        }
     }
 
     pub fn has_outside_engine(&self) -> bool {
@@ -217,7 +227,7 @@ impl Unit {
         let (began, path) = (Instant::now(), folder.path());
         require!(
             self.is_of_this_recipe(),
-            "{} is an agent of another release's recipe, which this laohu cannot train; begin again in a new folder",
+            "{} is of another release's recipe, which this laohu cannot follow; begin again in a new folder",
             self.id
         );
         for input in &self.inputs {
@@ -264,7 +274,7 @@ impl Unit {
                 receipt.milestones = trainer.milestones();
                 receipt.forfeit_reasons = trainer.forfeit_reasons().clone();
             }
-            Task::Cell { rules, tigers, children, games, openings, seed, ugi } => {
+            Task::Cell { rules, tigers, children, games, openings, seed, ugi, .. } => {
                 let schedule =
                     Schedule { openings: *openings, ..Schedule::new(*rules, *games, *seed) };
                 let (path, ugi) = (folder.path(), ugi.clone().unwrap_or_default());

@@ -2,32 +2,39 @@
 
 use super::Config;
 use crate::Result;
-use crate::engine::net::Shape;
+use crate::arena::player::MOST_SIDE_BY_SIDE;
 use crate::engine::search::BatchSearch;
 use crate::storage::machine;
-use crate::train::buffer::Sample;
-use crate::train::learner::CPU_SHARD;
+use crate::train::sample::Sample;
+
+/// On the CPU a batch is split into shards of this size, whatever the number of threads, and their
+/// gradients are added in order. So the sum has the same bits on any machine of one kind.
+pub const CPU_SHARD: usize = 2048;
 
 impl Config {
     /// Generous estimates in bytes, each with the key that it grows with.
     fn memory_uses(&self, threads: usize) -> [(&'static str, u64); 7] {
         let (threads, sample) = (threads as u64, size_of::<Sample>() as u64);
-        let parameters = 4 * Shape::of_width(self.width()).parameters() as u64;
+        let parameters = 4 * self.shape().parameters() as u64;
         let shards =
             self.learner.batch_size.min(self.selfplay.positions).div_ceil(CPU_SHARD) as u64;
-        // Above so many simulations, a match plays its games one at a time.
-        let search = |simulations: u32| {
-            threads * BatchSearch::memory_needed(8 * u64::from(simulations.min(200_000)))
+        // A match plays up to eight games side by side, and each side has a graph.
+        let in_a_match = |simulations: u32| {
+            let games = if simulations > MOST_SIDE_BY_SIDE { 1 } else { 8 };
+            threads * 2 * games * BatchSearch::memory_needed(simulations)
         };
+        let activations: u64 =
+            self.shape().layers().in_order().map(|layer| 16 * layer.inputs as u64).sum();
+        let batch = self.learner.batch_size.min(self.selfplay.positions) as u64;
         [
             // A checkpoint is a second, larger copy of the window while it is written.
-            ("learner.window", 3 * sample * self.learner.window as u64),
+            ("learner.window", 3 * sample * self.window() as u64),
             ("selfplay.positions", 3 * sample * self.selfplay.positions as u64),
             ("network.width", (16 + 4 * threads) * parameters),
-            ("learner.batch_size", shards * parameters),
-            ("search.simulations", search(self.search.simulations)),
-            ("evaluation.simulations", search(self.evaluation.simulations)),
-            ("evaluation.final_simulations", search(self.evaluation.final_simulations)),
+            ("learner.batch_size", shards * parameters + batch * activations),
+            ("search.simulations", threads * BatchSearch::memory_needed(self.search.simulations)),
+            ("evaluation.simulations", in_a_match(self.evaluation.simulations)),
+            ("evaluation.final_simulations", in_a_match(self.evaluation.final_simulations)),
         ]
     }
 
@@ -39,9 +46,9 @@ impl Config {
     }
 
     /// Refuses self-play in which each thread searches so many games at once, if that is too much.
-    pub(crate) fn require_memory_in_step(&self, games: usize) -> Result<()> {
+    pub(crate) fn require_memory_for_batch(&self, games: usize) -> Result<()> {
         let threads = rayon::current_num_threads();
-        let each = BatchSearch::memory_needed(games as u64 * u64::from(self.search.simulations));
+        let each = games as u64 * BatchSearch::memory_needed(self.search.simulations);
         machine::require_memory(threads as u64 * each, "lower search.simulations")?;
         self.require_memory(threads)
     }

@@ -1,15 +1,16 @@
 //! Everything that shapes a run, checked before any work starts.
 
-mod fitting;
+mod defaults;
 mod inheriting;
 mod memory;
 mod resuming;
-pub mod retired;
 mod sections;
+mod validation;
 
 use std::collections::BTreeSet;
 use std::path::Path;
 
+pub use memory::CPU_SHARD;
 pub use sections::*;
 use serde::Serialize;
 
@@ -30,26 +31,31 @@ pub struct Config {
     pub(crate) network: NetworkSettings,
     pub(crate) starts: StartSettings,
     pub(crate) selfplay: SelfPlaySettings,
-    pub(crate) search: SearchedPlies,
+    pub(crate) search: MctsSettings,
     pub(crate) opponents: OpponentSettings,
     pub(crate) learner: LearnerSettings,
+    pub(crate) calibration: CalibrationSettings,
     pub(crate) evaluation: EvaluationSettings,
     pub(crate) ugi: UgiSettings,
-    /// As it was given, retired keys and all.
+    /// As it was given. It may only change the rules of a parent.
     #[serde(skip)]
-    pub(crate) given: Table,
+    rules_section: Table,
+    /// The keys of a file for an earlier release that have no effect.
+    #[serde(skip)]
+    pub(crate) unused_keys: BTreeSet<String>,
 }
 
 impl Config {
-    pub(crate) const SCHEMAS: [Schema; 10] = [
+    pub(crate) const SCHEMAS: [Schema; 11] = [
         Rules::SCHEMA,
         TrainSettings::SCHEMA,
         NetworkSettings::SCHEMA,
         StartSettings::SCHEMA,
         SelfPlaySettings::SCHEMA,
-        SearchedPlies::SCHEMA,
+        MctsSettings::SCHEMA,
         OpponentSettings::SCHEMA,
         LearnerSettings::SCHEMA,
+        CalibrationSettings::SCHEMA,
         EvaluationSettings::SCHEMA,
         UgiSettings::SCHEMA,
     ];
@@ -78,12 +84,14 @@ impl Config {
         Self::read(&table)
     }
 
-    /// Applies one `section.key=value`. A time that is set so replaces any length in iterations.
+    /// Applies one `section.key=value`. A time and a length in iterations replace each other.
     pub(crate) fn assign(table: &mut Table, assignment: &str, origin: String) -> Result<()> {
         let mut change = Table::default();
         config_file::assign(&mut change, assignment, origin.clone())?;
-        if change.section("train")?.get("minutes").is_some() {
-            table.remove_in("train", "iterations");
+        for (key, other) in [("minutes", "iterations"), ("iterations", "minutes")] {
+            if change.section("train")?.get(key).is_some() {
+                table.remove_in("train", other);
+            }
         }
         config_file::assign(table, assignment, origin)
     }
@@ -93,8 +101,7 @@ impl Config {
         &self.rules
     }
 
-    pub(crate) fn read(given: &Table) -> Result<Self> {
-        let table = &retired::removed_from(given);
+    pub(crate) fn read(table: &Table) -> Result<Self> {
         table.require_known(&Self::SCHEMAS)?;
         let mut config = Self {
             version: config_file::VERSION,
@@ -103,20 +110,26 @@ impl Config {
             network: NetworkSettings::read(table)?,
             starts: StartSettings::read(table)?,
             selfplay: SelfPlaySettings::read(table)?,
-            search: SearchedPlies::read(table)?,
+            search: MctsSettings::read(table)?,
             opponents: OpponentSettings::read(table)?,
             learner: LearnerSettings::read(table)?,
+            calibration: CalibrationSettings::read(table)?,
             evaluation: EvaluationSettings::read(table)?,
             ugi: UgiSettings::read(table)?,
-            given: given.clone(),
+            rules_section: table.section("rules")?,
+            unused_keys: table.unused_keys.clone(),
         };
-        // A run that resumes needs no parent, so one that is missing is refused only when a run begins.
-        let inherited = config.parent().and_then(|parent| parent.stored_rules().ok().flatten());
-        config.rules = config.rules_after(inherited)?;
-        match config.flaw() {
-            Some((section, key, complaint)) => Err(table.section(section)?.refuse(key, complaint)),
-            None => Ok(config),
-        }
+        config.rules = match config.parent().map(|parent| parent.stored_rules()).transpose() {
+            Ok(inherited) => config.rules_after(inherited.flatten())?,
+            // A run that resumes has its rules stored, so a missing parent is refused only when one begins.
+            Err(_) => config.rules_after(None).unwrap_or_default(),
+        };
+        config.validate(table)?;
+        config.train.minutes = match config.train.iterations {
+            Some(_) => None,
+            None => config.train.minutes.or(Some(MINUTES)),
+        };
+        Ok(config)
     }
 
     fn parent(&self) -> Option<ModelSource> {
@@ -126,30 +139,9 @@ impl Config {
 
     /// The `[rules]` section, as changes to the inherited rules unless it names a game of its own.
     fn rules_after(&self, inherited: Option<Rules>) -> Result<Rules> {
-        let section = self.given.section("rules")?;
+        let section = &self.rules_section;
         let names_a_game = section.get("preset").or(section.get("tigers")).is_some();
-        Rules::read(&section, inherited.filter(|_| !names_a_game))
-    }
-
-    /// A key whose value does not go with the others, and why.
-    fn flaw(&self) -> Option<(&'static str, &'static str, String)> {
-        let misspelt = |text: &String| text.parse::<Spec>().err();
-        let shares = self.starts.near_trap + self.starts.scattered + self.starts.archived;
-        if let Some(error) = misspelt(&self.evaluation.opponent) {
-            Some(("evaluation", "opponent", format!("is no player: {error}")))
-        } else if let Some(error) = self.opponents.players.iter().find_map(misspelt) {
-            Some(("opponents", "players", format!("has a wrong spelling: {error}")))
-        } else {
-            let complaint = format!(
-                "with near_trap and archived adds up to {shares:.2}; keep the sum to 1 or less"
-            );
-            (shares > 1.0001).then_some(("starts", "scattered", complaint))
-        }
-    }
-
-    /// The keys that were given and no longer exist.
-    pub(crate) fn retired_keys(&self) -> BTreeSet<String> {
-        retired::keys_in(&self.given)
+        Rules::read(section, inherited.filter(|_| !names_a_game))
     }
 
     /// The spelling of every player that a run meets.
@@ -171,12 +163,8 @@ impl Config {
 
     /// With the default for each key that changes neither what is learned nor what is measured.
     pub(crate) fn in_effect(mut self) -> Result<Self> {
-        let TrainSettings { iterations, seed, start_from, vary, .. } = self.train;
-        self.train =
-            TrainSettings { iterations, seed, start_from, vary, ..TrainSettings::default() };
-        if self.opponents.share == 0.0 {
-            self.opponents = OpponentSettings::default();
-        }
+        let TrainSettings { keep_models, save_every, .. } = TrainSettings::default();
+        self.train = TrainSettings { keep_models, save_every, ..self.train };
         if !self.players()?.iter().any(Spec::is_outside) {
             self.ugi = UgiSettings::default();
         }

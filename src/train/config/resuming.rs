@@ -19,27 +19,33 @@ const CHANGEABLE: [&str; 10] = [
     "ugi.timeout",
     "ugi.knows_rules",
 ];
+const KEPT_BY_EARLIER_RUNS: [&str; 4] =
+    ["train.seed", "train.start_from", "network.width", "network.layers"];
 
 impl Config {
     /// This config, for going on with a run that had `stored`. What was worked out when that run
-    /// began stays, so nothing outside its folder is needed.
-    pub(crate) fn going_on_from(mut self, stored: &Self) -> Result<Self> {
-        // A run of an earlier recipe keeps its game and its network, and takes the rest anew.
-        let is_earlier = !stored.retired_keys().is_empty();
+    /// began stays, so nothing outside its folder is needed. A run of an earlier recipe keeps its game and
+    /// its network, and takes the rest anew.
+    pub(crate) fn going_on_from(mut self, stored: &Self, is_earlier: bool) -> Result<Self> {
         if self.parent().is_some() {
             self.rules = self.rules_after(Some(stored.rules))?;
-            self.network.width = None;
+            (self.network.width, self.network.layers) = (None, None);
         }
-        self.network.width = self.network.width.or(stored.network.width);
-        self.search.discount = self.search.discount.or(stored.search.discount);
+        let Self { network, selfplay, search, learner, .. } = &mut self;
+        network.width = network.width.or(stored.network.width);
+        network.layers = network.layers.take().or(stored.network.layers.clone());
+        search.discount = search.discount.or(stored.search.discount);
+        search.capture_cost = search.capture_cost.or(stored.search.capture_cost);
         if !is_earlier {
-            self.learner.learning_rate =
-                self.learner.learning_rate.or(stored.learner.learning_rate);
+            selfplay.early_decay = selfplay.early_decay.or(stored.selfplay.early_decay);
+            learner.learning_rate = learner.learning_rate.or(stored.learner.learning_rate);
+            learner.learning_rate_positions =
+                learner.learning_rate_positions.or(stored.learner.learning_rate_positions);
         }
-        self.learner.learning_rate = Some(self.learning_rate());
+        self.resolve_schedule();
 
         let is_fixed = |key: &str| match is_earlier {
-            true => key.starts_with("rules.") || ["train.seed", "network.width"].contains(&key),
+            true => key.starts_with("rules.") || KEPT_BY_EARLIER_RUNS.contains(&key),
             false => !CHANGEABLE.contains(&key),
         };
         let (now, then) = (self.values()?, stored.values()?);

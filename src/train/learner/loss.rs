@@ -6,18 +6,16 @@ use std::ops::AddAssign;
 use arrayvec::ArrayVec;
 use burn::tensor::Tensor;
 use burn::tensor::activation::log_softmax;
+use multiversion::multiversion;
 
 use super::module::PolicyValueNet;
-use crate::arena::backend::tensors::to_tensor;
+use super::sparse::NO_OUTPUT;
 use crate::engine::game::{MAX_MOVES, Rules, Value};
-use crate::engine::net::Matrix;
-use crate::train::buffer::Example;
-
-/// A move nearer to a distant win is worth only a few thousandths, so the value must be far more exact
-/// than the policy.
-const POLICY_WEIGHT: f32 = 0.125;
-/// Added to a logit, this leaves it no share of a softmax.
-const EXCLUDED: f32 = -60.0;
+use crate::engine::net::features::FeatureList;
+use crate::engine::net::{Features, Matrix};
+use crate::tensors::to_tensor;
+use crate::train::Config;
+use crate::train::sample::Sample;
 
 /// The sums of the two cross-entropies, and how many positions each is over.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
@@ -35,31 +33,36 @@ impl AddAssign for Losses {
     }
 }
 
-/// What the learner descends, summed over the examples.
-pub fn loss(
-    network: &PolicyValueNet,
-    examples: &[Example<'_>],
-    rules: &Rules,
-) -> (Tensor<1>, Losses) {
-    let (mut examples, others): (Vec<&Example<'_>>, Vec<_>) =
-        examples.iter().partition(|each| each.sample.policy.is_some());
-    let taught = examples.len();
-    examples.extend(others);
-    let positions = Vec::from_iter(examples.iter().map(|each| each.position()));
-    let under = Vec::from_iter(examples.iter().map(|each| rules.in_variant(each.sample.variant)));
-    let trunk = network.trunk(&positions, &under);
+/// What the learner descends, summed over the samples.
+pub fn loss(network: &PolicyValueNet, samples: &[&Sample], config: &Config) -> (Tensor<1>, Losses) {
+    let (mut samples, others): (Vec<&Sample>, Vec<_>) =
+        samples.iter().partition(|each| each.policy.is_some());
+    let with_policy = samples.len();
+    samples.extend(others);
+    let positions = Vec::from_iter(samples.iter().map(|each| each.position));
+    let trunk = network.trunk(active_features(&samples, network.features, &config.rules));
     let number = |sum: &Tensor<1>| f64::from(sum.clone().into_scalar::<f32>());
 
-    let outcomes = examples.iter().flat_map(|each| outcome_shares(each.sample.value));
-    let outcomes = Matrix { rows: examples.len(), columns: 3, values: outcomes.collect() };
+    let outcomes = samples.iter().flat_map(|each| outcome_shares(each.value));
+    let outcomes = Matrix { rows: samples.len(), columns: 3, values: outcomes.collect() };
     let mut total = cross_entropy(network.outcome_logits(trunk.clone(), &positions), outcomes);
-    let mut losses = Losses { value: number(&total), values: examples.len(), ..Losses::default() };
-    if taught > 0 {
-        let policy = policy_loss(network, trunk.narrow(0, 0, taught), &examples[..taught], rules);
-        (losses.policy, losses.policies) = (number(&policy), taught);
-        total = total + policy * POLICY_WEIGHT;
+    let mut losses = Losses { value: number(&total), values: samples.len(), ..Losses::default() };
+    if with_policy > 0 {
+        let trunk = trunk.narrow(0, 0, with_policy);
+        let policy = policy_loss(network, trunk, &samples[..with_policy], &config.rules);
+        (losses.policy, losses.policies) = (number(&policy), with_policy);
+        total = total + policy * config.learner.policy_weight;
     }
     (total, losses)
+}
+
+#[multiversion(targets("x86_64+avx2+bmi1+popcnt"))]
+fn active_features(samples: &[&Sample], features: Features, rules: &Rules) -> Vec<FeatureList> {
+    let mut all = Vec::with_capacity(samples.len());
+    for sample in samples {
+        all.push(features.active(&sample.position, &rules.in_variant(sample.variant)));
+    }
+    all
 }
 
 /// Of a win for the tigers, one for the children, and a draw. So 0.3 is 0.3 of a win for the children,
@@ -68,27 +71,25 @@ fn outcome_shares(Value(value): Value) -> [f32; 3] {
     [(-value).max(0.0), value.max(0.0), 1.0 - value.abs()]
 }
 
-/// Over each example's legal moves. Rows with fewer of them are padded.
+/// Over each sample's legal moves. Rows with fewer of them are padded.
 fn policy_loss(
     network: &PolicyValueNet,
     trunk: Tensor<2>,
-    examples: &[&Example<'_>],
+    samples: &[&Sample],
     rules: &Rules,
 ) -> Tensor<1> {
     let policies: Vec<ArrayVec<_, MAX_MOVES>> =
-        examples.iter().map(|example| example.policy(rules).collect()).collect();
+        samples.iter().map(|sample| sample.policy_target(rules).collect()).collect();
     let (rows, columns) =
         (policies.len(), policies.iter().map(|each| each.len()).fold(1, usize::max));
-    let (mut actions, mut shares) = (vec![0; rows * columns], Matrix::zeros(rows, columns));
-    let mut mask = Matrix { rows, columns, values: vec![EXCLUDED; rows * columns] };
-    for (row, policy) in policies.iter().enumerate() {
+    let (mut outputs, mut shares) = (vec![NO_OUTPUT; rows * columns], Matrix::zeros(rows, columns));
+    for (row, (policy, sample)) in policies.iter().zip(samples).enumerate() {
         for (place, &(legal, share)) in (row * columns..).zip(policy) {
-            (actions[place], mask.values[place], shares.values[place]) =
-                (legal.action() as u16, 0.0, share);
+            outputs[place] = network.features.policy_output(&sample.position, legal) as u16;
+            shares.values[place] = share;
         }
     }
-    let mask = to_tensor(mask, &trunk.device());
-    cross_entropy(network.policy_logits(trunk, actions) + mask, shares)
+    cross_entropy(network.policy_logits(trunk, outputs), shares)
 }
 
 fn cross_entropy(logits: Tensor<2>, shares: Matrix) -> Tensor<1> {

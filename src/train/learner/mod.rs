@@ -4,6 +4,7 @@ mod device;
 mod loss;
 mod module;
 mod optimiser;
+mod replay_buffer;
 mod sparse;
 #[cfg(test)]
 mod tests;
@@ -13,19 +14,16 @@ pub use loss::Losses;
 use module::{Gradients, PolicyValueNet};
 use optimiser::{Moments, flushed};
 use rayon::prelude::*;
+pub use replay_buffer::ReplayBuffer;
 use serde::{Deserialize, Serialize};
 
 use super::Config;
-use super::buffer::Example;
-use super::config::DeviceKind;
-use crate::arena::backend::tensors::to_tensor;
-use crate::engine::game::Rules;
+use super::config::{CPU_SHARD, DeviceKind};
+use super::sample::Sample;
 use crate::engine::net::{Shape, Weights};
+use crate::tensors::to_tensor;
 use crate::{Error, Result, Stop};
 
-/// On the CPU a batch is split into shards of this size, whatever the number of threads, and their
-/// gradients are added in order. So the sum has the same bits on any machine of one kind.
-pub const CPU_SHARD: usize = 1024;
 /// A network that guesses has a mean loss of about 3.
 const BLOWN_UP: f64 = 1e4;
 
@@ -39,46 +37,36 @@ pub struct Learner {
 
 impl Learner {
     pub fn new(weights: Weights) -> Self {
-        let moments = module::with_heads_turned(weights.matrices.clone(), &weights.shape);
-        Self { moments: moments.iter().map(Moments::new).collect(), weights, steps: 0 }
-    }
-
-    /// Whether it has taken a step itself, beside any that it was told of.
-    pub fn has_learned(&self) -> bool {
-        self.moments.iter().any(Moments::has_stepped)
+        Self { moments: weights.matrices.iter().map(Moments::new).collect(), weights, steps: 0 }
     }
 
     pub fn is_sound(&self) -> bool {
-        let has_its_moments = || {
-            let matrices =
-                module::with_heads_turned(self.weights.matrices.clone(), &self.weights.shape);
-            self.moments.len() == matrices.len()
-                && self.moments.iter().zip(&matrices).all(|(moments, matrix)| moments.fits(matrix))
-        };
-        self.weights.is_sound() && has_its_moments()
+        let Self { weights, moments, .. } = self;
+        weights.is_sound()
+            && moments.len() == weights.matrices.len()
+            && moments.iter().zip(&weights.matrices).all(|(moments, matrix)| moments.fits(matrix))
     }
 
-    /// Takes a step for each batch of the examples. After an error the learner is not to be used again.
+    /// Takes a step for each batch of the samples. After an error the learner is not to be used again.
     pub fn learn(
         &mut self,
-        examples: &[Example<'_>],
+        samples: &[&Sample],
         learning_rate: f64,
         config: &Config,
         stop: &Stop,
     ) -> Result<Losses> {
         let (device, Weights { shape, matrices, .. }) =
             (config.learner.device.open()?, &mut self.weights);
-        let turned = module::with_heads_turned(std::mem::take(matrices), shape);
-        let mut tensors = Vec::from_iter(turned.into_iter().map(|each| to_tensor(each, &device)));
+        let mut tensors = Vec::from_iter(matrices.drain(..).map(|each| to_tensor(each, &device)));
         let mut moments = Vec::from_iter(self.moments.drain(..).map(|each| each.onto(&device)));
         let mut total = Losses::default();
-        for batch in examples.chunks(config.learner.batch_size) {
+        for batch in samples.chunks(config.learner.batch_size) {
             stop.check()?;
             let size =
                 if config.learner.device == DeviceKind::Cpu { CPU_SHARD } else { batch.len() };
             let shards = batch.par_chunks(size).with_max_len(1);
             let shards: Vec<_> = shards
-                .map(|shard| gradients(shape, &tensors, shard, batch.len(), &config.rules))
+                .map(|shard| gradients(shape, &tensors, shard, batch.len(), config))
                 .collect();
             let mut parts = vec![Vec::new(); tensors.len()];
             for (gradients, losses) in shards {
@@ -92,13 +80,13 @@ impl Learner {
                 .into_iter()
                 .reduce(Tensor::add)
             {
-                Some(gradient) => moments.step(tensor, gradient, learning_rate),
+                Some(gradient) => moments.step(tensor, gradient, learning_rate, &config.learner),
                 None => tensor,
             };
             tensors = tensors.into_iter().zip(parts).zip(&mut moments).map(step).collect();
             self.steps += 1;
         }
-        *matrices = module::with_heads_turned(tensors.into_iter().map(flushed).collect(), shape);
+        *matrices = tensors.into_iter().map(flushed).collect();
         self.moments = moments.into_iter().map(Moments::stored).collect();
         let is_sane = total.policy + total.value <= BLOWN_UP * total.values as f64;
         if !is_sane || !self.weights.is_finite() {
@@ -116,11 +104,11 @@ impl Learner {
 fn gradients(
     shape: &Shape,
     tensors: &[Tensor<2>],
-    shard: &[Example<'_>],
+    shard: &[&Sample],
     batch: usize,
-    rules: &Rules,
+    config: &Config,
 ) -> (Gradients, Losses) {
     let network = PolicyValueNet::tracking(shape, tensors);
-    let (total, losses) = loss::loss(&network, shard, rules);
+    let (total, losses) = loss::loss(&network, shard, config);
     (network.gradients(&(total / batch as f32)), losses)
 }

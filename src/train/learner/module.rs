@@ -2,22 +2,21 @@
 
 use burn::module::{Module, Param, ParamId};
 use burn::tensor::Tensor;
-use burn::tensor::module::linear;
 
 use super::sparse::{chosen_outputs, input_layer};
-use crate::arena::backend::tensors::finish_layer;
-use crate::engine::game::{Position, Rules};
-use crate::engine::net::features::phase;
-use crate::engine::net::{Activation, Features, LayerShape, Matrix, Shape};
+use crate::engine::game::Position;
+use crate::engine::net::features::{FeatureList, value_head};
+use crate::engine::net::{Activation, Features, LayerShape, Shape};
+use crate::tensors::finish_layer;
 
 pub type Gradients = Vec<Option<Tensor<2>>>;
 
 #[derive(Module, Debug)]
 pub struct PolicyValueNet {
-    /// In the order of [`Shape::all_layers`].
+    /// In the order of [`Shape::matrices`].
     layers: Vec<Layer>,
     #[module(skip)]
-    features: Features,
+    pub features: Features,
     #[module(skip)]
     activation: Activation,
     trunk_depth: usize,
@@ -29,17 +28,6 @@ struct Layer {
     bias: Param<Tensor<2>>,
     #[module(skip)]
     shape: LayerShape,
-}
-
-/// Turns a model's matrices into the module's, or back. A position needs few outputs of the policy
-/// and of the value heads, so in the module their weights have a row for each output.
-pub fn with_heads_turned(mut matrices: Vec<Matrix>, shape: &Shape) -> Vec<Matrix> {
-    for (layer, [weight, _]) in shape.all_layers().zip(matrices.as_chunks_mut().0) {
-        if layer.activation.is_none() {
-            *weight = weight.transposed();
-        }
-    }
-    matrices
 }
 
 impl PolicyValueNet {
@@ -55,23 +43,22 @@ impl PolicyValueNet {
             bias: tracked(2 * index + 1),
             shape,
         };
-        let layers = shape.all_layers().enumerate().map(layer).collect();
+        let layers = shape.layers().in_order().enumerate().map(layer).collect();
         let Shape { features, activation, .. } = *shape;
-        Self { layers, features, activation, trunk_depth: shape.trunk_depth() }
+        Self { layers, features, activation, trunk_depth: 1 + shape.trunk_layers.len() }
     }
 
-    /// A row of outputs for each position, under its own rules.
-    pub fn trunk(&self, positions: &[Position], rules: &[Rules]) -> Tensor<2> {
+    /// A row of outputs for each position's active features.
+    pub fn trunk(&self, active: Vec<FeatureList>) -> Tensor<2> {
         let Layer { weight, bias, .. } = &self.layers[0];
-        let first =
-            input_layer(positions, rules, self.features, weight.val(), bias.val(), self.activation);
+        let first = input_layer(active, weight.val(), bias.val(), self.activation);
         forward(&self.layers[1..self.trunk_depth], first)
     }
 
-    /// For each row of the trunk's outputs, the logits of an equal share of the `actions`.
-    pub fn policy_logits(&self, trunk: Tensor<2>, actions: Vec<u16>) -> Tensor<2> {
+    /// For each row of the trunk's outputs, the logits of an equal share of the policy's `outputs`.
+    pub fn policy_logits(&self, trunk: Tensor<2>, outputs: Vec<u16>) -> Tensor<2> {
         let policy = self.layers.len() - 2;
-        self.layers[policy].chosen(forward(&self.layers[self.trunk_depth..policy], trunk), actions)
+        self.layers[policy].chosen(forward(&self.layers[self.trunk_depth..policy], trunk), outputs)
     }
 
     /// The logits of a win for the tigers, of one for the children and of a draw, by each position's
@@ -79,7 +66,7 @@ impl PolicyValueNet {
     pub fn outcome_logits(&self, trunk: Tensor<2>, positions: &[Position]) -> Tensor<2> {
         let draws = Tensor::zeros([positions.len(), 1], &trunk.device());
         let outputs =
-            positions.iter().flat_map(|at| [0, 1].map(|side| (2 * phase(at) + side) as u16));
+            positions.iter().flat_map(|at| [0, 1].map(|side| (2 * value_head(at) + side) as u16));
         let wins = self.layers[self.layers.len() - 1].chosen(trunk, outputs.collect());
         Tensor::cat(vec![wins, draws], 1)
     }
@@ -97,7 +84,7 @@ impl PolicyValueNet {
 fn forward(layers: &[Layer], mut latest: Tensor<2>) -> Tensor<2> {
     let mut earlier = None;
     for Layer { weight, bias, shape } in layers {
-        let sums = linear(latest.clone(), weight.val(), Some(bias.val().squeeze_dim(0)));
+        let sums = latest.clone().matmul(weight.val().transpose()) + bias.val();
         (latest, earlier) = (finish_layer(shape, sums, earlier), Some(latest));
     }
     latest

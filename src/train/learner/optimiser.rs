@@ -4,11 +4,9 @@ use burn::optim::{AdamWConfig, AdamWState, AdaptiveMomentumState, Optimizer};
 use burn::tensor::{Device, Tensor};
 use serde::{Deserialize, Serialize};
 
-use crate::arena::backend::tensors::{to_matrix, to_tensor};
 use crate::engine::net::Matrix;
-
-/// New moments make every step as long as the rate allows, so the rate rises over so many steps.
-const WARM_UP: f64 = 50.0;
+use crate::tensors::{to_matrix, to_tensor};
+use crate::train::config::LearnerSettings;
 
 /// What AdamW remembers about one matrix. They are matrices between rounds, and tensors during one.
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -24,10 +22,6 @@ impl Moments {
             steps: 0,
             means: Some([(); 2].map(|()| Matrix::zeros(weights.rows, weights.columns))),
         }
-    }
-
-    pub const fn has_stepped(&self) -> bool {
-        self.steps > 0
     }
 
     pub fn fits(&self, weights: &Matrix) -> bool {
@@ -56,16 +50,19 @@ impl Moments<Tensor<2>> {
         weights: Tensor<2>,
         gradient: Tensor<2>,
         learning_rate: f64,
+        settings: &LearnerSettings,
     ) -> Tensor<2> {
-        let config = AdamWConfig::new().with_beta_2(0.99).with_epsilon(1e-8);
-        let optimiser = config.with_weight_decay(0.0).build();
+        let LearnerSettings { beta1, beta2, epsilon, weight_decay, warmup, .. } = *settings;
+        let config = AdamWConfig::new().with_beta_1(beta1).with_beta_2(beta2).with_epsilon(epsilon);
+        let optimiser = config.with_weight_decay(weight_decay).build();
         // burn counts in 31 bits, and long before that the count makes no difference.
         let time = self.steps.min(1 << 30) as usize;
         let state = self.means.take().map(|[moment_1, moment_2]| AdamWState {
             momentum: AdaptiveMomentumState { time, moment_1, moment_2, max_moment_2: None },
         });
         self.steps = self.steps.saturating_add(1);
-        let rate = learning_rate * (f64::from(self.steps) / WARM_UP).min(1.0);
+        // New moments make every step as long as the rate allows, so the rate begins low.
+        let rate = learning_rate * (f64::from(self.steps) / f64::from(warmup)).min(1.0);
         let (weights, state) = optimiser.step(rate, weights, gradient, state);
         self.means = state.map(|AdamWState { momentum }| [momentum.moment_1, momentum.moment_2]);
         weights

@@ -12,7 +12,11 @@ use burn::tensor::{Tensor, TensorData};
 use multiversion::multiversion;
 
 use super::{add_scaled, flex_matrix, is_on_the_cpu};
-use crate::engine::net::{LANES, total};
+use crate::engine::net::dot;
+
+/// This pads a row of chosen outputs, and gives a logit that has no share of a softmax.
+pub const NO_OUTPUT: u16 = u16::MAX;
+const NO_SHARE: f32 = -1e4;
 
 /// Each row of `inputs` has an equal share of the `chosen` outputs. `weight` has a row for each output.
 pub fn chosen_outputs(
@@ -35,9 +39,14 @@ pub(super) fn dense(
     chosen: Vec<u16>,
 ) -> Tensor<2> {
     let size = [inputs.dims()[0], chosen.len() / inputs.dims()[0]];
-    let columns = TensorData::new(Vec::from_iter(chosen.into_iter().map(i32::from)), size);
-    let columns = Tensor::from_data(columns, &inputs.device());
-    (inputs.matmul(weight.transpose()) + bias).gather(1, columns)
+    let (device, padding) = (inputs.device(), weight.dims()[0] as i32);
+    let columns = chosen.into_iter().map(|output| i32::from(output).min(padding));
+    let columns = Tensor::from_data(TensorData::new(Vec::from_iter(columns), size), &device);
+    let all = vec![
+        inputs.matmul(weight.transpose()) + bias,
+        Tensor::full([size[0], 1], NO_SHARE, &device),
+    ];
+    Tensor::cat(all, 1).gather(1, columns)
 }
 
 #[backend_extension(Autodiff, Flex)]
@@ -97,10 +106,13 @@ impl Product {
         }
     }
 
-    /// Each row of inputs, with its chosen outputs.
+    /// Each row of inputs, with its chosen outputs up to any padding.
     #[inline(always)]
-    fn rows(&self) -> impl Iterator<Item = (&[f32], &[u16])> {
-        self.inputs.storage().chunks_exact(self.width).zip(self.chosen.chunks_exact(self.count))
+    fn rows(&self) -> impl Iterator<Item = (&[f32], impl Iterator<Item = usize>)> {
+        let chosen = self.chosen.chunks_exact(self.count).map(|row| {
+            row.iter().take_while(|&&output| output != NO_OUTPUT).map(|&output| usize::from(output))
+        });
+        self.inputs.storage().chunks_exact(self.width).zip(chosen)
     }
 }
 
@@ -123,10 +135,10 @@ impl Backward<Flex, 3> for Product {
 fn forward(product: &Product, bias: &FlexTensor) -> FlexTensor {
     let (weight, bias, width) =
         (product.weight.storage::<f32>(), bias.storage::<f32>(), product.width);
-    let mut outputs = Vec::with_capacity(product.chosen.len());
-    for (inputs, chosen) in product.rows() {
-        for output in chosen.iter().map(|&output| usize::from(output)) {
-            outputs.push(dot(inputs, &weight[output * width..][..width]) + bias[output]);
+    let mut outputs = vec![NO_SHARE; product.chosen.len()];
+    for ((inputs, chosen), row) in product.rows().zip(outputs.chunks_exact_mut(product.count)) {
+        for (output, logit) in chosen.zip(row) {
+            *logit = dot(inputs, &weight[output * width..][..width]) + bias[output];
         }
     }
     flex_matrix(outputs, product.count)
@@ -141,21 +153,11 @@ fn pass_back(product: &Product, of_outputs: &[f32]) -> [Vec<f32>; 3] {
     let [mut of_inputs, mut of_weight, mut of_bias] = sizes.map(|size| vec![0.0; size]);
     let gradients = of_inputs.chunks_exact_mut(width).zip(of_outputs.chunks_exact(product.count));
     for ((inputs, chosen), (of_inputs, of_outputs)) in product.rows().zip(gradients) {
-        for (output, &term) in chosen.iter().map(|&output| usize::from(output)).zip(of_outputs) {
+        for (output, &term) in chosen.zip(of_outputs) {
             add_scaled(of_inputs, &weight[output * width..][..width], term);
             add_scaled(&mut of_weight[output * width..][..width], inputs, term);
             of_bias[output] += term;
         }
     }
     [of_inputs, of_weight, of_bias]
-}
-
-#[inline(always)]
-fn dot(a: &[f32], b: &[f32]) -> f32 {
-    let ((a, rest_of_a), (b, rest_of_b)) = (a.as_chunks::<LANES>(), b.as_chunks::<LANES>());
-    let mut sums = [0.0; LANES];
-    for (a, b) in a.iter().zip(b) {
-        sums = std::array::from_fn(|lane| sums[lane] + a[lane] * b[lane]);
-    }
-    total(sums) + rest_of_a.iter().zip(rest_of_b).map(|(a, b)| a * b).sum::<f32>()
 }

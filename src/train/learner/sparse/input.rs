@@ -12,24 +12,20 @@ use burn::tensor::Tensor;
 use multiversion::multiversion;
 
 use super::{add_scaled, flex_matrix, is_on_the_cpu};
-use crate::arena::backend::tensors::{activated, one_hot, to_tensor};
-use crate::engine::game::{Position, Rules};
-use crate::engine::net::features::Active;
-use crate::engine::net::{Activation, Features};
+use crate::engine::net::Activation;
+use crate::engine::net::features::FeatureList;
+use crate::tensors::{activated, one_hot, to_tensor};
 
 /// This many numbers of a row stay in registers while the rows are visited.
 const STRIP: usize = 64;
 
 /// `activation(features × weight + bias)`, with a row for each position.
 pub fn input_layer(
-    positions: &[Position],
-    rules: &[Rules],
-    features: Features,
+    active: Vec<FeatureList>,
     weight: Tensor<2>,
     bias: Tensor<2>,
     activation: Activation,
 ) -> Tensor<2> {
-    let active = active_features(positions, rules, features);
     if !is_on_the_cpu(&weight) {
         return dense(&active, weight, bias, activation);
     }
@@ -38,7 +34,7 @@ pub fn input_layer(
 }
 
 pub(super) fn dense(
-    active: &[Active],
+    active: &[FeatureList],
     weight: Tensor<2>,
     bias: Tensor<2>,
     activation: Activation,
@@ -52,7 +48,7 @@ trait InputLayer: Backend {
     fn input_layer(
         weight: FloatTensor<Self>,
         bias: FloatTensor<Self>,
-        active: Vec<Active>,
+        active: Vec<FeatureList>,
         activation: Activation,
     ) -> FloatTensor<Self>;
 }
@@ -61,7 +57,7 @@ impl InputLayer for Flex {
     fn input_layer(
         weight: FlexTensor,
         bias: FlexTensor,
-        active: Vec<Active>,
+        active: Vec<FeatureList>,
         activation: Activation,
     ) -> FlexTensor {
         forward(&weight, &bias, &active, activation)
@@ -72,7 +68,7 @@ impl<C: CheckpointStrategy> InputLayer for Autodiff<Flex, C> {
     fn input_layer(
         weight: FloatTensor<Self>,
         bias: FloatTensor<Self>,
-        active: Vec<Active>,
+        active: Vec<FeatureList>,
         activation: Activation,
     ) -> FloatTensor<Self> {
         let (parents, features) = ([weight.node(), bias.node()], weight.shape()[0]);
@@ -86,7 +82,7 @@ impl<C: CheckpointStrategy> InputLayer for Autodiff<Flex, C> {
 fn forward(
     weight: &FlexTensor,
     bias: &FlexTensor,
-    active: &[Active],
+    active: &[FeatureList],
     activation: Activation,
 ) -> FlexTensor {
     let (weight, bias, width) = (weight.to_contiguous(), bias.to_contiguous(), bias.shape()[1]);
@@ -95,7 +91,7 @@ fn forward(
 
 #[derive(Debug)]
 struct InputBackward {
-    active: Vec<Active>,
+    active: Vec<FeatureList>,
     activation: Activation,
     features: usize,
     outputs: FlexTensor,
@@ -116,17 +112,13 @@ impl Backward<Flex, 2> for InputBackward {
     }
 }
 
-#[multiversion(targets("x86_64+avx2+bmi1+popcnt"))]
-fn active_features(positions: &[Position], rules: &[Rules], features: Features) -> Vec<Active> {
-    let mut all = Vec::with_capacity(positions.len());
-    for (position, rules) in positions.iter().zip(rules) {
-        all.push(features.active(position, rules));
-    }
-    all
-}
-
 #[multiversion(targets("x86_64+avx512f", "x86_64+avx2"))]
-fn sum_rows(weight: &[f32], bias: &[f32], active: &[Active], activation: Activation) -> Vec<f32> {
+fn sum_rows(
+    weight: &[f32],
+    bias: &[f32],
+    active: &[FeatureList],
+    activation: Activation,
+) -> Vec<f32> {
     let (width, (strips, rest)) = (bias.len(), bias.as_chunks::<STRIP>());
     let mut sums = vec![0.0; active.len() * width];
     for (features, row) in active.iter().zip(sums.chunks_exact_mut(width)) {

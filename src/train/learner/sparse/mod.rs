@@ -8,7 +8,7 @@ mod tests;
 
 use burn::backend::flex::FlexTensor;
 use burn::tensor::{Device, Tensor, TensorData};
-pub use heads::chosen_outputs;
+pub use heads::{NO_OUTPUT, chosen_outputs};
 pub use input::input_layer;
 
 fn is_on_the_cpu(tensor: &Tensor<2>) -> bool {

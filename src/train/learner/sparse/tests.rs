@@ -1,22 +1,22 @@
 use super::*;
-use crate::arena::backend::tensors::{to_matrix, to_tensor};
 use crate::engine::game::{Rules, tests::random_games};
 use crate::engine::net::{Activation, Features, Matrix};
+use crate::tensors::{to_matrix, to_tensor};
 
 #[test]
 fn the_dense_layers_give_the_sparse_ones_outputs_and_gradients() {
     let game = random_games(Rules::TWO_TIGERS, 1).next().unwrap();
     let (positions, chosen) = (&game.positions()[4..7], vec![0, 4, 2, 2, 1, 3]);
-    let (features, activation) = (Features::Rules, Activation::Leaky);
+    let (features, activation) = (Features::Canonical, Activation::Leaky);
     let [sparse, dense] = [false, true].map(|is_dense| {
         let tensors = [(features.count(), 72), (1, 72), (5, 72), (1, 5)].map(|(rows, columns)| {
             let values = (0..rows * columns).map(|index| (index as f32).sin()).collect();
             to_tensor(Matrix { rows, columns, values }, &Device::flex()).autodiff().require_grad()
         });
         let [weight, bias, heads, heads_bias] = tensors.clone();
+        let active =
+            Vec::from_iter(positions.iter().map(|at| features.active(at, &Rules::TWO_TIGERS)));
         let outputs = if is_dense {
-            let active =
-                Vec::from_iter(positions.iter().map(|at| features.active(at, &Rules::TWO_TIGERS)));
             heads::dense(
                 input::dense(&active, weight, bias, activation),
                 heads,
@@ -25,7 +25,7 @@ fn the_dense_layers_give_the_sparse_ones_outputs_and_gradients() {
             )
         } else {
             chosen_outputs(
-                input_layer(positions, &[Rules::TWO_TIGERS; 3], features, weight, bias, activation),
+                input_layer(active, weight, bias, activation),
                 heads,
                 heads_bias,
                 chosen.clone(),

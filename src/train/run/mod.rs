@@ -1,0 +1,10 @@
+//! A run as it is measured and stored: its matches, its checkpoints, its folder and its report.
+
+pub mod checkpoint;
+pub mod evaluation;
+pub mod folder;
+mod report;
+mod samples;
+
+pub use folder::models;
+pub use samples::{SampleArrays, write_samples};
