@@ -25,8 +25,8 @@ LAOHU = os.environ.get("LAOHU", str(ROOT / "target/release/laohu"))
 PEERS = ROOT / "target/peers"
 CORES = sorted(os.sched_getaffinity(0))[:2]
 BOARD_FEATURES, ACTIONS, OUTPUTS = 147, 125, 128
-ALL_FEATURES = 1423
-"""Without those of the rules, which an export folds away."""
+ALL_FEATURES = 1347
+"""Without those of the rules."""
 ROUNDS, BATCH = 3, 1024
 Shape = list[tuple[int, bool]]
 """Each hidden layer's width, and whether it adds the input of the layer before."""
@@ -216,8 +216,7 @@ def speed() -> None:
         simulations, passes, narrow, searched = medians
         print(
             f"layers of {[width for width, _ in shape]}, batch {batch}:"
-            f" {simulations:,.0f} simulations a second"
-            f" ({ours['selfplay_share_without_network']:.1%} without the network)\n"
+            f" {simulations:,.0f} simulations a second\n"
             f"  {simulations / passes:.2f} x onnxruntime's {passes:,.0f} forward passes\n"
             f"  {simulations / narrow:.2f} x its {narrow:,.0f} with the board's features alone\n"
             f"  {simulations / searched:.1f} x mctx's {searched:,.0f} simulations"
@@ -258,7 +257,7 @@ def scaling() -> None:
     def span(run: dict[str, Any]) -> float:
         return float(run["saved"][-1] - run["saved"][0])
 
-    base = ["selfplay.positions=8192", "train.iterations=10", "learner.window=20000"]
+    base = ["selfplay.positions=8192", "train.iterations=10"]
     base += ["evaluation.games=0", "evaluation.final_games=0"]
     usual = train(*base)
     for change in ["search.simulations=80", "selfplay.positions=81920", "learner.window=200000"]:

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use serde_json::{Value, json};
 
 use crate::engine::agent::{Agent, KeptSessions, NetworkOptions};
+use crate::engine::clock::Clock;
 use crate::engine::error::bad_input;
 use crate::engine::game::Rules;
 use crate::engine::judge::Judge;
@@ -13,13 +14,17 @@ use crate::engine::query::Query;
 use crate::{Result, Stop};
 
 /// At most one model, ready to run without search and with it.
-#[derive(Default)]
 pub struct WebEngine {
     networks: Option<[Arc<dyn Network>; 2]>,
     sessions: KeptSessions,
+    clock: Clock,
 }
 
 impl WebEngine {
+    pub fn new(clock: Clock) -> Self {
+        Self { networks: None, sessions: KeptSessions::default(), clock }
+    }
+
     /// `request` is a model's bytes for the route `load`, and otherwise a query. The answer has
     /// either a `result` or an `error`.
     pub fn answer(&mut self, route: &str, request: &[u8]) -> String {
@@ -60,11 +65,12 @@ impl WebEngine {
     fn agent(&self, query: &Query) -> Result<Agent> {
         let spec = query.player()?;
         spec.require_built_in()?;
-        Agent::from_spec(&spec, |options: &NetworkOptions| {
+        let agent = Agent::from_spec(&spec, |options: &NetworkOptions| {
             let [bare, searching] =
                 self.networks.clone().ok_or_else(|| bad_input!("no model is loaded"))?;
             Ok(if options.is_bare() { bare } else { searching })
-        })
+        });
+        Ok(agent?.with_clock(self.clock))
     }
 }
 

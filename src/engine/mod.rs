@@ -2,6 +2,7 @@
 //! no file, thread or burn, and builds for WebAssembly.
 
 pub mod agent;
+pub mod clock;
 pub mod error;
 pub mod game;
 pub mod judge;

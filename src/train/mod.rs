@@ -19,7 +19,7 @@ pub(crate) use benchmark::Speeds;
 pub use config::Config;
 pub use metrics::Metrics;
 pub(crate) use metrics::Milestone;
-#[cfg(feature = "fuzzing")]
+#[cfg(any(test, feature = "fuzzing"))]
 pub(crate) use run::checkpoint;
 pub(crate) use run::{SampleArrays, models, write_samples};
 pub(crate) use selfplay::OutsideSelfPlay;

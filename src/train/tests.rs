@@ -46,13 +46,15 @@ pub fn sample(value: f32) -> Sample {
 #[test]
 fn brief_training_teaches_the_network_the_game() {
     let config = smoke(&["selfplay.positions=8192", "network.width=64"]);
-    let mistakes = |run: Checkpoint| {
-        let policy = Player::from_model(&run.state.model(&config), 0).unwrap();
+    let mistakes = |player: Player| {
         let [usual, _] = SolvedPositions::shipped(&RULES).unwrap();
-        let found = usual.score(&policy, 1, &Stop::default()).unwrap();
+        let found = usual.score(&player, 1, &Stop::default()).unwrap();
         [found.as_tigers.rate(), found.as_children.rate()]
     };
-    let (before, after) = (mistakes(trained(&config, 0)), mistakes(trained(&config, 12)));
+    // An untrained policy takes the first move, which is a capture if there is one. So it is no guess.
+    let before = mistakes(Player::load("random", &RULES).unwrap());
+    let after =
+        mistakes(Player::from_model(&trained(&config, 12).state.model(&config), 0).unwrap());
     assert!(after[0] < 0.6 * before[0] && after[1] < 0.7 * before[1], "{before:?} {after:?}");
 }
 
@@ -100,7 +102,7 @@ fn every_key_that_affects_learning_changes_the_model() {
         "selfplay.policy_share=1",
         "selfplay.early_decay=0.2",
         "selfplay.early_decay_positions=100",
-        "selfplay.adjudication_value=0.5",
+        "selfplay.adjudication_value=0",
         "selfplay.adjudication_chance=1",
         "selfplay.adjudication_plies=20",
         "search.share=0.9",

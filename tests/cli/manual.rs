@@ -34,8 +34,9 @@ fn every_example_has_only_flags_and_keys_that_exist() {
         let words = shlex::split(&line).unwrap();
         let settings =
             words.windows(2).filter(|pair| pair[0] == "--set" && !pair[1].starts_with("study."));
-        for pair in settings {
-            let notes = desk.run_with(&format!("config smoke --set '{}'", pair[1]), "").stderr;
+        let flags = String::from_iter(settings.map(|pair| format!(" --set '{}'", pair[1])));
+        if !flags.is_empty() {
+            let notes = desk.run_with(&format!("config smoke{flags}"), "").stderr;
             // A model that it names is not there, and nothing else may be wrong.
             let notes = String::from_utf8(notes).unwrap();
             assert!(notes.is_empty() || notes.contains("is no file, folder"), "{line}: {notes}");

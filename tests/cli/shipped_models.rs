@@ -29,7 +29,7 @@ fn each_shipped_model_beats_a_shallow_baseline() {
 #[test]
 fn the_two_tiger_model_seldom_throws_the_result_away_on_either_inference_path() {
     let desk = Desk::new();
-    for inference in ["", "burn"] {
+    for inference in ["", "float32"] {
         let output = desk
             .command("eval trained:sims=32 --solved --json")
             .env("LAOHU_INFERENCE", inference)

@@ -112,7 +112,7 @@ fn a_sweep_counts_minutes_in_iterations_so_that_no_machine_changes_it() {
         "sweep quick --vary train.minutes=0.5,3 --seeds 1 --out sweep --list-units",
         "",
     );
-    for (unit, length) in units.iter().zip([50, 300]) {
+    for (unit, length) in units.iter().zip([20, 120]) {
         assert!(
             unit["task"]["config"].as_str().unwrap().contains(&format!("iterations = {length}\n"))
         );

@@ -83,7 +83,7 @@ fn our_own_engine_plays_through_ugi_as_it_does_directly() {
             "eval {player} --against random --games 2 --rules three-tigers --ugi-go 'nodes 8'"
         ))
     };
-    let player = "trained:variety=0,keeps_tree=false";
+    let player = "trained:variety=0";
     let through_ugi = result(&format!("\"ugi:'{}' ugi {player}\"", env!("CARGO_BIN_EXE_laohu")));
     assert_eq!(through_ugi, result(&format!("{player},sims=8")));
 }

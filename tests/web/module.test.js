@@ -56,10 +56,17 @@ for (const [name, { Game, Agent }] of Object.entries(engines)) {
     }
   });
 
-  test(`the ${name} engine keeps its tree while a game goes on`, () => {
+  test(`the ${name} engine keeps its graph while a game goes on`, () => {
     const [game, agent] = [new Game("two-tigers-fixed"), new Agent(model)];
     agent.choose(game).line.slice(0, 2).forEach((move) => game.play(move));
     assert.ok(agent.choose(game).candidates.reduce((sum, { visits }) => sum + visits, 0) > 200);
+  });
+
+  test(`the ${name} engine searches for a time, or for its simulations if those end first`, () => {
+    const simulations = (options) => new Agent(model).choose(new Game("two-tigers-fixed"), options).candidates.reduce((sum, { visits }) => sum + visits, 0);
+    const began = performance.now();
+    assert.ok(simulations({ movetime: 100 }) > 0 && performance.now() - began >= 100);
+    assert.equal(simulations({ movetime: 600_000, sims: 50 }), 50);
   });
 
   test(`the ${name} engine refuses bad input, and goes on working`, () => {

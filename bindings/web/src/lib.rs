@@ -2,6 +2,7 @@
 //! reads the answer from the buffer.
 
 use std::cell::RefCell;
+use std::time::Duration;
 
 use laohu::bindings::web::WebEngine;
 
@@ -9,7 +10,17 @@ const ROUTES: [&str; 5] = ["load", "game", "move", "review", "hint"];
 
 thread_local! {
     static BUFFER: RefCell<Vec<u8>> = RefCell::default();
-    static ENGINE: RefCell<WebEngine> = RefCell::default();
+    static ENGINE: RefCell<WebEngine> = RefCell::new(WebEngine::new(clock));
+}
+
+#[link(wasm_import_module = "host")]
+unsafe extern "C" {
+    /// JavaScript's `performance.now`.
+    safe fn milliseconds() -> f64;
+}
+
+fn clock() -> Duration {
+    Duration::from_micros((1e3 * milliseconds()) as u64)
 }
 
 /// Makes the buffer this long, keeping what it holds, and returns its address.

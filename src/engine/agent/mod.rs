@@ -21,6 +21,7 @@ pub(crate) use outside::{Connection, Decision, MoveFilter, OutsideEngine};
 pub(crate) use session::Session;
 pub(crate) use spec::{BUILT_IN, Kind, MAX_DEPTH, ModelSource, NetworkOptions, Spec};
 
+use crate::engine::clock::{Clock, system_clock};
 use crate::engine::error::{bad_input, require};
 use crate::engine::game::Game;
 use crate::engine::net::{Inference, Model, Network, ValueScale};
@@ -46,6 +47,7 @@ pub struct Agent {
     /// The share of its moves that are random.
     blunder: f32,
     filter: Option<Arc<dyn MoveFilter>>,
+    clock: Clock,
 }
 
 #[derive(Clone)]
@@ -94,12 +96,16 @@ impl Agent {
         Session::new(self).choose(game, seed, &Stop::default()).ok()?
     }
 
+    const fn of(strategy: Strategy) -> Self {
+        Self { strategy, blunder: 0.0, filter: None, clock: system_clock }
+    }
+
     pub(crate) const fn heuristic(depth: u32) -> Self {
-        Self { strategy: Strategy::Heuristic { depth }, blunder: 0.0, filter: None }
+        Self::of(Strategy::Heuristic { depth })
     }
 
     pub(crate) fn outside(engine: Arc<dyn OutsideEngine>) -> Self {
-        Self { strategy: Strategy::Outside(engine), blunder: 0.0, filter: None }
+        Self::of(Strategy::Outside(engine))
     }
 
     pub(crate) const fn is_outside(&self) -> bool {
@@ -108,6 +114,10 @@ impl Agent {
 
     pub(crate) fn held_to(self, filter: Arc<dyn MoveFilter>) -> Self {
         Self { filter: Some(filter), ..self }
+    }
+
+    pub(crate) fn with_clock(self, clock: Clock) -> Self {
+        Self { clock, ..self }
     }
 
     /// Without search the network's numbers are the answer, so they are not rounded to integers.
@@ -135,7 +145,7 @@ impl Agent {
             }
             Kind::Outside { .. } => return Err(bad_input!("`{spec}` is another program")),
         };
-        Ok(Self { strategy, blunder: spec.blunder, filter: None })
+        Ok(Self { blunder: spec.blunder, ..Self::of(strategy) })
     }
 
     /// Whether it gives values.

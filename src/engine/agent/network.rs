@@ -1,12 +1,11 @@
 //! A network's choice of move, with search or without.
 
-use std::time::Instant;
-
 use rand::RngExt;
 
 use super::NetworkOptions;
 use super::levels;
 use crate::Stop;
+use crate::engine::clock::Clock;
 use crate::engine::game::{Move, Position};
 use crate::engine::net::{Network, Prediction, ValueScale, softmax};
 use crate::engine::order::sort_few;
@@ -27,12 +26,13 @@ const RANGE_PER_TEMPERATURE: f32 = 0.1;
 pub struct NetworkChooser {
     search: BatchSearch,
     scale: ValueScale,
+    clock: Clock,
 }
 
 impl NetworkChooser {
-    pub fn new(network: &dyn Network) -> Self {
+    pub fn new(network: &dyn Network, clock: Clock) -> Self {
         let search = BatchSearch::new(network.evaluator(), SearchSettings::default());
-        Self { search, scale: network.value_scale() }
+        Self { search, scale: network.value_scale(), clock }
     }
 
     pub fn choose(
@@ -98,13 +98,13 @@ impl NetworkChooser {
         variety: f32,
         stop: &Stop,
     ) -> Vec<Choice> {
-        let deadline = options.movetime.map(|time| Instant::now() + time);
+        let deadline = options.movetime.map(|time| (self.clock)() + time);
         self.search.settings.clone_from(&options.search);
         self.search.begin(turns);
         self.search.run(turns, |simulations| {
             simulations < options.search.simulations.into()
                 && !stop.is_requested()
-                && deadline.is_none_or(|deadline| Instant::now() < deadline)
+                && deadline.is_none_or(|deadline| (self.clock)() < deadline)
         });
         let choose = |(turn, random): (&Turn<'_>, &mut &mut Random)| {
             let result = self.search.result(turn.slot);

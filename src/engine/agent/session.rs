@@ -130,7 +130,8 @@ impl Session {
                 .map(|(turn, random)| rollouts::choose(turn, simulations, random, stop))
                 .collect(),
             Strategy::Network { network, options } => {
-                let chooser = self.network.get_or_insert_with(|| NetworkChooser::new(&**network));
+                let new = || NetworkChooser::new(&**network, self.agent.clock);
+                let chooser = self.network.get_or_insert_with(new);
                 let choices = chooser.choose(&turns, &mut randoms, options, self.is_match, stop);
                 network.check().map(|()| choices)?
             }

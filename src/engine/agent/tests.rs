@@ -7,26 +7,24 @@ const RULES: Rules = Rules::TWO_TIGERS;
 
 #[test]
 fn spellings_are_read_as_documented() {
-    let network = |path: &str, simulations: u32| {
-        let Kind::Network { options, .. } =
-            Spec::of_network(&format!("sims={simulations}")).unwrap().kind
-        else {
-            unreachable!()
-        };
-        assert_eq!(options.search.simulations, simulations);
-        Kind::Network { source: ModelSource::new(path), options }
-    };
     for (spelling, kind, tables) in [
         ("random", Kind::Random, None),
         (" Heuristic：Depth＝４ ", Kind::Heuristic { depth: 4 }, None),
         ("rollouts:sims=1e3", Kind::Rollouts { simulations: 1000 }, None),
-        ("trained:sims=0", network("trained", 0), None),
-        ("./random", network("./random", 200), None),
-        (r"C:\runs\a:sims=50", network(r"C:\runs\a", 50), None),
         (r"heuristic:tables=D:\a,b,depth=2", Kind::Heuristic { depth: 2 }, Some(r"D:\a,b")),
     ] {
         let spec: Spec = spelling.parse().unwrap();
         assert_eq!((spec.kind, spec.tables), (kind, tables.map(Into::into)), "{spelling}");
+    }
+    for (spelling, path, simulations) in [
+        ("trained:sims=0", "trained", 0),
+        ("./random", "./random", 200),
+        (r"C:\runs\a:sims=50", r"C:\runs\a", 50),
+    ] {
+        let Kind::Network { source, options } = spelling.parse::<Spec>().unwrap().kind else {
+            panic!("{spelling}")
+        };
+        assert_eq!((source, options.search.simulations), (ModelSource::new(path), simulations));
     }
 }
 

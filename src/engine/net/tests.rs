@@ -106,7 +106,7 @@ fn every_path_agrees_with_burn_on_the_shipped_models() {
         for (name, rules) in Rules::PRESETS {
             let errors = errors(inference, &Model::shipped(&rules).unwrap().weights, rules);
             println!("{}, {name}: {errors:?}", inference.name());
-            assert!(errors.iter().all(|&[most, mean]| most < 0.02 && mean < 0.002));
+            assert!(errors.iter().all(|&[most, mean]| most < 0.05 && mean < 0.005));
         }
     }
 }

@@ -55,6 +55,8 @@ export interface Game {
 export interface Options {
   /** Simulations a move, 200 unless told. 0 is the bare policy. */
   sims?: number;
+  /** Milliseconds a move. With `sims` too, the search ends at whichever comes first. */
+  movetime?: number;
   /** From 1, a small child, to 8, full strength. */
   level?: number;
   temperature?: number;

@@ -40,7 +40,7 @@ async function read(url) {
  */
 function engineOf(module) {
   /** @type {{memory: WebAssembly.Memory, buffer(length: number): number, answer(route: number): number}} */
-  const engine = /** @type {any} */ (new WebAssembly.Instance(module).exports);
+  const engine = /** @type {any} */ (new WebAssembly.Instance(module, { host: { milliseconds: () => performance.now() } }).exports);
   /** @param {number} length */
   const buffer = (length) => {
     // The address comes first, since making room may move the memory.

@@ -112,10 +112,14 @@ pub fn upgraded(mut config: Table) -> Table {
             config.unused_keys.insert(format!("some search options in {path}"));
         }
     }
-    // The first stood for no time limit. The second was written for every run, and had no effect on these.
-    if version == Some(1) && number(&config, "train.minutes") == Some(0.0) {
+    // Version 1 wrote 0 minutes for no time limit, and version 2 wrote its default beside any iterations.
+    let minutes = number(&config, "train.minutes");
+    if (version, minutes) == (Some(1), Some(0.0))
+        || (version, minutes) == (Some(2), Some(2.0)) && get(&config, "train.iterations").is_some()
+    {
         take(&mut config, "train.minutes");
     }
+    // Version 2 wrote this for every run, although it had no effect on one with a parent.
     let has_parent = get(&config, "train.start_from")
         .is_some_and(|name| name != RawValue::Scalar(String::new()));
     if version == Some(2) && has_parent && number(&config, "selfplay.early_decay") == Some(0.04) {

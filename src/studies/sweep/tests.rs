@@ -30,8 +30,8 @@ fn varied_keys_multiply_out_and_changes_stand_beside_the_config() {
     let all = names("vary = ['network.width=8,16', 'rules.placement=[a3,e3], free']").unwrap();
     assert_eq!((all.len(), &*all[2]), (4, "network.width=16 rules.placement=[a3,e3]"));
     assert_eq!(
-        names("changes = ['targets.prior=0; starts.plies=9']").unwrap(),
-        ["the unchanged config", "targets.prior=0 starts.plies=9"]
+        names("changes = ['search.share=0; starts.plies=9']").unwrap(),
+        ["the unchanged config", "search.share=0 starts.plies=9"]
     );
 }
 

@@ -8,7 +8,7 @@ use crate::engine::random::{Purpose, stream};
 use crate::engine::search::SearchSettings;
 
 /// About what two cores do. Work that must not depend on the machine counts its minutes so.
-const ITERATIONS_A_MINUTE: f32 = 50.0;
+const ITERATIONS_A_MINUTE: f32 = 40.0;
 
 impl Config {
     /// The seconds of a run that goes by the clock.

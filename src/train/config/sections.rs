@@ -102,7 +102,7 @@ section! {
         /// Those that are played, and learned from, in a round.
         positions: usize = 32_768, 1..=100_000_000;
         /// TD(λ)'s weight on how the game went on, beside the Q-value that the move was chosen by.
-        lambda: f32 = 0.88, 0.0..=1.0;
+        lambda: f32 = 0.93, 0.0..=1.0;
         /// Whether targets trust Q-values that were not played out: the last of a game that is cut off, and
         /// the best of tigers who defend. If not, such a game is a draw, and each move counts as played.
         bootstrap: bool = true, Flag;

@@ -17,7 +17,7 @@ impl Config {
         let refuse =
             |(section, key, complaint): Flaw| Err(table.section(section)?.refuse(key, complaint));
         self.flaw().map_or(Ok(()), refuse)?;
-        for flaw @ (section, key, _) in self.without_effect() {
+        for flaw @ (section, key, _) in self.reset_idle_keys() {
             if !config_file::is_of_an_earlier_version(table) {
                 return refuse(flaw);
             }
@@ -47,13 +47,16 @@ impl Config {
         }
     }
 
-    /// The keys that differ from their defaults, although another setting leaves them no effect.
-    fn without_effect(&self) -> Vec<Flaw> {
+    /// Gives its default to each key that another setting leaves no effect. Returns those that had another
+    /// value.
+    fn reset_idle_keys(&mut self) -> Vec<Flaw> {
+        let (has_parent, early_decay) = (self.parent().is_some(), self.early_decay());
         let Self { train, network, selfplay, search, opponents, learner, .. } = self;
         let mut found = Vec::new();
         macro_rules! idle {
             ($section:ident: $type:ident . $($key:ident),+ if $condition:expr, $fix:literal) => {$(
                 if $condition && $section.$key != $type::default().$key {
+                    $section.$key = $type::default().$key;
                     found.push((stringify!($section), stringify!($key), concat!("has no effect ", $fix).into()));
                 }
             )+};
@@ -62,11 +65,11 @@ impl Config {
             "beside train.iterations; keep one of the two");
         idle!(train: TrainSettings.vary_share if train.vary.is_empty(),
             "without train.vary; name some options there, or leave it out");
-        idle!(network: NetworkSettings.initial_weights, initial_win_logit if self.parent().is_some(),
+        idle!(network: NetworkSettings.initial_weights, initial_win_logit if has_parent,
             "with train.start_from; leave it out");
         idle!(selfplay: SelfPlaySettings.policy_share if search.share == 1.0,
             "where search.share is 1, since every move then teaches the policy; leave it out");
-        idle!(selfplay: SelfPlaySettings.early_decay_positions if self.early_decay() == 0.0,
+        idle!(selfplay: SelfPlaySettings.early_decay_positions if early_decay == 0.0,
             "where selfplay.early_decay is 0; set that, or leave it out");
         idle!(search: MctsSettings.simulations, c_puct, lookahead, prior_temperature, estimate_weight, sees_repetition
             if search.share == 0.0, "where search.share is 0; raise that, or leave it out");

@@ -92,7 +92,7 @@ class SelfPlay:
     """laohu's self-play, with its search, starts and targets, for a network of your own.
 
     `config` and `overrides` are as for `Trainer`. Each call of `play` gives new games, some
-    from where earlier ones surprised the network. A copy goes on from there, and a pickle anew.
+    from where the network had a large TD error. A copy goes on from there, and a pickle anew.
     """
 
     def __init__(

@@ -27,7 +27,7 @@ const WINNING: f64 = 0.7;
 const HOLDING: f64 = 0.05;
 const FEWEST_DISTINCT_GAMES: usize = 10;
 // Roughly, in seconds of one core.
-const ITERATION_SECONDS: f64 = 3.0;
+const ITERATION_SECONDS: f64 = 4.0;
 const GAME_SECONDS: f64 = 0.15;
 
 pub struct Contest {
@@ -41,7 +41,7 @@ pub struct Contest {
 
 impl Contest {
     pub fn plan(rules: &Rules, question: &Question, inputs: &mut Inputs) -> Result<Self> {
-        let (long, short) = (question.scaled(8.0, 1, 100_000), question.scaled(2.0, 1, 100_000));
+        let (long, short) = (question.scaled(6.0, 1, 100_000), question.scaled(1.5, 1, 100_000));
         let mut agent = |iterations: usize, overrides: &[&str]| {
             let config = fine_tuning(
                 &ModelSource::Trained,
