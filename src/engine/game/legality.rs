@@ -6,7 +6,7 @@ use super::{Bitboard, Move, MoveList, Position, Rules, Side};
 impl Position {
     /// The side that has won, if this position ends the game. Draws depend on the game's
     /// history: see [`Game::outcome`](super::Game::outcome).
-    #[inline(always)]
+    #[inline]
     pub fn winner(&self, rules: &Rules) -> Option<Side> {
         if self.tigers_reached_a_goal(rules) {
             Some(Side::Tigers)
@@ -94,7 +94,7 @@ impl Position {
                 && !self.is_setting_up(rules)
     }
 
-    #[inline(always)]
+    #[inline]
     fn can_move(&self, rules: &Rules) -> bool {
         if self.to_move() == Side::Children {
             let steps = |way: Direction| self.children().shifted(way);

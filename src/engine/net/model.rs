@@ -84,7 +84,6 @@ struct Header {
     varied: Vec<String>,
     /// A [`Shape`], or that of an earlier version.
     network: serde_json::Value,
-    /// Reading an `f32` would add a second parser of numbers to the engine for the web.
     #[serde(default)]
     discount: f64,
     #[serde(default)]

@@ -77,7 +77,8 @@ impl Accumulator {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(target_arch = "wasm32", inline(never))]
+    #[cfg_attr(not(target_arch = "wasm32"), inline(always))]
     pub fn move_to(
         &mut self,
         layer: &InputLayer,

@@ -154,7 +154,8 @@ impl Scratch {
 
 impl Units {
     /// Becomes the input layer's outputs, once some of the features behind `sums` have changed.
-    #[inline(always)]
+    #[cfg_attr(target_arch = "wasm32", inline(never))]
+    #[cfg_attr(not(target_arch = "wasm32"), inline(always))]
     fn activate(&mut self, layer: &InputLayer, sums: &[Strip], changes: &Changes) {
         self.step = layer.step;
         for (strip, (Strip(units), &sums)) in self.integers.iter_mut().zip(sums).enumerate() {
@@ -187,7 +188,8 @@ impl Units {
     }
 
     /// Each hidden layer's outputs are scaled for this position alone, so that the largest is full scale.
-    #[inline(always)]
+    #[cfg_attr(target_arch = "wasm32", inline(never))]
+    #[cfg_attr(not(target_arch = "wasm32"), inline(always))]
     fn pass_through(&mut self, layers: &[Dense], dots: impl Dots) {
         let Some(first) = layers.first() else { return };
         let [mut sums, mut latest, mut earlier] = std::mem::take(&mut self.floats);

@@ -1,5 +1,6 @@
 //! The vector instructions that run a pass, which are chosen at run time. Only the dot product is
 //! written for each. The rest is plain loops, which are inlined beside it and become vector code there.
+//! WebAssembly has one set of instructions and a limit on its size, so its large functions are not inlined.
 
 use super::forward::Pass;
 use super::packing::Vector;
