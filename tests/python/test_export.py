@@ -16,18 +16,19 @@ sys.path.insert(0, str(ROOT / "examples"))
 
 
 GAMES = ["two-tigers", "two-tigers-home", "three-tigers"]
-STORED = ["v1/model", "v2/model", "v3/networks/tanh-after-policy-layers"]
+STORED = ["v1/model", "v2/model", "v3/networks/tanh-after-policy-layers", "v4/model"]
+NEW = {"new": "rules.must_capture=true", "deep": "network.layers=[24, 16]"}
 
 
-@pytest.fixture(scope="module", params=[*GAMES, *STORED, "new"])
+@pytest.fixture(scope="module", params=[*GAMES, *STORED, *NEW])
 def exported(command, request, tmp_path_factory):
-    """Each shipped model, stored ones with each activation and value head, and a new one."""
+    """Each shipped model, stored ones with each activation and value head, and new ones."""
     folder, model = tmp_path_factory.mktemp("export"), ["trained", "--rules", request.param]
     if request.param in STORED:
         model = [ROOT / f"tests/data/{request.param}.safetensors"]
-    elif request.param == "new":
+    elif request.param in NEW:
         model = [tmp_path_factory.mktemp("run")]
-        command("train", "smoke", "--out", *model)
+        command("train", "smoke", "--out", *model, "--set", NEW[request.param])
     command("export", *model, "--out", folder, "--examples", "1000")
     return folder, json.loads((folder / "manifest.json").read_text(encoding="utf-8"))
 
