@@ -45,7 +45,7 @@ pub fn sample(value: f32) -> Sample {
 
 #[test]
 fn brief_training_teaches_the_network_the_game() {
-    let config = smoke(&["selfplay.positions=8192", "network.width=64"]);
+    let config = smoke(&["selfplay.positions=8192", "learner.batch_size=1024", "network.width=64"]);
     let mistakes = |player: Player| {
         let [usual, _] = SolvedPositions::shipped(&RULES).unwrap();
         let found = usual.score(&player, 1, &Stop::default()).unwrap();

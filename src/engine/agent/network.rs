@@ -14,10 +14,10 @@ use crate::engine::search::{
     BatchSearch, Candidate, Choice, SearchResult, SearchSettings, Turn, value_range,
 };
 
-/// The variety in a match and at a level, unless it is spelt out. One game at a level needs no more
-/// than a choice among equal moves, and the bare policy has no search to outweigh the noise.
-const MATCH_VARIETY: f32 = 1.0;
-const SLIGHT_VARIETY: f32 = 0.25;
+/// The variety in a match and at a level, unless it is spelt out. The bare policy has no search to
+/// outweigh the noise, and so takes less.
+const VARIETY: f32 = 1.0;
+const BARE_VARIETY: f32 = 0.25;
 /// At a variety of 1, noise changes each Q-value by up to this share of the value range.
 const NOISE_PER_VARIETY: f32 = 0.01;
 /// At a temperature of 1, a move is e times less likely for each such share by which it is worse.
@@ -43,10 +43,10 @@ impl NetworkChooser {
         is_match: bool,
         stop: &Stop,
     ) -> Vec<Choice> {
-        let variety = options.variety.unwrap_or(match (is_match, options.level) {
-            (true, _) if !options.is_bare() => MATCH_VARIETY,
-            (true, _) | (_, Some(_)) => SLIGHT_VARIETY,
-            (false, None) => 0.0,
+        let variety = options.variety.unwrap_or(match is_match || options.level.is_some() {
+            true if options.is_bare() => BARE_VARIETY,
+            true => VARIETY,
+            false => 0.0,
         });
         let choices = match options.is_bare() {
             true => self.by_policy(turns, randoms, options, variety),
@@ -124,6 +124,10 @@ fn pick(
     if options.temperature > 0.0 {
         let policy = result.policy(options.temperature * RANGE_PER_TEMPERATURE);
         return turn.moves()[sample_softmax(policy.into_iter().map(libm::logf), 1.0, random)];
+    }
+    // Both players of a match draw from one stream, so a player without chance leaves it alone.
+    if variety == 0.0 {
+        return result.best().0;
     }
     let range = value_range(result.best().1, options.search.min_value_range);
     let noise = variety * NOISE_PER_VARIETY * range;

@@ -8,6 +8,10 @@ use std::collections::BTreeMap;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use bundle::bundle;
+use miniz_oxide::deflate::core::{
+    CompressionStrategy, CompressorOxide, TDEFLFlush, compress_to_output,
+    create_comp_flags_from_zip_params,
+};
 use serde_json::{Value, json};
 pub use setup::{Offer, setup};
 
@@ -37,15 +41,15 @@ pub fn standing_alone(
         let by_name =
             presets.into_iter().chain(forced).map(|rules| (Model::shipped_name(&rules), rules));
         for (name, rules) in BTreeMap::from_iter(by_name) {
-            models[name] = deflated(&by_halves(Model::shipped_bytes(&rules)));
+            models[name] = packed(Model::shipped_bytes(&rules));
         }
     } else {
-        models["own"] = deflated(&by_halves(&model.to_bytes()?));
+        models["own"] = packed(&model.to_bytes()?);
     }
     let (setup, worker) =
         (setup(&model.rules, !is_shipped, offer), bundle("page/engine-worker.js"));
     let mut files =
-        files(&json!({"setup": setup, "worker": worker, "wasm": deflated(wasm), "models": models}))
+        files(&json!({"setup": setup, "worker": worker, "wasm": deflated(wasm, CompressionStrategy::Default), "models": models}))
             .to_vec();
     let mut whole = HTML.replace(
         r#"<link rel="stylesheet" href="style.css">"#,
@@ -69,13 +73,21 @@ fn files(engine: &Value) -> [(&'static str, String); 4] {
     ]
 }
 
-/// Every other byte, and then the rest. The high bytes of float16 numbers are much alike, and so are
-/// the low ones, which makes them compress far better apart.
-fn by_halves(bytes: &[u8]) -> Vec<u8> {
-    bytes.iter().step_by(2).chain(bytes.iter().skip(1).step_by(2)).copied().collect()
+/// Every other byte of a model, and then the rest. The high bytes of float16 numbers are much alike, and
+/// so are the low ones, which makes them compress far better apart. They hold no strings worth matching.
+fn packed(model: &[u8]) -> Value {
+    let halves = model.iter().step_by(2).chain(model.iter().skip(1).step_by(2));
+    deflated(&Vec::from_iter(halves.copied()), CompressionStrategy::RLE)
 }
 
-fn deflated(bytes: &[u8]) -> Value {
-    const LEVEL: u8 = 6;
-    BASE64_STANDARD.encode(miniz_oxide::deflate::compress_to_vec_zlib(bytes, LEVEL)).into()
+fn deflated(bytes: &[u8], strategy: CompressionStrategy) -> Value {
+    const LEVEL: i32 = 6;
+    const WINDOW_BITS: i32 = 15;
+    let flags = create_comp_flags_from_zip_params(LEVEL, WINDOW_BITS, strategy as i32);
+    let mut deflated = Vec::new();
+    compress_to_output(&mut CompressorOxide::new(flags), bytes, TDEFLFlush::Finish, |part| {
+        deflated.extend(part);
+        true
+    });
+    BASE64_STANDARD.encode(deflated).into()
 }

@@ -6,7 +6,7 @@ use rand::{RngExt, SeedableRng};
 use super::priorities::Start;
 use super::returns::Ply;
 use super::starts::StartKind;
-use crate::engine::game::{Game, Move, Rules, Side, Value};
+use crate::engine::game::{Game, Move, Side, Value};
 use crate::engine::random::Random;
 use crate::engine::search::{SearchResult, value_range};
 use crate::train::Config;
@@ -38,12 +38,14 @@ impl Episode {
         let meets_one = random.random::<f32>() < opponents.share;
         let side = opponents.side.choices().choose(random).filter(|_| meets_one);
         let is_from_the_real_start = kind == StartKind::Real;
+        let mut game_rules = rules.in_variant(variant);
+        // The network is not told how many plies are left, so its targets must not depend on that. But an
+        // opponent may be another program, which needs the true rules.
+        if side.is_none() {
+            game_rules.max_plies = u32::MAX;
+        }
         Self {
-            // The network is not told how many plies are left, so its targets must not depend on that.
-            game: Game::starting_at(
-                Rules { max_plies: u32::MAX, ..rules.in_variant(variant) },
-                position,
-            ),
+            game: Game::starting_at(game_rules, position),
             variant,
             plies: Vec::with_capacity(32),
             is_searched: random.random::<f32>() < search.share,

@@ -37,9 +37,12 @@ pub fn draw(config: &Config, priorities: &Priorities, random: &mut Random) -> (S
     } else {
         StartKind::Scattered
     };
+    // A game that drew its number of children begins with them all, or the greatest numbers would hardly
+    // ever be met.
+    let drew_children = rules.children != config.rules.children;
+    let fewest = if drew_children { rules.children } else { rules.resign_below };
     let attempt = |_| {
-        let (children, is_odd) =
-            recent.stage(rules.resign_below..=rules.children, settings, random)?;
+        let (children, is_odd) = recent.stage(fewest..=rules.children, settings, random)?;
         let position = match kind {
             StartKind::NearTrap => {
                 near_trap(&rules.with_just(children), settings.near_trap_plies, random)?

@@ -141,6 +141,16 @@ fn starts_are_legal_open_and_varied_under_any_rules() {
 }
 
 #[test]
+fn a_run_that_varies_the_children_meets_the_most_as_often_as_other_numbers() {
+    let config = smoke(&["train.vary=children", "train.vary_share=1"]);
+    let (priorities, mut random) = (Priorities::default(), stream(1, Purpose::SelfPlay, 0));
+    let starts =
+        Vec::from_iter((0..4000).map(|_| starts::draw(&config, &priorities, &mut random).0));
+    let count = |children| starts.iter().filter(|start| start.0.child_count() == children).count();
+    assert!(count(25) > 50 && count(25) > count(16) / 2, "{} {}", count(25), count(16));
+}
+
+#[test]
 fn games_begin_most_where_the_td_errors_are() {
     let config = smoke(&["starts.archived=0", "starts.scattered=0.75"]);
     let (mut priorities, mut random) = (Priorities::default(), stream(1, Purpose::SelfPlay, 0));
