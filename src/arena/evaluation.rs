@@ -75,12 +75,12 @@ impl Score {
         }
     }
 
-    /// From 0 to 1, with a draw as a half.
     /// Its points in percent, unless no game was played out.
     pub(crate) fn percent(&self) -> Option<f64> {
         (self.played_out() > 0).then(|| 100.0 * self.points())
     }
 
+    /// From 0 to 1, with a draw as a half.
     pub(crate) fn points(&self) -> f64 {
         0.5 + (share(self.wins, self.played_out()) - share(self.losses, self.played_out())) / 2.0
     }

@@ -28,6 +28,7 @@ const MOST_PLIES: u32 = 80;
 /// With fewer moves to choose among, a guess would do.
 const FEWEST_MOVES: usize = 4;
 const TRAPS_TRIED: usize = 16;
+const MOST_PLIES_BEFORE_TRAP: usize = 16;
 const GAMES_AT_ONCE: u64 = 256;
 /// The candidates beyond those that are asked for, so that the rare kinds turn up.
 const SPARE: usize = 1500;
@@ -143,7 +144,8 @@ fn in_a_game(
         turns.filter_map(|position| puzzle(tables, position, stop).transpose()).next()
     };
     stop.check()?;
-    let near_traps = (0..TRAPS_TRIED).filter_map(|_| near_trap(&rules, 16, &mut random));
+    let near_traps =
+        (0..TRAPS_TRIED).filter_map(|_| near_trap(&rules, MOST_PLIES_BEFORE_TRAP, &mut random));
     let near_traps = near_traps.filter(|position| position.to_move() == Side::Children);
     let traps = near_traps.filter_map(|position| puzzle(tables, &position, stop).transpose());
     Side::BOTH.into_iter().filter_map(for_side).chain(traps.take(1)).collect()

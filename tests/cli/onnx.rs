@@ -37,7 +37,9 @@ fn the_shipped_graph_wins_a_match_with_search_on_any_number_of_threads() {
 fn a_graph_brings_its_rules_and_what_its_values_mean() {
     let desk = desk();
     let [graph, model] = ["small/model.onnx", "small"].map(|player| {
-        desk.json_lines(&format!("analyse {player}:sims=4 --positions -"), START).remove(0)
+        // Only the model would look ahead by itself.
+        let line = format!("analyse {player}:sims=4,lookahead=false --positions -");
+        desk.json_lines(&line, START).remove(0)
     });
     let near = |a: &Value, b: &Value| (a.as_f64().unwrap() - b.as_f64().unwrap()).abs() < 2e-3;
     assert!(near(&graph["value"], &model["value"]), "{graph}\n{model}");

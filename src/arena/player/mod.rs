@@ -27,8 +27,10 @@ use crate::engine::search::Choice;
 use crate::solve::Tables;
 use crate::{Result, Stop};
 
-/// With more simulations than this, a player takes its games one at a time.
-pub const MOST_SIDE_BY_SIDE: u32 = 2000;
+/// How many games a player takes at once. A long search has a large graph, and so takes one.
+pub const fn games_side_by_side(simulations: u32) -> usize {
+    if simulations > 2000 { 1 } else { 8 }
+}
 
 /// A player, ready to play under one rule set.
 #[derive(Clone)]
@@ -198,13 +200,12 @@ impl Player {
 
     /// How many games one session should play at once.
     pub(crate) const fn batch_size(&self) -> usize {
-        match (self.agent.is_outside(), self.effort()) {
-            // An engine may remember things within a game, so it plays one at a time.
-            (true, _) => 1,
-            // A long search has a large graph, and one that goes by the clock has the thread to itself.
-            (_, Effort::Simulations(simulations)) if simulations > MOST_SIDE_BY_SIDE => 1,
-            _ if self.agent.movetime().is_some() => 1,
-            _ => 8,
+        match self.effort() {
+            // An engine may remember things within a game, and a search that goes by the clock needs the
+            // thread to itself.
+            _ if self.agent.is_outside() || self.agent.movetime().is_some() => 1,
+            Effort::Simulations(simulations) => games_side_by_side(simulations),
+            Effort::Fixed | Effort::Depth(_) => games_side_by_side(0),
         }
     }
 }

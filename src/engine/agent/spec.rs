@@ -118,8 +118,7 @@ impl NetworkOptions {
 
     /// These options, for this network.
     pub fn suited_to(&self, network: &dyn Network) -> Result<Self> {
-        let search = SearchSettings { lookahead: network.is_cheap(), ..self.search.clone() };
-        let search = search.on_scale(network.value_scale()).changed_by(&self.given)?;
+        let search = self.search.clone().suited_to(network).changed_by(&self.given)?;
         Ok(Self { search, ..self.clone() })
     }
 

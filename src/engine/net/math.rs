@@ -13,12 +13,13 @@ pub fn finite(logit: f32) -> f32 {
     if logit > -LOGIT_LIMIT { logit.min(LOGIT_LIMIT) } else { -LOGIT_LIMIT }
 }
 
+/// Adding this leaves the nearest integer in the low bits.
+pub const ROUNDER: f32 = 12_582_912.0;
+
 /// eˣ for a softmax, where x ≤ 0. It is never below e⁻⁴⁰, so that products of two stay normal
 /// numbers; it inlines; and unlike the system's, it gives the same bits on every machine.
 #[inline(always)]
 pub fn exp(x: f32) -> f32 {
-    // Adding this leaves the nearest integer in the low bits.
-    const ROUNDER: f32 = 12_582_912.0;
     let x = if x > -40.0 { x } else { -40.0 };
     let shifted = x * std::f32::consts::LOG2_E + ROUNDER;
     let r = x - (shifted - ROUNDER) * std::f32::consts::LN_2;

@@ -2,13 +2,10 @@
 //! in one batch.
 
 use super::backup::Context;
-use super::mcts::{Mcts, most_nodes};
+use super::mcts::Mcts;
 use super::{SearchResult, SearchSettings};
 use crate::engine::game::{Game, MoveList, Position};
 use crate::engine::net::Evaluator;
-
-/// A generous bound on a node with its edges and its entry in the transposition table.
-const BYTES_PER_NODE: u64 = 1024;
 
 /// A game in which a move is wanted. It must not be over.
 pub struct Turn<'a> {
@@ -43,11 +40,6 @@ impl BatchSearch {
     pub fn new(evaluator: Box<dyn Evaluator>, settings: SearchSettings) -> Self {
         let (searches, waiting, leaves) = Default::default();
         Self { evaluator, settings, searches, waiting, leaves }
-    }
-
-    /// A generous estimate in bytes for one game, with so many simulations for each move.
-    pub fn memory_needed(simulations: u32) -> u64 {
-        most_nodes(simulations) as u64 * BYTES_PER_NODE
     }
 
     pub fn evaluator(&mut self) -> &mut dyn Evaluator {

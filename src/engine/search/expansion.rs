@@ -11,10 +11,6 @@ use super::settings::{SearchSettings, value_range};
 use crate::engine::game::{MAX_MOVES, Move, Position, Value};
 use crate::engine::net::{Evaluator, Prediction, softmax};
 
-/// An untried move is taken to be this share of the value range worse than the likeliest one, for each
-/// unit of logit by which it trails.
-const VALUE_PER_LOGIT: f32 = 0.1;
-
 impl Graph {
     #[inline]
     pub fn expand_by_lookahead(
@@ -40,8 +36,8 @@ impl Graph {
         let (node, rules) = (&mut self.nodes[index as usize], context.game.rules());
         (node.estimate, node.has_priors) = (prediction.value(), true);
         let (position, moves) = (node.position, node.position.moves(rules));
-        let q = node.estimate.for_side(position.to_move());
-        let slope = VALUE_PER_LOGIT * value_range(q, context.settings.min_value_range);
+        let (q, settings) = (node.estimate.for_side(position.to_move()), context.settings);
+        let slope = settings.fpu_reduction * value_range(q, settings.min_value_range);
         let highest = prediction.logit(prediction.likeliest(&moves));
         let guess = |&legal| {
             let q = q - slope * (highest - prediction.logit(legal));

@@ -4,30 +4,12 @@ use std::hint::select_unpredictable;
 
 use super::backup::Context;
 use super::graph::{Graph, NodeIndex, Proof};
-use super::settings::{SearchSettings, value_range};
+use super::settings::{MAX_NODES, SearchSettings, value_range};
 use crate::engine::game::{Game, Move, Position, Rules, Value};
 use crate::engine::net::{Evaluator, Prediction};
 
-/// The graph is pruned when it has so many nodes, which bounds the memory.
-const MAX_NODES: usize = 1 << 18;
-/// Between two moves it is pruned when it holds what so many searches add, and at least so many nodes.
-/// A game of small searches then keeps all that it has found out about the cycles that it goes round.
-const SEARCHES_KEPT: usize = 8;
-const NODES_KEPT: usize = 4096;
 /// A move limit that is further away than any line reaches is left out, so that more lines transpose.
 const HORIZON: usize = 32;
-/// An edge whose successor's value has moved by this share of the value range is out of date. A
-/// simulation that finds one backs that news up, and goes no further (Czech et al., 2020).
-const OUT_OF_DATE: f32 = 0.02;
-
-fn kept(simulations: u32) -> usize {
-    SEARCHES_KEPT.saturating_mul(simulations as usize).max(NODES_KEPT)
-}
-
-/// The most nodes that a game's graph has, with so many simulations for each move.
-pub fn most_nodes(simulations: u32) -> usize {
-    kept(simulations).saturating_add(simulations as usize).min(MAX_NODES)
-}
 
 #[derive(Default)]
 pub struct Mcts {
@@ -44,15 +26,9 @@ pub struct Mcts {
     /// The game that the graph belongs to.
     start: Option<(Rules, Position)>,
     moves: Vec<Move>,
-    capacity: Option<usize>,
 }
 
 impl Mcts {
-    #[cfg(test)]
-    pub fn with_capacity(nodes: usize) -> Self {
-        Self { capacity: Some(nodes), ..Self::default() }
-    }
-
     /// Turns to a game that is not over, to choose among the `allowed` moves or all. The graph is kept
     /// if this is the last game, with or without more moves.
     pub fn begin(&mut self, game: &Game, allowed: Option<&[Move]>, settings: &SearchSettings) {
@@ -62,7 +38,7 @@ impl Mcts {
             self.start = start;
         }
         let last_ply = self.moves.len();
-        if game.moves().len() > last_ply && self.graph.nodes.len() > kept(settings.simulations) {
+        if game.moves().len() > last_ply && self.graph.nodes.len() > settings.kept_nodes() {
             self.graph.retain(|node| node.checked_at == last_ply as u32);
         }
         self.moves.extend(&game.moves()[last_ply..]);
@@ -109,7 +85,7 @@ impl Mcts {
             if !goes_on(self.simulations) || self.is_settled() {
                 return None;
             }
-            if self.graph.nodes.len() >= self.capacity.unwrap_or(MAX_NODES) {
+            if self.graph.nodes.len() >= MAX_NODES {
                 self.prune(context.game);
             }
             self.simulations += 1;
@@ -164,7 +140,7 @@ impl Mcts {
             }
             let range = value_range(next.value.0, context.settings.min_value_range);
             let is_out_of_date =
-                (next.value.0 - edge.successor_value.0).abs() > OUT_OF_DATE * range;
+                (next.value.0 - edge.successor_value.0).abs() > context.settings.q_epsilon * range;
             if is_out_of_date || next.proof.is_some() {
                 return None;
             }

@@ -30,7 +30,7 @@ pub(crate) use batch::{BatchSearch, Turn};
 pub use choice::{Candidate, Choice};
 pub(crate) use graph::Proof;
 pub(crate) use result::SearchResult;
-pub(crate) use settings::{MAX_SIMULATIONS, SearchSettings, value_range};
+pub(crate) use settings::{MAX_NODES, MAX_SIMULATIONS, SearchSettings, value_range};
 
 use crate::engine::game::Game;
 use crate::engine::net::{Inference, Model, ValueScale};
@@ -49,11 +49,10 @@ impl Search {
     /// A search that has not begun.
     pub fn new(model: &Model) -> Self {
         let network = Inference::fastest().network(&model.weights);
-        let (scale, lookahead) = (network.value_scale(), network.is_cheap());
-        let settings = SearchSettings { lookahead, ..SearchSettings::default() }.on_scale(scale);
+        let settings = SearchSettings::default().suited_to(&*network);
         Self {
             batch: BatchSearch::new(network.evaluator(), settings),
-            scale,
+            scale: network.value_scale(),
             game: None,
             budget: 0,
         }

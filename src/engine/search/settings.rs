@@ -1,9 +1,11 @@
 //! How one move is searched.
 
-use crate::engine::net::{CAPTURE_COSTS, DISCOUNTS, ValueScale};
-use crate::engine::options::{Flag, section};
+use crate::engine::net::{CAPTURE_COSTS, DISCOUNTS, Network, ValueScale};
+use crate::engine::options::{Flag, Given, section};
 
 pub const MAX_SIMULATIONS: u32 = 1_000_000;
+/// The graph is pruned when it has so many nodes, which bounds the memory.
+pub const MAX_NODES: usize = 1 << 18;
 
 section! {
     /// The keys are options of a player's spelling, and the defaults are a player's.
@@ -20,6 +22,15 @@ section! {
         min_value_range: f32 = 0.1, 0.001..=2.0;
         /// The visits that the network's own value of a node counts as, beside its best move's.
         estimate_weight: f32 = 0.5, 0.0..=1000.0;
+        /// First-play urgency, without lookahead: an untried move is taken to be this share of the value
+        /// range worse than the likeliest one, for each unit of logit by which it trails.
+        fpu_reduction: f32 = 0.1, 0.0..=100.0;
+        /// An edge whose successor's value has moved by this share of the value range is out of date. A
+        /// simulation that finds one backs that news up, and goes no further (Czech et al., 2020).
+        q_epsilon: f32 = 0.02, 0.0..=100.0;
+        /// Between two moves, a graph with more nodes than this loses those that the last search did not
+        /// reach. See [`Self::kept_nodes`].
+        kept_nodes: Option<usize> = None, Given(0..=MAX_NODES);
         /// What a result is worth one ply earlier. A player takes its network's.
         discount: f32 = ValueScale::USUAL.discount, DISCOUNTS;
         /// The share of a win for the tigers that an eaten child counts as. A player takes its network's.
@@ -34,9 +45,25 @@ section! {
 }
 
 impl SearchSettings {
-    /// These settings, counting as a network was taught to.
-    pub const fn on_scale(self, ValueScale { discount, capture_cost, .. }: ValueScale) -> Self {
-        Self { discount, capture_cost, ..self }
+    /// These settings, counting as a network was taught to, and with lookahead if it makes that cheap.
+    pub fn suited_to(self, network: &dyn Network) -> Self {
+        let ValueScale { discount, capture_cost, .. } = network.value_scale();
+        let lookahead = network.is_cheap();
+        Self { lookahead, discount, capture_cost, ..self }
+    }
+
+    /// Unless it is given, it is what eight searches add, and at least 4,096. A game of small searches
+    /// then keeps all that it has found out about the cycles that it goes round.
+    pub fn kept_nodes(&self) -> usize {
+        self.kept_nodes.unwrap_or((self.simulations as usize).saturating_mul(8).max(4096))
+    }
+
+    /// A generous estimate in bytes for one game's graph.
+    pub fn memory_needed(&self) -> u64 {
+        // A node has its edges, and its entry in the transposition table.
+        const BYTES_PER_NODE: u64 = 1024;
+        let nodes = self.kept_nodes().saturating_add(self.simulations as usize).min(MAX_NODES);
+        nodes as u64 * BYTES_PER_NODE
     }
 }
 

@@ -274,13 +274,14 @@ fn a_graph_is_not_kept_for_another_game_or_under_other_rules() {
 fn a_graph_that_is_full_is_pruned_and_the_search_goes_on() {
     let game = game_at("...../....1/1..1./..T1./.1T11 t");
     let network = Inference::fastest().network(&Model::shipped(game.rules()).unwrap().weights);
-    let (mut search, settings) = (Mcts::with_capacity(500), &both_ways(20_000)[0]);
+    let (mut search, settings) = (Mcts::default(), &both_ways(MAX_SIMULATIONS)[0]);
+    let (context, mut evaluator) = (Context { game: &game, settings }, network.evaluator());
     search.begin(&game, None, settings);
-    for most in (100..=20_000).step_by(100) {
-        let context = Context { game: &game, settings };
-        search.advance(&mut *network.evaluator(), context, |done| done < most);
-        assert!(search.graph.nodes.len() <= 510);
-    }
+    let sizes = Vec::from_iter((1..=100).map(|step| {
+        search.advance(&mut *evaluator, context, |done| done < 10_000 * step);
+        search.graph.nodes.len()
+    }));
+    assert!(!sizes.is_sorted() && sizes.iter().all(|&size| size <= MAX_NODES + 10), "{sizes:?}");
     assert_eq!(SearchResult { search: &search, settings }.best().0.to_string(), "c2e2");
 }
 

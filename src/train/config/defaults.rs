@@ -115,24 +115,18 @@ impl Config {
     /// Those of self-play. The network sees no history, so the repetition penalty changes only which
     /// move is played, and no target.
     pub(crate) fn search_settings(&self, scale: ValueScale) -> SearchSettings {
-        let MctsSettings {
-            simulations,
-            c_puct,
-            lookahead,
-            prior_temperature,
-            min_value_range,
-            estimate_weight,
-            sees_repetition,
-            ..
-        } = self.search;
+        let search = &self.search;
         SearchSettings {
-            simulations,
-            c_puct,
-            lookahead,
-            prior_temperature,
-            min_value_range,
-            estimate_weight,
-            sees_repetition,
+            simulations: search.simulations,
+            c_puct: search.c_puct,
+            lookahead: search.lookahead,
+            prior_temperature: search.prior_temperature,
+            min_value_range: search.min_value_range,
+            estimate_weight: search.estimate_weight,
+            fpu_reduction: search.fpu_reduction,
+            q_epsilon: search.q_epsilon,
+            kept_nodes: search.kept_nodes,
+            sees_repetition: search.sees_repetition,
             discount: scale.discount,
             capture_cost: scale.capture_cost,
             repetition_penalty: 0.0,

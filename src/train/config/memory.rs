@@ -2,8 +2,8 @@
 
 use super::Config;
 use crate::Result;
-use crate::arena::player::MOST_SIDE_BY_SIDE;
-use crate::engine::search::BatchSearch;
+use crate::arena::player::games_side_by_side;
+use crate::engine::search::SearchSettings;
 use crate::storage::machine;
 use crate::train::sample::Sample;
 
@@ -18,10 +18,10 @@ impl Config {
         let parameters = 4 * self.shape().parameters() as u64;
         let shards =
             self.learner.batch_size.min(self.selfplay.positions).div_ceil(CPU_SHARD) as u64;
-        // A match plays up to eight games side by side, and each side has a graph.
+        // Each side of each game has a graph.
         let in_a_match = |simulations: u32| {
-            let games = if simulations > MOST_SIDE_BY_SIDE { 1 } else { 8 };
-            threads * 2 * games * BatchSearch::memory_needed(simulations)
+            let each = SearchSettings { simulations, ..SearchSettings::default() }.memory_needed();
+            threads * 2 * games_side_by_side(simulations) as u64 * each
         };
         let activations: u64 =
             self.shape().layers().in_order().map(|layer| 16 * layer.inputs as u64).sum();
@@ -32,10 +32,14 @@ impl Config {
             ("selfplay.positions", 3 * sample * self.selfplay.positions as u64),
             ("network.width", (16 + 4 * threads) * parameters),
             ("learner.batch_size", shards * parameters + batch * activations),
-            ("search.simulations", threads * BatchSearch::memory_needed(self.search.simulations)),
+            ("search.simulations", threads * self.memory_for_a_game()),
             ("evaluation.simulations", in_a_match(self.evaluation.simulations)),
             ("evaluation.final_simulations", in_a_match(self.evaluation.final_simulations)),
         ]
+    }
+
+    fn memory_for_a_game(&self) -> u64 {
+        self.search_settings(self.value_scale()).memory_needed()
     }
 
     pub(crate) fn memory_needed(&self, threads: usize) -> u64 {
@@ -48,7 +52,7 @@ impl Config {
     /// Refuses self-play in which each thread searches so many games at once, if that is too much.
     pub(crate) fn require_memory_for_batch(&self, games: usize) -> Result<()> {
         let threads = rayon::current_num_threads();
-        let each = games as u64 * BatchSearch::memory_needed(self.search.simulations);
+        let each = games as u64 * self.memory_for_a_game();
         machine::require_memory(threads as u64 * each, "lower search.simulations")?;
         self.require_memory(threads)
     }

@@ -9,7 +9,7 @@ use crate::engine::net::{CAPTURE_COSTS, DISCOUNTS, MAX_WIDTH, MIN_WIDTH};
 use crate::engine::options::{
     Allowed, AnyText, Flag, Given, ListOf, MAX_SEED, OneOf, OrEmpty, RawValue, section,
 };
-use crate::engine::search::MAX_SIMULATIONS;
+use crate::engine::search::{MAX_NODES, MAX_SIMULATIONS};
 use crate::engine::text::plain;
 use crate::train::variants;
 
@@ -138,6 +138,9 @@ section! {
         prior_temperature: f32 = 0.3, 0.001..=1000.0;
         min_value_range: f32 = 0.03, 0.001..=2.0;
         estimate_weight: f32 = 0.5, 0.0..=1000.0;
+        fpu_reduction: f32 = 0.1, 0.0..=100.0;
+        q_epsilon: f32 = 0.02, 0.0..=100.0;
+        kept_nodes: Option<usize> = None, Given(0..=MAX_NODES);
         sees_repetition: bool = true, Flag;
         /// The temperature of the softmax that turns the Q-values into the policy's target.
         policy_temperature: f32 = 0.1, 0.001..=1000.0;

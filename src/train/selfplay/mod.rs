@@ -29,6 +29,7 @@ use crate::engine::search::{BatchSearch, SearchSettings, Turn};
 use crate::{Result, Stop};
 
 /// The positions that one thread plays from one random stream, for each game that it plays at once.
+/// It is fixed, so that a run is the same on any number of threads.
 const PIECE: usize = 4096;
 
 /// What all games of a round share.

@@ -4,6 +4,7 @@ use bytemuck::{Pod, Zeroable, cast_slice_mut, zeroed_vec};
 
 use crate::engine::game::board::POINTS;
 use crate::engine::net::features::{RULES, STAGE, THREATENED};
+use crate::engine::net::math::ROUNDER;
 use crate::engine::net::{Activation, Features, Layer, LayerShape, Layers, Weights};
 
 /// The greatest size of an activation, with room for the rounding of each term.
@@ -132,8 +133,6 @@ impl Dense {
 /// Writes each number as the nearest multiple of `step`.
 #[inline(always)]
 pub fn round(numbers: &[f32], step: f32, integers: &mut [i16]) {
-    // Adding this leaves the nearest integer in the low bits.
-    const ROUNDER: f32 = 12_582_912.0;
     let factor = step.recip();
     for (integer, number) in integers.iter_mut().zip(numbers) {
         *integer = (number * factor + ROUNDER).to_bits() as i16;
