@@ -112,6 +112,8 @@ fn every_key_that_affects_learning_changes_the_model() {
         "search.prior_temperature=5",
         "search.min_value_range=1",
         "search.estimate_weight=9",
+        "search.q_epsilon=9",
+        "search.kept_nodes=0",
         "search.sees_repetition=false",
         "search.policy_temperature=1",
         "search.discount=0.9",
@@ -132,6 +134,8 @@ fn every_key_that_affects_learning_changes_the_model() {
     ] {
         assert!(learned(&[change]) != usual, "{change}");
     }
+    let by_policy = "search.lookahead=false";
+    assert!(learned(&[by_policy, "search.fpu_reduction=9"]) != learned(&[by_policy]));
 }
 
 #[test]
