@@ -107,6 +107,31 @@ fn they_are_stronger_than_a_shallow_baseline_under_house_rules_and_need_no_note(
 }
 
 #[test]
+fn three_tigers_hold_the_proved_draws_from_the_real_start() {
+    for rules in ["three-tigers", "three-tigers,children=20,retreat=never,home_win=true"] {
+        let result =
+            Desk::new().json(&format!("eval trained --against trained --games 10 --rules {rules}"));
+        // The two halves of the match are both games of the model against itself.
+        let lost = [&result["as_tigers"]["losses"], &result["as_children"]["wins"]];
+        assert!(lost.iter().all(|games| games.as_u64().unwrap() <= 1), "{rules}: {result}");
+    }
+}
+
+#[test]
+fn finetuning_does_not_lose_the_long_wins_as_a_high_learning_rate_does() {
+    let desk = Desk::new();
+    desk.copy_sample("wins-two-tigers.txt");
+    let verdict = |run: &str, settings: &str| {
+        let brief = "--set train.iterations=3 --set evaluation.games=0 --set evaluation.final_games=0";
+        desk.ok(&format!("train finetune --out {run} {brief} {settings}"));
+        let games = "--against trained:sims=32 --starts wins-two-tigers.txt --games 100";
+        desk.json(&format!("eval {run}:sims=32 {games}"))["verdict"].take()
+    };
+    assert_ne!(verdict("gentle", ""), "weaker");
+    assert_eq!(verdict("rough", "--set learner.learning_rate=0.01"), "weaker");
+}
+
+#[test]
 fn low_levels_make_mistakes_and_do_not_shuffle() {
     for level in 1..=4 {
         let player = format!("trained:level={level}");

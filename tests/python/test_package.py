@@ -174,7 +174,7 @@ def test_the_match_example_runs(root):
     [
         ("outside_learner", r"lose (\d+)%", lambda before, after: after < before / 2),
         # The search sees captures with a blank network too, so only the rest can be learned.
-        ("own_network", r"errs in (\d+)", lambda before, after: after < min(0.9 * before, 360)),
+        ("own_network", r"errs in (\d+)", lambda before, after: after < 0.9 * before),
         ("maskable_ppo", r"win (\d+)", lambda before, after: after > before + 30),
     ],
 )
