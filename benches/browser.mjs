@@ -39,12 +39,26 @@ async function measure() {
   return [0, 1].map((column) => Math.round(rounds.map((row) => row[column]).sort((a, b) => a - b)[2]));
 }
 
+/** Runs in the page. The mean times of the top level and of the page's hint, over the start of a game. */
+async function longestThoughts() {
+  const { load, loadModel } = await import("./model/laohu.js");
+  const { Game, Agent } = await load();
+  const agent = new Agent(await loadModel());
+  return [(game) => agent.choose(game, { level: 8 }), (game) => agent.hint(game, { sims: 400 })].map((choose) => {
+    const [game, began] = [new Game("two-tigers-fixed"), performance.now()];
+    for (let ply = 0; ply < 20; ply++) game.play(choose(game).move);
+    return Math.round((performance.now() - began) / 20);
+  });
+}
+
 test("the search in Chromium", async (t) => {
   laohu("export", "trained", "--out", "model", "--web");
   const url = await serveFiles(t, (path) => join(path.startsWith("/model/") ? scratch : join(ROOT, "examples/web"), path));
   const page = await open(t, url);
   await page.locator("td").first().waitFor();
   const [simulations, passes] = await page.evaluate(measure);
+  const milliseconds = await page.evaluate(longestThoughts);
+  console.log(`level 8 takes ${milliseconds[0]} ms a move, and a hint ${milliseconds[1]} ms`);
   console.log(`${simulations} simulations a second, ${(simulations / passes).toFixed(1)} x onnxruntime-web's ${passes} passes`);
 });
 

@@ -38,7 +38,7 @@ class Engine:
 
 
 def long_wins(model: str, tables: str, tigers_model: str) -> None:
-    """The model at 800 simulations, against tigers that are held to the tables and vary."""
+    """The model at 50 ms a move, against tigers that are held to the tables and vary."""
 
     def play(start: str) -> str:
         children, tigers = Engine(model), Engine(f"{tigers_model}:tables={tables}")
@@ -48,8 +48,10 @@ def long_wins(model: str, tables: str, tigers_model: str) -> None:
             result = children.ask(f"{game}\nquery result", "response")
             if result != "none":
                 break
-            mover, nodes = (tigers, effort.randint(4, 128)) if len(moves) % 2 else (children, 800)
-            moves.append(mover.ask(f"{game}\ngo nodes {nodes}", "bestmove"))
+            if len(moves) % 2:
+                moves.append(tigers.ask(f"{game}\ngo nodes {effort.randint(4, 128)}", "bestmove"))
+            else:
+                moves.append(children.ask(f"{game}\ngo movetime 50", "bestmove"))
         for engine in (children, tigers):
             engine.process.communicate()
         draw = "move limit" if len(moves) == MOVE_LIMIT else "repetition"

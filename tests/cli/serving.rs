@@ -78,6 +78,19 @@ fn the_server_knows_the_rules_and_the_players() {
 }
 
 #[test]
+fn the_page_may_ask_for_the_top_level_or_for_a_time() {
+    let server = Server::start();
+    for (route, player) in [
+        ("move", "trained:level=8"),
+        ("move", "trained:movetime=5"),
+        ("review", "trained:movetime=5"),
+    ] {
+        let query = json!({"rules": "two-tigers-fixed", "moves": ["c1c2"], "player": player});
+        assert_eq!(server.post(route, &query).0, 200, "{route} {player}");
+    }
+}
+
+#[test]
 fn the_page_cannot_name_a_file_a_command_or_an_endless_search() {
     let server = Server::start();
     for player in [
@@ -86,6 +99,7 @@ fn the_page_cannot_name_a_file_a_command_or_an_endless_search() {
         "random:tables=v1",
         "heuristic:depth=16",
         "trained:sims=1000000",
+        "trained:movetime=60000",
     ] {
         let (status, refusal) =
             server.post("move", &json!({"rules": "two-tigers", "moves": [], "player": player}));

@@ -1,7 +1,7 @@
 //! A change to the features, the search or the file format must not silently break a model.
 
 use laohu::Agent;
-use laohu::game::{Game, Rules};
+use laohu::game::{Game, Move, Outcome, Rules, Side};
 
 use crate::Desk;
 
@@ -122,7 +122,8 @@ fn finetuning_does_not_lose_the_long_wins_as_a_high_learning_rate_does() {
     let desk = Desk::new();
     desk.copy_sample("wins-two-tigers.txt");
     let verdict = |run: &str, settings: &str| {
-        let brief = "--set train.iterations=3 --set evaluation.games=0 --set evaluation.final_games=0";
+        let brief =
+            "--set train.iterations=3 --set evaluation.games=0 --set evaluation.final_games=0";
         desk.ok(&format!("train finetune --out {run} {brief} {settings}"));
         let games = "--against trained:sims=32 --starts wins-two-tigers.txt --games 100";
         desk.json(&format!("eval {run}:sims=32 {games}"))["verdict"].take()
@@ -132,16 +133,62 @@ fn finetuning_does_not_lose_the_long_wins_as_a_high_learning_rate_does() {
 }
 
 #[test]
-fn low_levels_make_mistakes_and_do_not_shuffle() {
-    for level in 1..=4 {
-        let player = format!("trained:level={level}");
-        let line = format!(
-            "eval {player} --against {player} --games 40 --rules two-tigers,must_capture=true"
-        );
-        let result = Desk::new().json(&line)["as_tigers"].take();
-        assert!(result["repetitions"].as_u64().unwrap() <= 2, "{level}: {result}");
-        assert!(result["move_limits"].as_u64().unwrap() <= 12, "{level}: {result}");
+fn three_tigers_do_not_settle_for_a_repetition_against_random_play() {
+    for player in ["trained", "trained:level=4"] {
+        let line =
+            format!("eval {player} --against random --rules three-tigers --games 30 --seed 3");
+        assert_eq!(Desk::new().json(&line)["as_tigers"]["repetitions"], 0, "{player}");
     }
+}
+
+/// The games of one level as tigers against another as children.
+fn games_between(levels: [u32; 2], rules: &str, games: u64) -> Vec<Game> {
+    let rules: Rules = rules.parse().unwrap();
+    let [tigers, children] =
+        levels.map(|level| Agent::new(&format!("trained:level={level}"), &rules).unwrap());
+    let play = |seed| {
+        let mut game = Game::new(rules);
+        while let Some(choice) = match game.position().to_move() {
+            Side::Tigers => tigers.choose(&game, seed),
+            Side::Children => children.choose(&game, seed),
+        } {
+            game.play(choice.chosen).unwrap();
+        }
+        game
+    };
+    (0..games).map(play).collect()
+}
+
+#[test]
+fn low_levels_do_not_shuffle_and_end_their_games() {
+    for rules in ["two-tigers", "two-tigers,children=14", "two-tigers,must_capture=true"] {
+        for levels in [[2, 3], [3, 2], [3, 4], [4, 3], [4, 5], [5, 4]] {
+            let games = games_between(levels, rules, 42);
+            let is_undone = Vec::from_iter(games.iter().flat_map(|game| {
+                // Two placements come first, and then the children move.
+                let own = Vec::from_iter(game.moves()[2..].iter().step_by(2).map(Move::to_string));
+                Vec::from_iter(
+                    own.windows(2).map(|pair| pair[0] == [&pair[1][2..], &pair[1][..2]].concat()),
+                )
+            }));
+            let undone = is_undone.iter().filter(|&&is_undone| is_undone).count();
+            assert!(100 * undone < 8 * is_undone.len(), "{rules} {levels:?}: {undone} undone");
+            let long = games.iter().filter(|game| game.moves().len() > 300).count();
+            assert!(long <= games.len() / 7, "{rules} {levels:?}: {long} long games");
+        }
+    }
+}
+
+#[test]
+fn each_level_wins_more_than_the_one_below_and_none_by_a_leap() {
+    let tigers_wins = |levels| {
+        let games = games_between(levels, "two-tigers", 100);
+        games.iter().filter(|game| game.outcome() == Some(Outcome::Win(Side::Tigers))).count()
+    };
+    let as_tigers = [1, 2, 3, 4, 5].map(|level| tigers_wins([level, 3]));
+    let as_children = [5, 4, 3, 2].map(|level| tigers_wins([5, level]));
+    assert!(as_tigers.is_sorted_by(|a, b| a < b && b - a < 40), "{as_tigers:?}");
+    assert!(as_children.is_sorted_by(|a, b| a < b && b - a < 70), "{as_children:?}");
 }
 
 #[test]
@@ -160,29 +207,41 @@ fn a_seed_varies_the_game_at_every_level() {
 }
 
 #[test]
-fn the_chances_name_the_solved_result_and_are_right_where_they_are_sure() {
+fn a_sure_draw_is_as_trustworthy_as_a_sure_win_and_half_of_the_results_are_sure() {
     for file in [
         include_str!("../../src/arena/hard-two-tigers.tsv"),
         include_str!("../../src/arena/solved-two-tigers.tsv"),
     ] {
         let found = Desk::new().json_lines("analyse trained --positions -", file);
         let solved = file.lines().skip(1).map(|row| row.split('\t').nth(1).unwrap());
-        // For each position, the likeliest result's chance, and whether it is the solved one.
+        // For each position, the likeliest result, its chance, and whether it is the solved one.
         let claims = Vec::from_iter(found.iter().zip(solved).map(|(found, solved)| {
             let chances = ["tigers", "draw", "children"]
-                .map(|result| found["chances"][result].as_f64().unwrap());
-            assert!((chances.iter().sum::<f64>() - 1.0).abs() < 1e-5);
-            let highest = chances.into_iter().fold(0.0, f64::max);
-            (highest, found["chances"][solved] == highest)
+                .map(|result| (result, found["chances"][result].as_f64().unwrap()));
+            assert!((chances.iter().map(|(_, chance)| chance).sum::<f64>() - 1.0).abs() < 1e-5);
+            let (result, chance) = chances.into_iter().max_by(|a, b| a.1.total_cmp(&b.1)).unwrap();
+            (result, chance, result == solved)
         }));
-        for (least, share) in [(0.0, 0.85), (0.9, 0.9)] {
-            let made = Vec::from_iter(claims.iter().filter(|(chance, _)| *chance >= least));
-            let right = made.iter().filter(|(_, is_right)| *is_right).count();
+        assert!(claims.iter().filter(|(.., is_right)| *is_right).count() >= 1900);
+        let sure = Vec::from_iter(claims.iter().filter(|(_, chance, _)| *chance >= 0.95));
+        assert!(2 * sure.len() >= claims.len(), "{} are sure", sure.len());
+        for of_draws in [true, false] {
+            let made =
+                Vec::from_iter(sure.iter().filter(|(result, ..)| (*result == "draw") == of_draws));
+            let right = made.iter().filter(|(.., is_right)| *is_right).count();
             assert!(
-                made.len() > 400 && right as f64 >= share * made.len() as f64,
+                made.len() > 200 && 100 * right >= 95 * made.len(),
                 "{right} of {}",
                 made.len()
             );
         }
+    }
+}
+
+#[test]
+fn a_distant_win_is_not_taken_for_a_sure_draw() {
+    let wins = "...../.1.../.T.../..T../32222 c\n1..../.T1../...../..T11/313.1 c\n....1/...../....T/11T11/1213. c";
+    for found in Desk::new().json_lines("analyse trained --positions -", wins) {
+        assert!(found["chances"]["draw"].as_f64().unwrap() < 0.75, "{found}");
     }
 }

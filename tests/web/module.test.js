@@ -69,6 +69,26 @@ for (const [name, { Game, Agent }] of Object.entries(engines)) {
     assert.equal(simulations({ movetime: 600_000, sims: 50 }), 50);
   });
 
+  test(`the ${name} engine thinks in slices to the same choice, and can be stopped`, async () => {
+    const game = new Game("two-tigers-fixed");
+    assert.deepEqual(await new Agent(model).think(game, { level: 8 }), new Agent(model).choose(game, { level: 8 }));
+    const stopper = new AbortController();
+    setTimeout(() => stopper.abort(), 100);
+    const { move } = await new Agent(model).think(game, { movetime: 86_400_000 }, stopper.signal);
+    assert.ok(game.legalMoves().includes(move));
+  });
+
+  test(`the ${name} engine says once that its model was trained for other rules`, (t) => {
+    const [warn, agent] = [t.mock.method(console, "warn", () => {}), new Agent(model)];
+    agent.choose(new Game("two-tigers,children=13"));
+    agent.choose(new Game("three-tigers"), { player: "random" });
+    assert.equal(warn.mock.callCount(), 0);
+    agent.choose(new Game("three-tigers"));
+    agent.hint(new Game("three-tigers"), { sims: 8 });
+    assert.equal(warn.mock.callCount(), 1);
+    assert.match(warn.mock.calls[0].arguments[0], /was trained for two-tigers.*other rules/);
+  });
+
   test(`the ${name} engine refuses bad input, and goes on working`, () => {
     const [game, agent] = [new Game("two-tigers-fixed"), new Agent(model)];
     for (const wrong of [() => new Game("tigers"), () => game.play("a1a5"), () => new Agent(model.subarray(9)), () => agent.choose(game, { level: 9 })]) {

@@ -263,6 +263,18 @@ test("the worker answers a hint with a move", async (t) => {
   assert.match(result.move, /^.1.2$/);
 });
 
+test("the worker can be told to stop, and then answers with its best move so far", async (t) => {
+  const page = await open(t, await serveFiles(t, (path) => join(scratch, "model", path)));
+  const { id, result } = await page.evaluate(() => {
+    const worker = new Worker("worker.js", { type: "module" });
+    worker.postMessage({ id: 1, route: "move", query: { rules: "two-tigers-fixed", moves: [], player: "trained:movetime=86400000" } });
+    setTimeout(() => worker.postMessage({ route: "stop" }), 500);
+    return new Promise((resolve) => worker.addEventListener("message", ({ data }) => resolve(data)));
+  });
+  assert.equal(id, 1);
+  assert.match(result.move, /^.1.2$/);
+});
+
 test("a whole game is played by keyboard alone", async (t) => {
   const page = await game(t, "#rules=two-tigers-fixed,max_plies=12&player=random&seed=2");
   const focused = () => page.evaluate(() => document.activeElement.dataset.point);

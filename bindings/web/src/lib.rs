@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use laohu::bindings::web::WebEngine;
 
-const ROUTES: [&str; 5] = ["load", "game", "move", "review", "hint"];
+const ROUTES: [&str; 6] = ["load", "game", "move", "review", "hint", "think"];
 
 thread_local! {
     static BUFFER: RefCell<Vec<u8>> = RefCell::default();

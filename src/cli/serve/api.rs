@@ -2,6 +2,7 @@
 
 use std::path::Path;
 use std::sync::Arc;
+use std::time::Duration;
 
 use serde_json::{Value, json};
 
@@ -15,9 +16,12 @@ use crate::solve::Tables;
 use crate::{Result, Stop};
 
 const MOST_DEPTH: u32 = 8;
-const MOST_SIMULATIONS: u32 = 10_000;
-/// Over all the moves of a game.
+/// A search must end within one of these two.
+const MOST_SIMULATIONS: u32 = 25_000;
+const MOST_MOVETIME: Duration = Duration::from_secs(1);
+/// Likewise a review, over all the moves of its game.
 const MOST_REVIEW_SIMULATIONS: usize = 1_000_000;
+const MOST_REVIEW_TIME: Duration = Duration::from_secs(20);
 
 pub struct Api {
     /// What the page offers first.
@@ -94,10 +98,12 @@ impl Api {
         let game = query.game()?;
         let judge = self.player(&query.player()?, game.rules())?;
         if let Effort::Simulations(each) = judge.effort() {
-            let total = each as usize * game.moves().len();
+            let (plies, movetime) = (game.moves().len(), judge.agent().movetime());
             require!(
-                total <= MOST_REVIEW_SIMULATIONS,
-                "a review may take {MOST_REVIEW_SIMULATIONS} simulations in all"
+                each as usize * plies <= MOST_REVIEW_SIMULATIONS
+                    || movetime.is_some_and(|each| each * plies as u32 <= MOST_REVIEW_TIME),
+                "a review may take {MOST_REVIEW_SIMULATIONS} simulations in all, or {} seconds",
+                MOST_REVIEW_TIME.as_secs()
             );
         }
         Ok(json!(judge.review(&game, query.skip, self.tables_for(&game), query.seed, stop)?.moves))
@@ -120,11 +126,15 @@ impl Api {
             Kind::Random | Kind::Perfect | Kind::Outside { .. } => true,
             Kind::Heuristic { depth } => *depth <= MOST_DEPTH,
             Kind::Rollouts { simulations } => *simulations <= MOST_SIMULATIONS,
-            Kind::Network { options, .. } => options.search.simulations <= MOST_SIMULATIONS,
+            Kind::Network { options, .. } => {
+                options.search.simulations <= MOST_SIMULATIONS
+                    || options.movetime.is_some_and(|time| time <= MOST_MOVETIME)
+            }
         };
         require!(
             is_bounded && spec.require_built_in().is_ok(),
-            "the page may ask only for built-in players, up to depth={MOST_DEPTH} and sims={MOST_SIMULATIONS}"
+            "the page may ask only for built-in players, up to depth={MOST_DEPTH}, and sims={MOST_SIMULATIONS} or movetime={}",
+            MOST_MOVETIME.as_millis()
         );
         match &self.network {
             Some(network) => Player::with_stored(spec, rules, network),

@@ -25,20 +25,33 @@ impl KeptSessions {
         seed: u64,
         stop: &Stop,
     ) -> Result<Option<Choice>> {
-        // One agent may play both sides, and in a match each side has a tree of its own.
+        self.ask(name, load, game, |session| {
+            let choice = session.choose(game, seed, stop)?;
+            stop.check().map(|()| choice)
+        })
+    }
+
+    /// Puts a question about this game to that session, which is kept unless the question fails.
+    pub(crate) fn ask<T>(
+        &self,
+        name: &str,
+        load: impl FnOnce() -> Result<Agent>,
+        game: &Game,
+        question: impl FnOnce(&mut Session) -> Result<T>,
+    ) -> Result<T> {
+        // One agent may play both sides, and in a match each side has a graph of its own.
         let name = format!("{name} as {} under {}", game.position().to_move(), game.rules());
         let mut session = match self.take(&name) {
             Some(session) => session,
             None => Session::new(&load()?),
         };
-        let choice = session.choose(game, seed, stop)?;
-        stop.check()?;
+        let answer = question(&mut session)?;
         let mut kept = self.kept();
         kept.push_back((name, session));
         if kept.len() > MOST_KEPT {
             kept.pop_front();
         }
-        Ok(choice)
+        Ok(answer)
     }
 
     /// A session leaves while it thinks, so that other requests need not wait.

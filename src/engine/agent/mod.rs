@@ -3,6 +3,7 @@
 mod heuristic;
 mod kept_sessions;
 mod levels;
+mod limits;
 mod network;
 mod outside;
 mod rollouts;
@@ -17,6 +18,7 @@ use std::time::Duration;
 
 pub(crate) use heuristic::best_moves as heuristic_moves;
 pub use kept_sessions::KeptSessions;
+pub(crate) use limits::SearchLimits;
 pub(crate) use outside::{Connection, Decision, MoveFilter, OutsideEngine};
 pub(crate) use session::Session;
 pub(crate) use spec::{BUILT_IN, Kind, MAX_DEPTH, ModelSource, NetworkOptions, Spec};
@@ -153,8 +155,8 @@ impl Agent {
         matches!(self.effort(), Effort::Simulations(_))
     }
 
-    /// The same network or playouts, with so many times the search, and only after the truth: it makes no
-    /// slips, and does not mind a draw.
+    /// The same network or playouts, with so many times the simulations, and only after the truth: it makes
+    /// no slips, and does not mind a draw.
     pub(crate) fn impartial(&self, times: u32) -> Result<Self> {
         let Effort::Simulations(simulations) = self.effort() else {
             return Err(bad_input!(
@@ -164,7 +166,6 @@ impl Agent {
         let mut judge = Self { blunder: 0.0, ..self.clone() };
         judge.set_effort(simulations.saturating_mul(times).min(MAX_SIMULATIONS.max(simulations)));
         if let Strategy::Network { options, .. } = &mut judge.strategy {
-            options.movetime = options.movetime.map(|time| time * times);
             (options.level, options.temperature, options.variety) = (None, 0.0, None);
             (options.search.contempt, options.search.repetition_penalty) = (0.0, 0.0);
         }
@@ -185,6 +186,24 @@ impl Agent {
             Strategy::Network { options, .. } => options.movetime,
             _ => None,
         }
+    }
+
+    /// Those of a network that searches.
+    pub(crate) const fn limits(&self) -> Option<SearchLimits> {
+        match &self.strategy {
+            Strategy::Network { options, .. } if !options.is_bare() => Some(SearchLimits {
+                simulations: options.search.simulations,
+                movetime: options.movetime,
+            }),
+            _ => None,
+        }
+    }
+
+    fn with_limits(mut self, limits: SearchLimits) -> Self {
+        if let Strategy::Network { options, .. } = &mut self.strategy {
+            (options.search.simulations, options.movetime) = (limits.simulations, limits.movetime);
+        }
+        self
     }
 
     /// The same agent, for a caller who keeps the time itself.

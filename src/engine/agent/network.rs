@@ -6,7 +6,7 @@ use super::NetworkOptions;
 use super::levels;
 use crate::Stop;
 use crate::engine::clock::Clock;
-use crate::engine::game::{Move, Position};
+use crate::engine::game::{Move, Position, Value};
 use crate::engine::net::{Network, Prediction, ValueScale, softmax};
 use crate::engine::order::sort_few;
 use crate::engine::random::{Random, sample_softmax};
@@ -54,11 +54,10 @@ impl NetworkChooser {
         };
         let finish = |((choice, turn), random): ((Choice, &Turn<'_>), &mut &mut Random)| {
             let mut choice = choice.with_chances(&self.scale, turn.game);
-            if let Some(level) = options.level {
-                let side = turn.game.position().to_move();
-                if random.random::<f32>() < levels::skill(level).carelessness[side as usize] {
-                    choice.replace_move(levels::careless_move(turn, random));
-                }
+            if let Some((level, value)) = options.level.zip(choice.value)
+                && levels::skill(level).slips(turn.game.position().to_move(), Value(value), random)
+            {
+                choice.replace_move(levels::careless_move(turn, random));
             }
             choice
         };
@@ -75,15 +74,12 @@ impl NetworkChooser {
         let Some(first) = turns.first() else { return Vec::new() };
         let positions: Vec<Position> = turns.iter().map(|turn| turn.game.position()).collect();
         let predictions = self.search.evaluator().evaluate(&positions, first.game.rules());
-        let boredom = if options.level.is_some() { levels::BOREDOM } else { 0.0 };
         let choose =
             |((turn, prediction), random): ((&Turn<'_>, &Prediction), &mut &mut Random)| {
                 let moves = turn.moves();
-                let appeals = moves.iter().map(|&legal| {
-                    prediction.logit(legal) - boredom * turn.game.times_seen_after(legal) as f32
-                });
+                let logits = moves.iter().map(|&legal| prediction.logit(legal));
                 let chosen =
-                    moves[sample_softmax(appeals, variety.max(options.temperature), random)];
+                    moves[sample_softmax(logits, variety.max(options.temperature), random)];
                 let candidates = by_probability(&moves, prediction);
                 Choice { value: Some(prediction.value().0), candidates, ..Choice::bare(chosen) }
             };

@@ -1,10 +1,12 @@
 //! The one way to ask for moves: in a match's many games at once, or in one game from move to move.
 
+use std::time::Duration;
+
 use rand::RngExt;
 
 use super::network::NetworkChooser;
 use super::outside::{Connection, Decision};
-use super::{Agent, Strategy, heuristic, rollouts};
+use super::{Agent, SearchLimits, Strategy, heuristic, rollouts};
 use crate::engine::game::Game;
 use crate::engine::random::{Purpose, Random, any_of, stream};
 use crate::engine::search::{Choice, Turn};
@@ -25,6 +27,8 @@ struct Answered {
     game: Game,
     seed: u64,
     choice: Option<Choice>,
+    /// What remains of the search, if it has only paused.
+    remaining: Option<SearchLimits>,
 }
 
 impl Session {
@@ -57,15 +61,51 @@ impl Session {
     /// The choice in one game, unless it is over. The search keeps its graph while the game goes on,
     /// and the same question twice in a row gets the same answer.
     pub fn choose(&mut self, game: &Game, seed: u64, stop: &Stop) -> Result<Option<Choice>> {
-        let is_same = |last: &&Answered| {
-            (last.seed, last.game.rules(), last.game.positions())
-                == (seed, game.rules(), game.positions())
-        };
-        if let Some(last) = self.last.as_ref().filter(is_same) {
-            return Ok(last.choice.clone());
+        if let Some(Answered { choice, remaining: None, .. }) = self.answer_to(game, seed) {
+            return Ok(choice.clone());
         }
         self.turn_to(game);
         self.think_on(game, seed, stop)
+    }
+
+    /// Like [`Self::choose`], but a network's search pauses after a `slice` of time, with its best move so
+    /// far. The same question then goes on with it, and ends where an unbroken search would have.
+    pub fn choose_in_slices(
+        &mut self,
+        game: &Game,
+        seed: u64,
+        slice: Duration,
+        stop: &Stop,
+    ) -> Result<Option<Choice>> {
+        let limits = match self.answer_to(game, seed) {
+            Some(last) => last.remaining,
+            None => {
+                self.turn_to(game);
+                self.agent.limits()
+            }
+        };
+        let Some(limits) = limits else { return self.choose(game, seed, stop) };
+        let sliced = self.agent.clone().with_limits(limits.within(slice));
+        let (agent, began) = (std::mem::replace(&mut self.agent, sliced), (self.agent.clock)());
+        let choice = self.think_on(game, seed, stop);
+        let time = (agent.clock)() - began;
+        self.agent = agent;
+        // A search that ends before its slice does is certain of its result, or has reached a limit.
+        if let (Ok(Some(choice)), Some(last), true) = (&choice, &mut self.last, time >= slice) {
+            last.remaining = limits.after(choice.effort, time);
+        }
+        choice
+    }
+
+    pub fn is_paused(&self) -> bool {
+        self.last.as_ref().is_some_and(|last| last.remaining.is_some())
+    }
+
+    fn answer_to(&self, game: &Game, seed: u64) -> Option<&Answered> {
+        self.last.as_ref().filter(|last| {
+            (last.seed, last.game.rules(), last.game.positions())
+                == (seed, game.rules(), game.positions())
+        })
     }
 
     /// Drops the graph, unless this is the last game with more moves.
@@ -82,7 +122,8 @@ impl Session {
     /// Searches a game, going on from whatever graph there is.
     pub fn think_on(&mut self, game: &Game, seed: u64, stop: &Stop) -> Result<Option<Choice>> {
         let choice = self.choose_each(std::slice::from_ref(game), seed, stop)?.swap_remove(0);
-        self.last = Some(Answered { game: game.clone(), seed, choice: choice.clone() });
+        self.last =
+            Some(Answered { game: game.clone(), seed, choice: choice.clone(), remaining: None });
         Ok(choice)
     }
 

@@ -104,7 +104,7 @@ impl NetworkOptions {
             (None, None) => {}
         }
         options.read("sims", &mut search.simulations, 0..=MAX_SIMULATIONS)?;
-        let mut temperature = level.map_or(0.0, |level| levels::skill(level).temperature);
+        let mut temperature = 0.0;
         options.read("temperature", &mut temperature, 0.0..=100.0)?;
         Ok(Self {
             search: search.changed_by(options)?,

@@ -1,6 +1,9 @@
+use std::cell::Cell;
+
 use super::*;
 use crate::engine::game::tests::{position, random_games};
-use crate::engine::game::{MoveList, Position, Rules, Side};
+use crate::engine::game::{MoveList, Position, Rules, Side, Value};
+use crate::engine::random::{Purpose, stream};
 use crate::engine::search::Turn;
 
 const RULES: Rules = Rules::TWO_TIGERS;
@@ -127,4 +130,42 @@ fn careless_children_step_up_to_a_tiger_and_careless_tigers_miss_the_capture() {
         assert!(careless("...../.T.T./...../.1.../23333 c", seed).to().index() >= 5);
         assert!(careless("T1..T/...../...../...../23333 t", seed).eaten().is_none());
     }
+}
+
+/// A clock that moves on by a millisecond whenever its thread reads it.
+fn ticking_clock() -> Duration {
+    thread_local!(static TICKS: Cell<u64> = const { Cell::new(0) });
+    Duration::from_millis(TICKS.replace(TICKS.get() + 1))
+}
+
+#[test]
+fn a_search_in_slices_ends_where_an_unbroken_one_does() {
+    let (game, stop) = (Game::new(Rules::preset("two-tigers-fixed").unwrap()), Stop::default());
+    let in_slices = |spelling: &str| {
+        let agent = Agent::new(spelling, game.rules()).unwrap().with_clock(ticking_clock);
+        let (mut session, slice) = (Session::new(&agent), Duration::from_millis(40));
+        let mut ask = |slices: u32| {
+            let choice = session.choose_in_slices(&game, 1, slice, &stop).unwrap().unwrap();
+            (!session.is_paused()).then_some((slices, choice.chosen, choice.candidates))
+        };
+        (1..100).find_map(&mut ask).unwrap()
+    };
+    for (spelling, slices) in
+        [("trained:sims=300", 8), ("trained:level=7", 6), ("trained:sims=0", 1), ("heuristic", 1)]
+    {
+        let whole = Agent::new(spelling, game.rules()).unwrap().choose(&game, 1).unwrap();
+        assert_eq!(in_slices(spelling), (slices, whole.chosen, whole.candidates), "{spelling}");
+    }
+    assert_eq!(in_slices("trained:movetime=200").0, 5);
+}
+
+#[test]
+fn children_who_see_no_win_take_more_risks_and_the_top_levels_take_none() {
+    let slips = |level, side, value| {
+        let mut random = stream(1, Purpose::Analysis, 0);
+        (0..1000).filter(|_| levels::skill(level).slips(side, Value(value), &mut random)).count()
+    };
+    assert!(slips(4, Side::Children, 0.0) > 2 * slips(4, Side::Children, 0.5));
+    assert_eq!(slips(4, Side::Tigers, 0.0), slips(4, Side::Tigers, 0.5));
+    assert_eq!(slips(7, Side::Children, 0.0), 0);
 }

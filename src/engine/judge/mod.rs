@@ -16,8 +16,8 @@ use crate::engine::net::{Chances, ValueScale};
 use crate::engine::search::Choice;
 use crate::{Result, Stop};
 
-/// A second look has so many times the search of the first.
-const SECOND_LOOK: u32 = 4;
+/// A second look has so many times the simulations of the first.
+const SECOND_LOOK: u32 = 16;
 /// A result that is less likely than this is not named.
 const CONFIDENT: f32 = 0.75;
 

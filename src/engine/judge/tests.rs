@@ -1,4 +1,5 @@
 use super::*;
+use crate::engine::game::Position;
 use crate::engine::game::tests::game_at;
 
 fn reason(position: &str, played: &str, better: &str) -> Option<String> {
@@ -100,5 +101,48 @@ fn the_best_moves_of_each_of_the_pages_puzzles_are_its_solution_alone() {
             puzzle["solution"],
             "{line}"
         );
+    }
+}
+
+#[test]
+fn a_hint_gives_no_child_away_where_a_safe_move_wins_too() {
+    let rules = "two-tigers,children=18".parse().unwrap();
+    for position in [
+        "....1/11..1/11T1./111.T/.1331 c",
+        "...../1T11./1.111/11T11/.241. c",
+        // In these the search's own move is a sacrifice.
+        "1..../...../1T..T/.111./12343 c",
+        "...../...../1T..T/.1.11/23432 c",
+        "1..../...../T...T/11.11/13432 c",
+    ] {
+        let game = Game::starting_at(rules, Position::parse(position, &rules).unwrap());
+        let advice = judged(&game, |judge| judge.advise(&game));
+        assert!(advice["outlook"] == "children" && advice["line"][0] == advice["move"], "{advice}");
+        for best in advice["best_moves"].as_array().unwrap() {
+            let replies = played(game.clone(), best.as_str().unwrap()).legal_moves();
+            assert!(replies.iter().all(|reply| reply.eaten().is_none()), "{position}: {best}");
+        }
+    }
+}
+
+#[test]
+fn the_only_move_that_holds_a_draw_is_the_only_best_move() {
+    let game = game_at("T..../1..../1.1.T/..111/2121. t");
+    assert_eq!(
+        judged(&game, |judge| judge.advise(&game))["best_moves"],
+        serde_json::json!(["e3e1"])
+    );
+}
+
+#[test]
+fn a_win_that_the_move_limit_cuts_off_is_a_draw_in_a_hint_and_in_a_review() {
+    // The win takes over 80 plies.
+    for (max_plies, outlook) in
+        [(6, Outlook::Draw), (40, Outlook::Draw), (200, Outlook::Win(Side::Children))]
+    {
+        let game = Game::new(format!("two-tigers-fixed,max_plies={max_plies}").parse().unwrap());
+        assert_eq!(judged(&game, |judge| judge.outlook(&game)), outlook, "{max_plies}");
+        let review = reviewed(&played(game, "c1c2 b4b5"));
+        assert!(review.iter().all(|each| each.outlook == outlook && !each.turning_point));
     }
 }

@@ -119,11 +119,17 @@ export interface JudgedMove {
   reply: string[];
 }
 
+/** Under rules that its model was not trained for, it says so once, by `console.warn`. */
 export interface Agent {
   /** The rules that its model was exported for. */
   readonly rules: string;
   /** Gives null once the game is over. */
   choose(game: Game, options?: Options): Choice | null;
+  /**
+   * The same choice, by a search that lets its thread do other work every 40 ms. Once `signal` is
+   * aborted, it gives its best move so far.
+   */
+  think(game: Game, options?: Options, signal?: AbortSignal): Promise<Choice | null>;
   /** What to play, and who should win. Gives null once the game is over. */
   hint(game: Game, options?: Options): Advice | null;
   /** Judges each move so far. A player without values, such as "heuristic", is refused. */

@@ -3,7 +3,7 @@
 /** @import * as Types from "./laohu.js" */
 
 /** In the order that the engine numbers them. */
-const ROUTES = ["load", "game", "move", "review", "hint"];
+const ROUTES = ["load", "game", "move", "review", "hint", "think"];
 
 /** @param {ArrayBuffer | ArrayBufferView} data */
 function bytesOf(data) {
@@ -47,11 +47,13 @@ function engineOf(module) {
     const address = engine.buffer(length) >>> 0;
     return new Uint8Array(engine.memory.buffer, address, length);
   };
+  let lastNote = "";
   return (route, request) => {
     const bytes = request instanceof Uint8Array ? request : new TextEncoder().encode(JSON.stringify(request, normalised));
     buffer(bytes.length).set(bytes);
-    const { result, error } = JSON.parse(new TextDecoder().decode(buffer(engine.answer(ROUTES.indexOf(route)))));
+    const { result, error, note } = JSON.parse(new TextDecoder().decode(buffer(engine.answer(ROUTES.indexOf(route)))));
     if (error !== undefined) throw new RangeError(error);
+    if (note && note !== lastNote) console.warn(`laohu: ${(lastNote = note)}`);
     return result;
   };
 }
@@ -112,6 +114,8 @@ export async function load(wasm) {
 
   class Agent {
     #engine = engineOf(module);
+    /** @type {Promise<unknown>} Searches take turns, since each would drop the other's graph. */
+    #thinking = Promise.resolve();
 
     /** @param {ArrayBuffer | ArrayBufferView} model */
     constructor(model) {
@@ -121,6 +125,20 @@ export async function load(wasm) {
 
     /** @type {Types.Agent["choose"]} */
     choose(game, options = {}) { return this.#engine("move", query(game, options)); }
+
+    /** @type {Types.Agent["think"]} */
+    think(game, options = {}, signal = undefined) {
+      const request = query(game, options);
+      const choice = this.#thinking.then(async () => {
+        for (;;) {
+          const { choice, is_paused } = this.#engine("think", request);
+          if (is_paused) await new Promise((resolve) => setTimeout(resolve));
+          if (!is_paused || signal?.aborted) return choice;
+        }
+      });
+      this.#thinking = Promise.allSettled([choice]);
+      return choice;
+    }
 
     /** @type {Types.Agent["hint"]} */
     hint(game, options = {}) { return this.#engine("hint", query(game, options)); }

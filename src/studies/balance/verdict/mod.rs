@@ -40,6 +40,8 @@ const LEVELS: [&str; 8] = [
     "an expert",
     "full strength",
 ];
+/// The top level's own search would leave time for only a few games.
+const TOP_LEVEL: &str = "trained:level=8,sims=800";
 /// What is fair depends on the players, and this is the level of most.
 const FAIR_LEVEL: usize = 3;
 // Roughly, in seconds of one core: a game at every level, and the search for a fair game.
@@ -122,7 +124,10 @@ impl Question {
         rule_sets: &[Rules],
         more: &str,
     ) -> Result<Study> {
-        let players = Vec::from_iter(levels.iter().map(|level| format!("trained:level={level}")));
+        let players = Vec::from_iter(levels.iter().map(|&level| match level == LEVELS.len() {
+            true => TOP_LEVEL.into(),
+            false => format!("trained:level={level}"),
+        }));
         let (names, seed) =
             (Vec::from_iter(levels.iter().map(|level| LEVELS[level - 1])), self.seed);
         let text = format!(
