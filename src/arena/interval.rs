@@ -9,13 +9,23 @@ pub const ELO: f64 = 400.0 / std::f64::consts::LN_10;
 /// Wilson's score interval for a share that was observed in `trials` independent trials. It stays
 /// honest at 0 and 1, and says nothing when there were no trials.
 pub fn wilson(share: f64, trials: usize) -> [f64; 2] {
+    wilson_at(Z, share, trials)
+}
+
+/// The same for trials that may stop on what they show, if they are looked at no more than 13 times. Each
+/// look gets a thirteenth of the 5% (Bonferroni).
+pub fn wilson_at_any_look(share: f64, trials: usize) -> [f64; 2] {
+    wilson_at(2.9, share, trials)
+}
+
+fn wilson_at(z: f64, share: f64, trials: usize) -> [f64; 2] {
     if trials == 0 {
         return [0.0, 1.0];
     }
     let n = trials as f64;
-    let pull = Z * Z / n;
+    let pull = z * z / n;
     let centre = (share + pull / 2.0) / (1.0 + pull);
-    let radius = Z * ((share * (1.0 - share) + pull / 4.0) / n).sqrt() / (1.0 + pull);
+    let radius = z * ((share * (1.0 - share) + pull / 4.0) / n).sqrt() / (1.0 + pull);
     // Rounding must not leave the share itself outside.
     [(centre - radius).clamp(0.0, share), (centre + radius).clamp(share, 1.0)]
 }

@@ -3,7 +3,7 @@
 pub mod backend;
 mod balanced;
 mod contest;
-mod deadline;
+pub mod deadline;
 mod evaluation;
 mod games_file;
 pub mod interval;
@@ -30,6 +30,7 @@ pub use games_file::{GamesWriter, Record, read_games};
 pub use matches::{Played, Schedule, play};
 pub use mistakes::Mistakes;
 pub use openings::Openings;
+pub use pairs::{Pairs, Verdict};
 pub use ratings::{Rating, rate};
 pub use request::{MatchReport, MatchRequest};
 pub use sequential::Sprt;

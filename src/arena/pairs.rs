@@ -6,11 +6,11 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use super::Played;
-use super::interval::{ELO, greatest_lead_by_chance};
+use super::interval::{ELO, Z, greatest_lead_by_chance};
 use crate::engine::game::{Outcome, Side};
 use crate::engine::text::count_of;
 
-/// No lead of so few half points passes the test. It is the margin where nearly all pairs were level.
+/// No lead of so few half points passes the test. It is the margin where nearly all pairs were tied.
 const LEAST_MARGIN: usize = 5;
 
 /// What a match shows about the player, at 95% confidence.
@@ -65,21 +65,29 @@ impl Pairs {
         Elo { difference: self.elo_less(0.0), low: self.least_elo(), high: -opponents.least_elo() }
     }
 
-    /// What is left of the lead, after as much of it as the exact test puts down to chance.
+    /// Where the exact test shows a lead, this is what it leaves of that. Otherwise it is the end of a
+    /// score interval, which allows for pairs that were lost outright being too rare to have been seen.
     fn least_elo(mut self) -> f64 {
         self.by_points[0] += self.forfeited;
         let [much_worse, worse, _, better, much_better] = self.by_points;
-        let margin = greatest_lead_by_chance(better + worse, much_better + much_worse);
-        self.elo_less(margin.max(LEAST_MARGIN) as f64 + 0.5)
+        let (narrow, wide) = (better + worse, much_better + much_worse);
+        let by_chance = greatest_lead_by_chance(narrow, wide).max(LEAST_MARGIN) as f64 + 0.5;
+        if self.lead() > by_chance {
+            return self.elo_less(by_chance);
+        }
+        let variance = (narrow + 4 * wide) as f64;
+        self.elo_less(by_chance.max(Z * Z + Z * (variance + Z * Z).sqrt()))
     }
 
-    /// The Elo of the player's lead in half points, less a margin. One imagined pair at each extreme
-    /// keeps it finite.
+    /// In half points.
+    fn lead(&self) -> f64 {
+        self.by_points.iter().zip(-2..).map(|(&pairs, lead)| pairs as f64 * f64::from(lead)).sum()
+    }
+
+    /// The Elo of the player's lead, less a margin. One imagined pair at each extreme keeps it finite.
     fn elo_less(&self, margin: f64) -> f64 {
-        let lead: f64 =
-            self.by_points.iter().zip(-2..).map(|(&n, k)| n as f64 * f64::from(k)).sum();
         let most = 2.0 * (self.played_out() + 2) as f64;
-        let lead = (lead - margin).max(0.5 - most);
+        let lead = (self.lead() - margin).max(0.5 - most);
         ELO * libm::log((most + lead) / (most - lead))
     }
 

@@ -1,7 +1,8 @@
 //! Ratings from a round robin: one for each player as tigers, and another as children.
 //!
 //! The tigers' expected score is logistic in their rating less the children's, a draw being half
-//! a point. The fit is Bradley and Terry's, with a wide normal prior so that it is always finite.
+//! a point. The fit is Bradley and Terry's, with a wide normal prior. Each
+//! rating also has one imagined draw, shared among its opponents, so that a clean sweep is rated like the rest.
 
 use std::fmt;
 
@@ -17,8 +18,7 @@ const FITTING_ROUNDS: usize = 3000;
 /// In Elo. The mean of all ratings, on both sides, is 0.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize)]
 pub struct Rating {
-    /// Missing where the games give only a bound.
-    pub elo: Option<f64>,
+    pub elo: f64,
     /// The 95% interval, which allows for the uncertainty of every other rating. One who lost every game has
     /// no lower end, and one who won every game no upper end.
     pub low: Option<f64>,
@@ -32,12 +32,16 @@ type Meeting = (f64, f64, f64);
 /// ratings as tigers and as children.
 pub fn rate(table: &[Vec<Tally>]) -> Vec<[Rating; 2]> {
     let mut fitted = vec![[0.0; 2]; table.len()];
+    let tally = |player: usize, side: Side, other: usize| match side {
+        Side::Tigers => &table[player][other],
+        Side::Children => &table[other][player],
+    };
     let meetings = |fitted: &[[f64; 2]], player: usize, side: Side| -> Vec<Meeting> {
         let meeting = |(other, ratings): (usize, &[f64; 2])| {
-            let tally =
-                if side == Side::Tigers { &table[player][other] } else { &table[other][player] };
-            let points = share(2 * tally.wins(side) + tally.draws(), 2 * tally.played_out());
-            (ratings[side.opponent() as usize], tally.distinct_games as f64, points)
+            let tally = tally(player, side, other);
+            let (games, real) = (weight(tally, table.len()), tally.distinct_games as f64);
+            let points = real * points(tally, side) + 0.5 * (games - real);
+            (ratings[side.opponent() as usize], games, points / games)
         };
         fitted.iter().enumerate().map(meeting).collect()
     };
@@ -53,10 +57,26 @@ pub fn rate(table: &[Vec<Tally>]) -> Vec<[Rating; 2]> {
     }
     let variances = variances(table, &fitted);
     let rating = |player: usize, side: Side| {
-        let variance = variances[2 * player + side as usize];
-        Rating::new(fitted[player][side as usize], variance, &meetings(&fitted, player, side))
+        let [lost_all, won_all] = [0.0, 1.0].map(|extreme| {
+            let mut all = (0..table.len()).map(|other| tally(player, side, other));
+            all.all(|tally| tally.played_out() == 0 || points(tally, side) == extreme)
+        });
+        let elo = ELO * fitted[player][side as usize];
+        let radius = ELO * Z * variances[2 * player + side as usize].sqrt();
+        let (low, high) = ((!lost_all).then_some(elo - radius), (!won_all).then_some(elo + radius));
+        Rating { elo, low, high }
     };
     (0..table.len()).map(|player| Side::BOTH.map(|side| rating(player, side))).collect()
+}
+
+/// The share of the points that a side made.
+fn points(tally: &Tally, side: Side) -> f64 {
+    share(2 * tally.wins(side) + tally.draws(), 2 * tally.played_out())
+}
+
+/// The games that a meeting counts as, with its part of the imagined draw.
+fn weight(tally: &Tally, players: usize) -> f64 {
+    tally.distinct_games as f64 + share(1, players)
 }
 
 fn expected(rating: f64, opponent: f64) -> f64 {
@@ -83,7 +103,7 @@ fn variances(table: &[Vec<Tally>], fitted: &[[f64; 2]]) -> Vec<f64> {
     for (tigers, row) in table.iter().enumerate() {
         for (children, tally) in row.iter().enumerate() {
             let expected = expected(fitted[tigers][0], fitted[children][1]);
-            let information = tally.distinct_games as f64 * expected * (1.0 - expected);
+            let information = weight(tally, table.len()) * expected * (1.0 - expected);
             for (one, other) in [(2 * tigers, 2 * children + 1), (2 * children + 1, 2 * tigers)] {
                 matrix[one][one] += information;
                 matrix[one][other] -= information;
@@ -108,28 +128,15 @@ fn variances(table: &[Vec<Tally>], fitted: &[[f64; 2]]) -> Vec<f64> {
     (0..size).map(|rating| matrix[rating][rating] - of_mean).collect()
 }
 
-impl Rating {
-    fn new(fitted: f64, variance: f64, meetings: &[Meeting]) -> Self {
-        let [lost_all, won_all] = [0.0, 1.0].map(|extreme| {
-            meetings.iter().all(|&(_, games, points)| games == 0.0 || points == extreme)
-        });
-        let radius = Z * variance.sqrt();
-        Self {
-            elo: (!lost_all && !won_all).then_some(ELO * fitted),
-            low: (!lost_all).then_some(ELO * (fitted - radius)),
-            high: (!won_all).then_some(ELO * (fitted + radius)),
-        }
-    }
-}
-
 impl fmt::Display for Rating {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let whole = |elo: f64| elo.round() as i64;
-        f.pad(&match (self.elo.map(whole), self.low.map(whole), self.high.map(whole)) {
-            (Some(elo), Some(low), Some(high)) => format!("{elo} ({low} to {high})"),
-            (_, Some(low), _) => format!("at least {low}"),
-            (_, _, Some(high)) => format!("at most {high}"),
-            _ => "unknown".into(),
+        let elo = whole(self.elo);
+        f.pad(&match (self.low.map(whole), self.high.map(whole)) {
+            (Some(low), Some(high)) => format!("{elo} ({low} to {high})"),
+            (Some(low), None) => format!("{elo} ({low} or more)"),
+            (None, Some(high)) => format!("{elo} ({high} or less)"),
+            (None, None) => "unknown".into(),
         })
     }
 }

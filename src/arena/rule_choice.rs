@@ -8,6 +8,7 @@ use crate::engine::agent::{Kind, Spec};
 use crate::engine::error::bad_input;
 use crate::engine::game::Rules;
 use crate::engine::options::Table;
+use crate::engine::text::split_list;
 use crate::solve::Tables;
 use crate::storage::presets;
 
@@ -35,9 +36,9 @@ pub fn beside(
     name: &str,
     require_config: impl Fn(&Table) -> Result<()>,
 ) -> Result<Rules> {
-    let parts = Vec::from_iter(name.split(','));
-    let are_changes = parts[0].contains('=') && !Path::new(name).exists();
-    if are_changes { base.with(&parts) } else { named(Path::new(name), require_config) }
+    let begins_with_a_change = split_list(name).take(1).any(|first| first.contains(['=', '＝']));
+    let are_changes = begins_with_a_change && !Path::new(name).exists();
+    if are_changes { base.with_listed(name) } else { named(Path::new(name), require_config) }
 }
 
 /// The rules that these players' models were made for. Tables serve several rule sets, so a

@@ -212,7 +212,7 @@ fn tally(tigers: usize, children: usize) -> Tally {
 fn ratings_recover_the_odds_of_each_side() {
     // As tigers the second player has three times the first one's odds; as children they are equal.
     let ratings = rate(&[vec![tally(50, 50); 2], vec![tally(75, 25); 2]]);
-    let elo = |player: usize, side: usize| ratings[player][side].elo.unwrap();
+    let elo = |player: usize, side: usize| ratings[player][side].elo;
     assert!((elo(1, 0) - elo(0, 0) - 400.0 * 3_f64.log10()).abs() < 2.0);
     assert!((elo(1, 1) - elo(0, 1)).abs() < 1.0);
     assert!((38.0..48.0).contains(&(ratings[0][0].high.unwrap() - elo(0, 0))));
@@ -221,12 +221,18 @@ fn ratings_recover_the_odds_of_each_side() {
 #[test]
 fn clean_sweeps_give_bounds_and_all_draws_give_intervals() {
     let [as_tigers, as_children] = rate(&[vec![tally(100, 0)]])[0];
-    assert!(as_tigers.to_string().starts_with("at least") && as_tigers.low.unwrap().is_finite());
-    assert!(
-        as_children.to_string().starts_with("at most") && as_children.high.unwrap().is_finite()
-    );
+    assert!(as_tigers.to_string().ends_with("or more)") && as_tigers.low.unwrap().is_finite());
+    assert!(as_children.to_string().ends_with("or less)") && as_children.high.unwrap().is_finite());
     // The two ratings differ by ±68, and each is measured from their mean.
     assert_eq!(rate(&[vec![tally(0, 0)]])[0][0].to_string(), "0 (-34 to 34)");
+}
+
+#[test]
+fn a_player_who_wins_every_game_is_rated_above_one_who_nearly_does() {
+    let row = |wins| vec![tally(wins, 100 - wins); 3];
+    let ratings = rate(&[row(50), row(97), row(100)]);
+    let [even, nearly, always] = [0, 1, 2].map(|player| ratings[player][0]);
+    assert!(always.elo > nearly.elo && always.low > even.high, "{always} and {nearly}");
 }
 
 #[test]
@@ -285,9 +291,10 @@ fn the_elo_interval_leaves_zero_out_just_when_the_exact_test_passes() {
 fn the_elo_interval_holds_the_true_difference() {
     let mut random = stream(4, Purpose::Match, 0);
     // How often a pair gives 0, ½, 1, 1½ and 2 points, in hundredths.
-    for shares in
-        [[20; 5], [0, 2, 90, 8, 0], [0, 1, 30, 65, 4], [2, 8, 20, 30, 40], [0, 0, 97, 0, 3]]
-    {
+    let usual = [[20; 5], [0, 2, 90, 8, 0], [0, 1, 30, 65, 4], [2, 8, 20, 30, 40]];
+    let mostly_tied = [1, 2, 3, 4, 5, 7, 10].map(|won| [0, 0, 100 - won, 0, won]);
+    let routs = [[0, 0, 0, 5, 95], [3, 0, 0, 0, 97], [0, 0, 10, 0, 90]];
+    for shares in [&usual[..], &mostly_tied, &routs].concat() {
         let draws = Vec::from_iter((0..5).flat_map(|points| vec![points; shares[points]]));
         let score = draws.iter().sum::<usize>() as f64 / 400.0;
         let truth = 400.0 * (score / (1.0 - score)).log10();
@@ -297,8 +304,8 @@ fn the_elo_interval_holds_the_true_difference() {
                 (0..count).for_each(|_| pairs.by_points[draws[random.random_range(0..100)]] += 1);
                 (pairs.elo().low..=pairs.elo().high).contains(&truth)
             };
-            let held = (0..400).filter(holds).count();
-            assert!(held >= 368, "{shares:?}, {count} pairs: {held} of 400");
+            let held = (0..1000).filter(holds).count();
+            assert!(held >= 940, "{shares:?}, {count} pairs: {held} of 1,000");
         }
     }
 }

@@ -74,10 +74,6 @@ impl SweepFlags {
         if !scheduling.work_through(&plan.work, plan.units(), stop)? {
             return Ok(());
         }
-        scheduling.report(
-            &plan.work,
-            &SweepResults::gather(&plan, name.display().to_string())?,
-            globals,
-        )
+        scheduling.report(&plan.work, &SweepResults::gather(&plan, name)?, globals)
     }
 }

@@ -5,7 +5,7 @@ use indicatif::HumanDuration;
 use serde_json::json;
 
 use super::{Globals, output};
-use crate::engine::text::count_of;
+use crate::engine::text::{abbreviated, count_of};
 use crate::storage::presets;
 use crate::{Config, Metrics, Result, Stop, Trainer};
 
@@ -60,23 +60,25 @@ fn summarise(trainer: &Trainer, folder: &Path, globals: &Globals) -> Result<()> 
     let Metrics { iteration, samples, searched_samples, simulations, evaluation, balanced, .. } =
         last;
     let mut text = format!(
-        "\n{} and {samples} positions in {}. The models and report.html are in {out}.",
-        count_of(iteration, "iteration"),
+        "\nIt played {} positions in {}. The models and report.html are in {out}.",
+        abbreviated(*samples),
         count_of(seconds.round(), "second")
     );
-    for (start, evaluation) in [("the real start", evaluation), ("balanced openings", balanced)] {
-        let closing = evaluation.as_ref().filter(|_| config.evaluation.final_games > 0);
-        let Some(evaluation) = closing else { continue };
-        let opponent = match config.evaluation.opponent.as_str() {
-            "heuristic" => "the baseline (heuristic)",
-            other => other,
-        };
-        let verdict = evaluation.pairs.sentence("The agent", opponent);
+    let opponent = config.opponent_in_words();
+    let closing = [("the real start", evaluation), ("balanced openings", balanced)]
+        .into_iter()
+        .filter(|_| config.evaluation.final_games > 0)
+        .filter_map(|(start, played)| Some((start, played.as_ref()?)));
+    for (start, played) in closing.clone() {
         text += &format!(
-            "\n\nFrom {start}:\n{}\n{verdict}\n{}",
-            evaluation.table(),
-            evaluation.pairs.elo()
+            "\nFrom {start}, against {opponent}, it won-drew-lost {} as tigers and {} as children.",
+            played.as_tigers.record(),
+            played.as_children.record()
         );
+    }
+    if let Some((start, played)) = closing.clone().next_back() {
+        let (verdict, elo) = (played.pairs.sentence("the agent", opponent), played.pairs.elo());
+        text += &format!("\n\nThe verdict, from {start}: {verdict}\n{elo}");
     }
     let json = json!({
         "iterations": iteration, "samples": samples, "searched_samples": searched_samples, "simulations": simulations, "seconds": seconds,
@@ -91,9 +93,9 @@ fn iterate(trainer: &mut Trainer, stop: &Stop) -> Result<()> {
     let (done, mut warned) = (trainer.history().len(), trainer.warnings().len());
     let verb =
         if done == 0 { "Training".into() } else { format!("Resuming after iteration {done},") };
-    let Config { rules, evaluation, .. } = trainer.config();
-    output::note(format_args!("{verb} under {rules}; scores are against {}.", evaluation.opponent));
-    output::note(format_args!("{}   left", Metrics::HEADINGS));
+    let (rules, opponent) = (trainer.config().rules, trainer.config().opponent_in_words());
+    output::note(format_args!("{verb} under {rules}, with short matches against {opponent}."));
+    output::note(format_args!("{}  time left", Metrics::HEADINGS));
     let bar = output::time_bar();
     while let Some(metrics) = trainer.step(stop)?.cloned() {
         let left = trainer.time_left();
@@ -104,7 +106,11 @@ fn iterate(trainer: &mut Trainer, stop: &Stop) -> Result<()> {
         let spent = Duration::from_secs_f64(seconds_of(trainer));
         bar.set_length((spent + left).as_millis() as u64);
         bar.set_position(spent.as_millis() as u64);
-        bar.set_message(format!("{} positions, {} left", metrics.samples, HumanDuration(left)));
+        bar.set_message(format!(
+            "{} positions, {} left",
+            abbreviated(metrics.samples),
+            HumanDuration(left)
+        ));
         bar.suspend(|| trainer.warnings()[warned..].iter().for_each(output::warning));
         warned = trainer.warnings().len();
     }

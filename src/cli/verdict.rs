@@ -53,11 +53,11 @@ impl VerdictFlags {
         let (bar, told) = (output::time_bar(), Mutex::new(String::new()));
         bar.set_length(1000);
         let verdict = inquiry.answer(stop, &|Progress { step, share_done, time_left }| {
-            let left = format!("about {} left", HumanDuration(time_left));
+            let left = format!("at most {} left", HumanDuration(time_left));
             if mem::replace(&mut *told.lock().unwrap_or_else(PoisonError::into_inner), step.into())
                 != step
             {
-                bar.suspend(|| output::note(format_args!("{step} ({left} in all).")));
+                bar.suspend(|| output::note(format_args!("{step} ({left}).")));
             }
             bar.set_position((1e3 * share_done) as u64);
             bar.set_message(left);

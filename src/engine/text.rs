@@ -31,6 +31,26 @@ pub fn plain(text: &str) -> String {
     text.chars().flat_map(ascii_form).collect::<String>().trim().to_lowercase()
 }
 
+/// Splits at the commas that are outside brackets and quotes.
+pub fn split_list(list: &str) -> impl Iterator<Item = &str> {
+    let (mut depth, mut is_quoted) = (0, false);
+    let separates = move |character| {
+        match character {
+            '"' => is_quoted = !is_quoted,
+            '[' | '【' | '［' => depth += 1,
+            ']' | '】' | '］' => depth -= 1,
+            _ => {}
+        }
+        [',', '，', '、'].contains(&character) && depth == 0 && !is_quoted
+    };
+    list.split(separates).map(str::trim)
+}
+
+/// The words of a list that is written without brackets: `b4+d4`, `b4,d4` or `b4 d4`.
+pub fn list_items(text: &str) -> impl Iterator<Item = &str> {
+    text.split([' ', ',', '+', '、']).filter(|item| !item.is_empty())
+}
+
 /// Advice for a word that is none of the `choices`.
 pub fn suggestion<'a>(word: &str, choices: impl IntoIterator<Item = &'a str>) -> String {
     let choices: Vec<&str> = choices.into_iter().collect();
@@ -49,6 +69,15 @@ pub fn excerpt(text: &str, characters: usize) -> String {
 /// A path's last part. What is made to be sent names none of its maker's folders.
 pub fn without_folders(path: &str) -> &str {
     path.rsplit(['/', '\\']).find(|part| !part.is_empty()).unwrap_or_default()
+}
+
+/// "512", "262k" or "17.3M".
+pub fn abbreviated(count: u64) -> String {
+    match count {
+        ..10_000 => count.to_string(),
+        10_000..1_000_000 => format!("{}k", count / 1000),
+        _ => format!("{:.1}M", count as f64 / 1e6),
+    }
 }
 
 /// "1 seed", "3 seeds" or "2 plies".

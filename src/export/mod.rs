@@ -10,6 +10,7 @@ mod web;
 use std::path::Path;
 
 use prost::Message;
+pub use web::shipped_page;
 
 use crate::Result;
 use crate::arena::player::EXPORTED_MODEL;

@@ -2,7 +2,7 @@
 
 use maud::{Markup, html};
 
-use super::Colour;
+use super::{Colour, Language};
 use crate::arena::Tally;
 use crate::arena::interval::share;
 
@@ -10,17 +10,19 @@ use crate::arena::interval::share;
 const LEAST_LABELLED: f64 = 16.0;
 
 /// Each row has a name, and a tally for each of the `columns`.
-pub fn outcome_bars(columns: &[&str], rows: &[(String, Vec<Tally>)]) -> Markup {
+pub fn outcome_bars(language: Language, columns: &[&str], rows: &[(String, Vec<Tally>)]) -> Markup {
     type Count = fn(&Tally) -> usize;
     let parts: [(_, _, _, Count); 3] = [
-        ("tigers win", Colour::TIGERS, "#000", |tally| tally.tigers),
-        ("drawn", Colour::DRAW, "#000", Tally::draws),
-        ("children win", Colour::CHILDREN, "#fff", |tally| tally.children),
+        (language.choose("tigers win", "老虎胜"), Colour::TIGERS, "#000", |tally| tally.tigers),
+        (language.choose("drawn", "和棋"), Colour::DRAW, "#000", Tally::draws),
+        (language.choose("children win", "小孩胜"), Colour::CHILDREN, "#fff", |tally| {
+            tally.children
+        }),
     ];
     html! {
         div.legend { @for (name, colour, ..) in parts { span { i style={ "background:" (colour.css()) } {} (name) } } }
         table.bars {
-            @if columns.len() > 1 { tr { td {} @for name in columns { th { (name.replace(',', ", ")) } } } }
+            @if columns.len() > 1 { tr { td {} @for name in columns { th { (name) } } } }
             @for (name, tallies) in rows {
                 tr { th { (name) } @for tally in tallies { td { div {
                     @for (name, colour, ink, count) in parts {
@@ -29,7 +31,7 @@ pub fn outcome_bars(columns: &[&str], rows: &[(String, Vec<Tally>)]) -> Markup {
                             @if percent >= LEAST_LABELLED { (format!("{percent:.0}%")) }
                         }
                     }
-                } } } }
+                } } @if columns.len() == 1 { td.games { (tally.games) (language.choose(" games", " 局")) } } } }
             }
         }
     }

@@ -5,12 +5,16 @@ use maud::{Markup, html};
 use super::Colour;
 use crate::arena::Tally;
 
-/// On a narrow screen it scrolls sideways within the page.
+/// On a narrow screen, each row of a table with more columns than this becomes a list.
+const MOST_COLUMNS_ON_A_PHONE: usize = 4;
+
 pub fn table(headings: &[&str], rows: &[Vec<String>]) -> Markup {
     html! {
-        div.scroll { table {
+        div.scroll { table.text.wide[headings.len() > MOST_COLUMNS_ON_A_PHONE] {
             tr { @for heading in headings { th { (heading) } } }
-            @for row in rows { tr { @for cell in row { td { (cell) } } } }
+            @for row in rows {
+                tr { @for (cell, heading) in row.iter().zip(headings) { td data-heading=(heading) { (cell) } } }
+            }
         } }
     }
 }
@@ -25,6 +29,17 @@ pub struct Grid<'a> {
 }
 
 impl Grid<'_> {
+    /// Each player as tigers against each as children. The columns go by number, so that they fit a phone.
+    pub fn cross_table(names: &[String], cells: Vec<Vec<Option<Tally>>>) -> Self {
+        Self {
+            row_title: "as tigers",
+            column_title: "as children",
+            rows: names.iter().zip(1..).map(|(name, number)| format!("{number}. {name}")).collect(),
+            columns: (1..=names.len()).map(|number| number.to_string()).collect(),
+            cells,
+        }
+    }
+
     pub fn draw(&self) -> Markup {
         html! {
             div.scroll { table.results {

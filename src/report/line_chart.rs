@@ -73,13 +73,16 @@ impl<'a> LineChart<'a> {
             let ends = self.series.iter().flat_map(|series| &series.intervals).map(|ends| ends[1]);
             points().map(|point| point.1).chain(ends).fold(1e-3, f64::max)
         });
-        let margin = (last - first) * 0.04;
+        let lows = self.series.iter().flat_map(|series| &series.intervals).map(|ends| ends[0]);
+        let bottom = points().map(|point| point.1).chain(lows).fold(0.0, f64::min);
+        let (margin, height) = ((last - first) * 0.04, top - bottom);
+        let (floor, ceiling) = (bottom - 0.03 * height, top + 0.05 * height);
         let mut chart = ChartBuilder::on(canvas)
             .margin_right(24)
             .margin_top(6)
             .x_label_area_size(44 + self.label_room())
             .y_label_area_size(60)
-            .build_cartesian_2d(first - margin..last + margin, -0.03 * top..1.05 * top)?;
+            .build_cartesian_2d(first - margin..last + margin, floor..ceiling)?;
         let x_text = |&x: &f64| match self.categories.get(x.round() as usize) {
             _ if (x - x.round()).abs() > 1e-6 || self.label_room() > 0 => String::new(),
             Some(name) => name.clone(),
@@ -99,7 +102,7 @@ impl<'a> LineChart<'a> {
             .draw()?;
         let on_end = TextStyle::from(FONT.into_font().transform(FontTransform::Rotate90));
         for (name, x) in self.categories.iter().zip(0..).filter(|_| self.label_room() > 0) {
-            let (across, down) = chart.backend_coord(&(f64::from(x), -0.03 * top));
+            let (across, down) = chart.backend_coord(&(f64::from(x), floor));
             canvas.draw_text(name, &on_end, (across + 6, down + 8))?;
         }
         if let Some((x, note)) = self.mark {

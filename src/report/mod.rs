@@ -5,6 +5,7 @@ mod boards;
 mod colour;
 mod csv;
 mod grid;
+mod language;
 mod line_chart;
 #[cfg(test)]
 mod tests;
@@ -14,6 +15,8 @@ pub use boards::{game, game_script, placement_board, position_board, results_boa
 pub use colour::Colour;
 pub use csv::csv;
 pub use grid::{Grid, table};
+pub use language::Language;
+pub(crate) use language::say;
 pub use line_chart::{LineChart, Series};
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 use plotters::coord::Shift;
@@ -32,6 +35,29 @@ pub fn page(title: &str, body: &Markup) -> String {
 
 /// While its work `goes_on`, the page loads itself again every few seconds.
 pub fn live_page(title: &str, body: &Markup, goes_on: bool) -> String {
+    document(title, &html! { h1 { (title) } (body) }, goes_on)
+}
+
+/// A page in the reader's language, with a button for the other. It holds the whole `game`, a page of its
+/// own, which any link with a fragment opens.
+pub fn page_to_send(title: &str, body: impl Fn(Language) -> Markup, game: &str) -> String {
+    // Nothing in the game may end the script that it stands in.
+    let game = serde_json::json!(game).to_string().replace('<', "\\u003c");
+    let both = html! {
+        noscript { style { "main { display: block !important; } .button { display: none; }" } }
+        @for language in Language::BOTH {
+            main lang=(language.tag()) {
+                button.button.language type="button" { (language.choose("中文", "English")) }
+                (body(language))
+            }
+        }
+        script #game type="application/json" { (PreEscaped(game)) }
+        script type="module" { (PreEscaped(include_str!("sent.js"))) }
+    };
+    document(title, &both, false)
+}
+
+fn document(title: &str, body: &Markup, goes_on: bool) -> String {
     let page = html! {
         (DOCTYPE)
         html lang="en" {
@@ -43,7 +69,7 @@ pub fn live_page(title: &str, body: &Markup, goes_on: bool) -> String {
                 title { (title) }
                 style { (PreEscaped(include_str!("page.css"))) }
             }
-            body { h1 { (title) } (body) }
+            body { (body) }
         }
     };
     page.into_string()

@@ -6,9 +6,9 @@ use std::ops::AddAssign;
 use serde::{Deserialize, Serialize};
 
 use crate::arena::Mistakes;
-use crate::arena::interval::share;
 use crate::arena::{Evaluation, Score};
 use crate::engine::game::{Outcome, Side};
+use crate::engine::text::abbreviated;
 
 /// The record of one iteration. It prints as a line of `laohu train`'s table.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -135,8 +135,8 @@ pub struct Timing {
 impl Metrics {
     pub(crate) const VERSION: u32 = 3;
     pub(crate) const HEADINGS: &str = "\
-iter  loss           self-play won by   won-drawn-lost as       mistakes, usual / hard, as  positions
-      policy  value  tigers  children   tigers      children    tigers        children      a second";
+                                  won-drawn-lost          hard mistakes
+iteration  positions  value loss  tigers      children    tigers  children";
 
     pub(crate) const fn is_measured(&self) -> bool {
         self.evaluation.is_some() || self.balanced.is_some() || self.routine.is_some()
@@ -163,25 +163,19 @@ iter  loss           self-play won by   won-drawn-lost as       mistakes, usual 
 
 impl fmt::Display for Metrics {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let won = |games| format!("{:.0}%", 100.0 * share(games, self.selfplay.total()));
-        let results = self.routine.as_ref();
-        let [as_tigers, as_children] = Side::BOTH
-            .map(|side| results.map(|all| Score::record(all.side(side))).unwrap_or_default());
-        let [tiger_mistakes, child_mistakes] = Side::BOTH.map(|side| {
-            let sets = self.mistakes.iter().chain(&self.hard_mistakes);
-            let rates: Vec<_> =
-                sets.map(|set| format!("{:.1}%", 100.0 * set.side(side).rate())).collect();
-            rates.join("/")
+        let [as_tigers, as_children] = Side::BOTH.map(|side| {
+            self.routine.as_ref().map_or("-".into(), |played| Score::record(played.side(side)))
+        });
+        let [tigers_mistakes, childrens_mistakes] = Side::BOTH.map(|side| {
+            let percent = |set: &Mistakes| format!("{:.1}%", 100.0 * set.side(side).rate());
+            self.hard_mistakes.as_ref().map_or("-".into(), percent)
         });
         write!(
             f,
-            "{:<6}{:<8.3}{:<7.3}{:<8}{:<11}{as_tigers:<11} {as_children:<11} {tiger_mistakes:<14}{child_mistakes:<14}{:<10}",
+            "{:<11}{:<11}{:<12.3}{as_tigers:<11} {as_children:<11} {tigers_mistakes:<8}{childrens_mistakes:<9}",
             self.iteration,
-            self.policy_loss,
+            abbreviated(self.samples),
             self.value_loss,
-            won(self.selfplay.tigers),
-            won(self.selfplay.children),
-            format!("{:.0}k", self.timing.training_samples_per_second / 1e3)
         )
     }
 }

@@ -3,7 +3,7 @@
 use crate::Desk;
 
 /// Small enough to be solved at once.
-const FEW: &str = "--rules two-tigers,children=6,resign_below=6 --minutes 0.2";
+const FEW: &str = "--rules two-tigers,children=6,resign_below=6 --minutes 1";
 
 #[test]
 fn a_verdict_leads_with_its_three_answers_and_resumes() {
@@ -33,15 +33,39 @@ fn two_rule_sets_stand_side_by_side() {
     assert_eq!(both["verdicts"][1]["rules"], "two-tigers,children=6,resign_below=1");
     let comparison = both["comparison"].as_str().unwrap();
     assert!(
-        comparison.starts_with("If the children lose with fewer than 1: ")
+        comparison.starts_with("If the tigers must eat every child: ")
             && comparison.contains("helps the children"),
         "{comparison}"
     );
-    assert_eq!(desk.text("both/report.html").matches("<figure>").count(), 1);
+    let report = desk.text("both/report.html");
+    assert!(report.contains(comparison) && report.contains("如果老虎要把小孩吃光才算赢"));
     desk.fails(2, "balance --compare first=children --out same", "both rule sets are two-tigers");
     desk.fails(2, "balance --compare childern=9 --out wrong", "did you mean");
-    desk.fails(2, "balance --minutes 0 --out wrong", "must be a number from");
+    desk.fails(2, "balance --minutes 0.01 --out wrong", "must be a number from");
     assert!(!desk.path("same").exists() && !desk.path("wrong").exists());
+}
+
+#[test]
+fn agents_try_every_placement() {
+    let rules = "two-tigers,layout=...1./....1/....1/...1./.1.1.";
+    let line = format!("balance --rules {rules} --agents-only --minutes 0.05 --seed 2 --out v");
+    let best_play = Desk::new().json(&line)["best_play"].take();
+    assert_eq!([&best_play["result"], &best_play["source"]], ["tigers", "agents"]);
+}
+
+#[test]
+fn a_verdict_replaces_neither_a_study_nor_a_verdict_on_other_rules() {
+    let desk = Desk::new();
+    desk.write("study.toml", "[study]\nplayers = ['random']\ngames = 1");
+    desk.ok("balance study.toml --out study");
+    desk.ok("balance --minutes 0.05 --out verdict");
+    let results = || ["study", "verdict"].map(|out| desk.read(&format!("{out}/results.json")));
+    let before = results();
+    for line in ["--out study", "study.toml --out verdict", "--set rules.children=13 --out verdict"]
+    {
+        desk.fails(2, &format!("balance {line}"), "is left as it is");
+    }
+    assert!(results() == before);
 }
 
 #[test]

@@ -11,6 +11,7 @@ mod messages;
 #[cfg(feature = "onnx")]
 mod onnx;
 mod playing;
+mod reports;
 mod resuming;
 mod serving;
 mod shipped_models;

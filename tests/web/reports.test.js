@@ -3,7 +3,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
-import { DESKTOP, PHONE, laohu, look, open, scratch } from "./harness.js";
+import { DESKTOP, PHONE, laohu, look, open, point, scratch, settled } from "./harness.js";
 
 const STUDY = `
 [study]
@@ -21,28 +21,48 @@ const report = (folder) => pathToFileURL(join(scratch, folder, "report.html")).h
 
 writeFileSync(join(scratch, "study.toml"), STUDY);
 laohu("balance", "study.toml", "--out", "study");
-laohu("balance", "--minutes", "0.5", "--out", "verdict");
-laohu("balance", "--minutes", "0.5", "--compare", "must_capture=true", "--out", "comparison");
+laohu("balance", "--out", "verdict");
+laohu("balance", "--compare", "must_capture=true", "--out", "comparison");
 laohu("train", "smoke", "--out", "run");
 laohu("sweep", "smoke", "--vary", "network.width=16,32", "--vary", "learner.learning_rate=0.004,0.007", "--seeds", "2", "--out", "sweep");
 laohu("ladder", "run:sims=4", "random", "--out", "ladder");
 
-for (const [name, device] of Object.entries({ desktop: DESKTOP, phone: PHONE })) {
+for (const [name, device] of Object.entries({ desktop: DESKTOP, phone: { ...PHONE, viewport: { width: 360, height: 740 } } })) {
   test(`every report opens offline on a ${name}`, async (t) => {
     for (const folder of ["study", "verdict", "comparison", "run", "ladder", "sweep"]) {
       const page = await open(t, report(folder), { ...device, offline: true });
-      assert.ok(await page.locator("figure").first().isVisible());
+      assert.ok(await page.locator("figure:visible").first().isVisible());
       await look(page, `${folder}-${name}`);
     }
   });
 
-  test(`a verdict's three answers are on the first screen of a ${name}`, async (t) => {
-    const page = await open(t, report("verdict"), device);
-    for (const words of ["With best play the children win", /^At level/, "between casual players"]) {
-      const { y, height } = await page.getByText(words).boundingBox();
-      assert.ok(y + height <= device.viewport.height, String(words));
+  test(`no name or column of a ladder or a sweep is off the screen of a ${name}`, async (t) => {
+    for (const folder of ["ladder", "sweep"]) {
+      const page = await open(t, report(folder), device);
+      assert.ok(await page.locator(".headline").isVisible());
+      const isOffScreen = (cells) => cells.filter((cell) => cell.getBoundingClientRect().right > innerWidth).map((cell) => cell.textContent);
+      assert.deepEqual(await page.locator("td, th").evaluateAll(isOffScreen), []);
     }
   });
+
+  for (const [folder, locale, start, play] of [["verdict", "en", "2 tigers face 15 children", "Play this game"], ["comparison", "zh-CN", "2 只老虎对 15 个小孩", "这样下一局"]]) {
+    test(`from a ${folder} in ${locale} on a ${name}, a reader sees the rules and plays the fair game`, async (t) => {
+      const page = await open(t, report(folder), { ...device, locale });
+      assert.ok((await page.getByText(start).isVisible()) && (await page.locator(".start svg:visible").count()) === 1);
+      await look(page, `${folder}-${name}-${locale}`);
+      const offer = page.getByRole("link", { name: play }).first();
+      const rules = await offer.locator("+ code").textContent();
+      const [game] = await Promise.all([page.waitForEvent("popup"), offer.click()]);
+      assert.equal(await settled(game), "your_move");
+      for (const name of ["c1", "c2"]) await point(game, name).click();
+      await game.waitForSelector('#moves [data-ply="4"]');
+      assert.deepEqual([new URLSearchParams(new URL(game.url()).hash.slice(1)).get("rules"), await game.getAttribute("html", "lang")], [rules, locale.slice(0, 2)]);
+      await look(game, `${folder}-${name}-${locale}-game`);
+      await page.locator("button.language:visible").click();
+      assert.equal(await page.getByText(start).isVisible(), false);
+      await look(page, `${folder}-${name}-other-language`);
+    });
+  }
 }
 
 test("a study's names stay text, and its games can be stepped through", async (t) => {

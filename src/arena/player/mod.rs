@@ -2,6 +2,7 @@
 //! ONNX files, other programs, and any of them held to solved tables.
 
 mod model_source;
+pub(crate) mod names;
 mod outside;
 mod process;
 mod reviewing;
@@ -11,16 +12,19 @@ mod tests;
 mod timed;
 
 use std::fmt;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 pub(crate) use model_source::{EXPORTED_MODEL, LATEST_MODEL};
 pub(crate) use outside::UgiSettings;
 use rayon::prelude::*;
-pub(crate) use reviewing::ReviewedMove;
+pub(crate) use reviewing::{Review, ReviewedMove};
 pub(crate) use stored_network::StoredNetwork;
 pub(crate) use timed::Budget;
 
-use crate::engine::agent::{Agent, Effort, Kind, MoveFilter, NetworkOptions, Session, Spec};
+use crate::engine::agent::{
+    Agent, Effort, Kind, ModelSource, MoveFilter, NetworkOptions, Session, Spec,
+};
 use crate::engine::game::{Game, Move, MoveList, Rules};
 use crate::engine::net::{Model, Network};
 use crate::engine::search::Choice;
@@ -41,6 +45,15 @@ pub struct Player {
     tables: Option<Arc<Tables>>,
     is_perfect: bool,
     caveat: Option<String>,
+    checkpoint: Option<RunCheckpoint>,
+}
+
+/// Where in a run a player's model was kept.
+#[derive(Clone)]
+pub struct RunCheckpoint {
+    pub run: PathBuf,
+    /// Those that the run had played by then.
+    pub positions: u64,
 }
 
 impl MoveFilter for Tables {
@@ -75,7 +88,14 @@ impl Player {
             Kind::Network { source, .. } => {
                 let network = source.network(rules)?;
                 let caveat = network.caveat(source, rules);
-                Ok(Self { caveat, ..Self::with_stored(spec, rules, &network)? })
+                let checkpoint = match (source, &network) {
+                    (ModelSource::Path(path), StoredNetwork::Model(model)) => {
+                        let positions = model.training.samples;
+                        names::run_of(path).map(|run| RunCheckpoint { run: run.into(), positions })
+                    }
+                    _ => None,
+                };
+                Ok(Self { caveat, checkpoint, ..Self::with_stored(spec, rules, &network)? })
             }
             Kind::Outside { command } => Self::new(
                 spec,
@@ -108,11 +128,12 @@ impl Player {
     fn new(spec: &Spec, rules: &Rules, agent: Agent) -> Result<Self> {
         let tables = spec.tables.as_ref().map(|folder| Tables::open(folder, rules)).transpose()?;
         let player = Self {
-            name: spec.to_string(),
+            name: names::public_name(spec),
             agent,
             tables: None,
             is_perfect: spec.kind == Kind::Perfect,
             caveat: None,
+            checkpoint: None,
         };
         let Some(tables) = tables else { return Ok(player) };
         let player = player.held_to(Arc::new(tables));
@@ -124,8 +145,8 @@ impl Player {
 
     pub(crate) fn perfect(tables: Arc<Tables>) -> Result<Self> {
         let agent = Agent::new("random", tables.rules())?;
-        Ok(Self { name: "perfect".into(), agent, tables: None, is_perfect: true, caveat: None }
-            .held_to(tables))
+        let random = Self::new(&"random".parse()?, tables.rules(), agent)?;
+        Ok(Self { name: "perfect".into(), is_perfect: true, ..random }.held_to(tables))
     }
 
     pub(crate) fn named(self, name: String) -> Self {
@@ -160,6 +181,10 @@ impl Player {
     /// What the user should know about this player under these rules.
     pub(crate) fn caveat(&self) -> Option<&str> {
         self.caveat.as_deref()
+    }
+
+    pub(crate) const fn checkpoint(&self) -> Option<&RunCheckpoint> {
+        self.checkpoint.as_ref()
     }
 
     /// The player's move, or `None` once the game is over. The seed makes its random choices.

@@ -62,6 +62,8 @@ pub fn checkpoints(spelling: &str, flags: &Flags) -> Result<Vec<String>> {
 pub fn ladder(players: &[Player], rules: Rules, flags: &Flags, stop: &Stop) -> Result<Noted> {
     let schedule =
         Schedule::new(rules, flags.get("games", 1, 1..=Schedule::MAX_GAMES)?, flags.seed()?);
+    let openings = flags.get("openings", Openings::Random, OneOf(&Openings::NAMES))?;
+    let schedule = Schedule { openings, ..schedule };
     let ladder = Ladder::play(players, &schedule, flags.path("out").as_deref(), stop, || {})?;
     Ok((ladder.json(), [forfeits(&ladder.forfeit_reasons), ladder.warnings].concat()))
 }

@@ -159,6 +159,11 @@ impl Spec {
         Self { text, kind: Kind::Network { source, options: options.clone() }, ..self.clone() }
     }
 
+    /// The same player, to be shown by another name.
+    pub fn shown_as(&self, name: String) -> Self {
+        Self { text: name, ..self.clone() }
+    }
+
     /// A stored spelling, without the options that no longer exist.
     pub fn without_retired_options(text: &str) -> String {
         let (name, options) = split_options(text);

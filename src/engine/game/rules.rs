@@ -154,7 +154,7 @@ impl Rules {
     fn options(&self) -> [(&'static str, String); 13] {
         let placement = match self.placement {
             Placement::Free => "free".into(),
-            Placement::Fixed(points) => points.names().join(" "),
+            Placement::Fixed(points) => points.names().join("+"),
         };
         [
             ("tigers", self.tigers.to_string()),
@@ -173,10 +173,18 @@ impl Rules {
         ]
     }
 
-    /// The options in which these rules differ from `base`, as `key=value`.
-    pub(crate) fn differences(&self, base: &Self) -> Vec<String> {
+    /// The options in which these rules differ from `base`, each with its value.
+    pub(crate) fn changed_options(
+        &self,
+        base: &Self,
+    ) -> impl Iterator<Item = (&'static str, String)> + use<> {
         let pairs = self.options().into_iter().zip(base.options());
-        pairs.filter(|(a, b)| a != b).map(|((key, value), _)| format!("{key}={value}")).collect()
+        pairs.filter(|(own, other)| own != other).map(|(own, _)| own)
+    }
+
+    /// The same, as `key=value`.
+    pub(crate) fn differences(&self, base: &Self) -> Vec<String> {
+        self.changed_options(base).map(|(key, value)| format!("{key}={value}")).collect()
     }
 }
 
@@ -191,8 +199,8 @@ impl std::str::FromStr for Rules {
     type Err = crate::Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        let mut parts = text.split(',');
-        Self::preset(parts.next().unwrap_or_default())?.with(&parts.collect::<Vec<_>>())
+        let (preset, options) = text.split_once([',', '，', '、']).unwrap_or((text, ""));
+        Self::preset(preset)?.with_listed(options)
     }
 }
 

@@ -9,7 +9,7 @@ use super::{Bitboard, MAX_CHILDREN, Placement, Position, Retreat, Rules, Side};
 use crate::Result;
 use crate::engine::error::bad_input;
 use crate::engine::options::{Allowed, AnyText, Flag, ListOf, OneOf, RawValue, Schema, Table};
-use crate::engine::text::plain;
+use crate::engine::text::{list_items, plain, split_list};
 
 impl Rules {
     pub(crate) const SCHEMA: Schema = (
@@ -54,6 +54,19 @@ impl Rules {
         Self::read(&config.section("rules")?, Some(self))
     }
 
+    /// These rules with the changes of a list such as `children=13,placement=b4+d4`.
+    pub(crate) fn with_listed(self, list: &str) -> Result<Self> {
+        let mut options: Vec<String> = Vec::new();
+        for part in split_list(list).filter(|part| !part.is_empty()) {
+            match options.last_mut() {
+                // The second point of `placement=b4,d4`.
+                Some(last) if Point::parse(&plain(part)).is_some() => *last += &format!("+{part}"),
+                _ => options.push(part.into()),
+            }
+        }
+        self.with(&Vec::from_iter(options.iter().map(String::as_str)))
+    }
+
     /// Reads a `[rules]` section. What it leaves out comes from its `preset`, else from `base`,
     /// else from the usual game for its number of tigers.
     pub(crate) fn read(section: &Table, base: Option<Self>) -> Result<Self> {
@@ -88,7 +101,7 @@ impl Rules {
     }
 
     /// The preset that a number of tigers stands for.
-    const fn usual(tigers: u8) -> (&'static str, Self) {
+    pub(crate) const fn usual(tigers: u8) -> (&'static str, Self) {
         if tigers == 3 { ("three-tigers", Self::THREE_TIGERS) } else { Self::PRESETS[0] }
     }
 
@@ -175,14 +188,14 @@ impl Allowed<Placement> for AnyPlacement {
             return Some(Placement::Free);
         }
         let mut points = Bitboard::EMPTY;
-        for name in text.split([' ', ',']).filter(|name| !name.is_empty()) {
+        for name in list_items(&text) {
             points |= Bitboard::of(Point::parse(name).filter(|&point| !points.contains(point))?);
         }
         Some(Placement::Fixed(points))
     }
 
     fn describe(&self) -> String {
-        r#""free", or a list of different points such as ["b4", "d4"]"#.into()
+        r#""free", or different points such as "b4+d4""#.into()
     }
 }
 

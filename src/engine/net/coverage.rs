@@ -19,12 +19,7 @@ impl Coverage<'_> {
         if asked.children <= own.children && asked.home_capacity() == own.home_capacity() {
             (asked.children, asked.home_capacity) = (own.children, own.home_capacity);
         }
-        let is_varied = |change: &String| {
-            change
-                .split_once('=')
-                .is_some_and(|(key, _)| self.varied.iter().any(|each| each == key))
-        };
-        asked.differences(&own).iter().all(is_varied)
+        asked.changed_options(&own).all(|(key, _)| self.varied.iter().any(|each| each == key))
     }
 
     /// What to tell someone who uses the network, by this name, under rules that it has not met.

@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use super::RawValue;
-use crate::engine::text::plain;
+use crate::engine::text::{list_items, plain};
 
 /// The values that a key takes.
 pub trait Allowed<T> {
@@ -111,7 +111,7 @@ impl<T: Clone> Allowed<T> for OneOf<'_, T> {
     }
 }
 
-/// A list with at least one item. A lone value counts as a list of one.
+/// A list with at least one item. A lone value is a list of one, or else a list without its brackets.
 pub struct ListOf<A>(pub A);
 
 impl<T, A: Allowed<T>> Allowed<Vec<T>> for ListOf<A> {
@@ -119,7 +119,11 @@ impl<T, A: Allowed<T>> Allowed<Vec<T>> for ListOf<A> {
         match value {
             RawValue::List(items) if items.is_empty() => None,
             RawValue::List(items) => items.iter().map(|item| self.0.read(item)).collect(),
-            lone => Some(vec![self.0.read(lone)?]),
+            lone => self.0.read(lone).map(|item| vec![item]).or_else(|| {
+                let text = word(lone)?;
+                let items = list_items(&text).map(|item| RawValue::Scalar(item.into()));
+                self.read(&RawValue::List(items.collect()))
+            }),
         }
     }
 

@@ -4,10 +4,18 @@ use serde_json::json;
 
 use crate::Result;
 use crate::arena::player::StoredNetwork;
+use crate::engine::game::Rules;
 use crate::engine::net::Model;
 use crate::export::page;
 
 const WASM: &[u8] = include_bytes!("laohu.wasm");
+
+/// The `play.html` of the shipped models, which begins under these rules.
+pub fn shipped_page(rules: &Rules) -> Result<String> {
+    let model = Model { rules: *rules, ..Model::shipped(rules)? };
+    let mut files = page::standing_alone(&model, page::Offer::Shipped, WASM)?;
+    Ok(files.pop().map(|(_, whole)| whole).unwrap_or_default())
+}
 
 /// Each file's name and contents.
 pub fn files(model: &Model, is_shipped: bool) -> Result<Vec<(&'static str, Vec<u8>)>> {

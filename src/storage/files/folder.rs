@@ -15,6 +15,13 @@ use crate::{Error, Result};
 /// What file managers leave in folders that their owners think of as empty.
 const LITTER: [&str; 4] = [".DS_Store", "Thumbs.db", "desktop.ini", "lost+found"];
 
+// How each kind of results begins. A verdict's CSV is a study's.
+const STUDY_JSON: &str = r#""headline": "#;
+const STUDY_CSV: &str = "rules,tigers_player,";
+const SWEEP_JSON: &str = r#""settings": ["#;
+const SWEEP_CSV: &str = "setting,seed,";
+const VERDICT_JSON: &str = r#""best_play": {"#;
+
 /// What a folder is for.
 #[derive(Debug, Clone, Copy)]
 pub struct Kind {
@@ -32,9 +39,9 @@ impl Kind {
     pub const TABLES: Self = Self::new("tables", "", "LAOHUTBL");
     pub const PROOF: Self = Self::new("proof", "", "Against an endless supply of children");
     const UNITS: Self = Self::new("study", "units", r#""unit":{"version":"#);
-    pub const STUDY: Self = Self { rival: &[r#""settings": ["#, "setting,seed,"], ..Self::UNITS };
-    pub const SWEEP: Self =
-        Self { rival: &[r#""headline": "#, "rules,tigers_player,"], ..Self::UNITS };
+    pub const STUDY: Self = Self { rival: &[SWEEP_JSON, SWEEP_CSV, VERDICT_JSON], ..Self::UNITS };
+    pub const SWEEP: Self = Self { rival: &[STUDY_JSON, STUDY_CSV], ..Self::UNITS };
+    pub const VERDICT: Self = Self { rival: &[SWEEP_JSON, SWEEP_CSV, STUDY_JSON], ..Self::UNITS };
     pub const LADDER: Self = Self::new("ladder", "", "<title>Ladder under ");
     pub const EXPORT: Self = Self::new("export", "", r#""game": "Tigers Eat Children"#);
 
@@ -101,7 +108,7 @@ impl Folder {
         );
         require!(
             !kind.rival.iter().any(|text| has_a_file_with(&path, text)),
-            "{shown} holds the results of another kind of study or sweep, and is left as it is; \
+            "{shown} holds the results of another kind of study, sweep or verdict, and is left as it is; \
              give a new or empty folder"
         );
         fs::create_dir_all(&path).map_err(|cause| Error::writing(&path, &cause))?;

@@ -1,36 +1,32 @@
-//! A search for the rules nearest to a study's own under which both sides win often and about
-//! equally, for each of its players.
+//! A search for the rules nearest to a study's own under which both sides win often and about equally.
 //!
-//! Rule sets that change fewer options are tried first. They race: each round plays more games,
-//! with only those that may still be fair. The survivors, nearest first, then play games from a
-//! fresh seed, and the first that is fair there too is the pick.
+//! Smaller changes are tried first. Each plays until it is shown to be unfair, which takes most only a
+//! few games. One that lasts to the most games, and is then shown to be fair, is a pick.
 
 use std::path::Path;
-
-use rand::RngExt;
 
 use super::lean::evenness;
 use super::plan::Draft;
 use super::results::Recommendation;
 use super::rule_sets::Family;
+use super::self_matches::SelfMatches;
+use super::sequential::{is_fair, may_be_fair};
 use super::{Plan, Results, Study};
 use crate::arena::Tally;
-use crate::arena::interval::share;
 use crate::engine::game::Rules;
-use crate::engine::random::{Purpose, stream};
+use crate::engine::text::count_of;
 use crate::storage::files::FolderKind;
-use crate::studies::units::{Inputs, Unit, Work};
+use crate::studies::units::{Inputs, Work};
 use crate::{Result, Stop};
 
-/// For each round of the race: its games, the least fairness that goes on, and the most that do.
-const ROUNDS: [(usize, f64, usize); 3] = [(8, 0.1, 150), (32, 0.2, 30), (128, 0.25, 8)];
-/// A pick must be well inside "35% to 65% of the decided games, and half of all decided", so that
-/// a later match finds it inside too.
-const LEAST_EVENNESS: f64 = 0.43;
-const LEAST_DECIDED: f64 = 0.58;
+/// So many rule sets are screened together, over at most so many games each. Every single change fits.
+const SCREENED_TOGETHER: usize = 64;
+const SCREENING_GAMES: usize = 64;
+/// With fewer games than this, even fair rules could seldom be shown to be.
+const LEAST_GAMES_TO_CONFIRM: usize = 1024;
 
-/// Searches, and returns the plan and results of a study of the picks beside the first rules.
-/// `progress` hears of the games of each batch before it is played.
+/// Searches for each player, and returns the plan and results of a study of the picks beside the first
+/// rules. `progress` hears of each step.
 pub fn search_for_fair_rules(
     study: &Study,
     out: &Path,
@@ -38,16 +34,26 @@ pub fn search_for_fair_rules(
     stop: &Stop,
     progress: impl Fn(String),
 ) -> Result<(Plan, Results)> {
-    let mut draft = Draft::default();
-    study.players.iter().try_for_each(|spec| draft.entrant(spec, &study.rules()[0]).map(drop))?;
+    let (base, mut draft) = (study.rules()[0], Draft::default());
+    study.players.iter().try_for_each(|spec| draft.entrant(spec, &base).map(drop))?;
     let work = Work::claim(out, FolderKind::STUDY, &Inputs::default())?;
-    let picks = fairest_rules(study, &work, replays_engines, stop, &progress)?;
+    let mut matches =
+        SelfMatches::new(study, &work, study.settings.games.max(LEAST_GAMES_TO_CONFIRM));
+    matches.replays_engines = replays_engines;
+    let mut picks = Vec::new();
+    for level in 0..study.players.len() {
+        let mut search = FairSearch::new(study, base, level, 1)?;
+        search.run(&mut matches, stop, &|step| {
+            progress(format!("For {}: {step}.", study.name(level)))
+        })?;
+        picks.extend(search.recommendations(&matches));
+    }
     drop(work);
 
     // The study's own seeds played no part in the search, so its figures do not flatter the picks.
     let mut shown = study.clone();
     shown.settings.equal_skill_only = true;
-    for Recommendation { rules, .. } in picks.iter().flatten() {
+    for Recommendation { rules, .. } in &picks {
         if !shown.rules().contains(rules) {
             shown.families.push(Family::of_one(*rules));
         }
@@ -62,120 +68,86 @@ pub fn search_for_fair_rules(
         let is_confirmed = is_confirmed && evenness(&tally).is_some_and(|share| share >= 0.35);
         (tally.forfeits() == 0).then_some(Recommendation { level, rules, tally, is_confirmed })
     };
-    results.recommended = picks.into_iter().flatten().filter_map(recommend).collect();
+    results.recommended = picks.into_iter().filter_map(recommend).collect();
     Ok((plan, results))
 }
 
-/// Each player's pick, with the games that confirmed it; none where games were forfeited.
-pub(super) fn fairest_rules(
-    study: &Study,
-    work: &Work,
-    replays_engines: bool,
-    stop: &Stop,
-    progress: &dyn Fn(String),
-) -> Result<Vec<Option<Recommendation>>> {
-    let groups = study.fair.clone().unwrap_or_default().candidates(&study.rules()[0])?;
-    let mut search =
-        Search { study, work, draft: Draft::default(), replays_engines, stop, progress };
-    (0..study.players.len()).map(|level| search.pick(level, &groups)).collect()
+/// The search for one player.
+pub struct FairSearch {
+    base: Rules,
+    level: usize,
+    /// No group is tried unless those before it have failed.
+    groups: Vec<Vec<Rules>>,
+    most_picks: usize,
+    /// Nearest first. No two change the same options.
+    picks: Vec<Rules>,
+    /// It was not stopped.
+    pub is_complete: bool,
 }
 
-struct Search<'a> {
-    study: &'a Study,
-    work: &'a Work,
-    draft: Draft,
-    replays_engines: bool,
-    stop: &'a Stop,
-    progress: &'a dyn Fn(String),
-}
+impl FairSearch {
+    pub fn new(study: &Study, base: Rules, level: usize, most_picks: usize) -> Result<Self> {
+        let groups = study.fair.clone().unwrap_or_default().candidates(&base)?;
+        Ok(Self { base, level, groups, most_picks, picks: Vec::new(), is_complete: false })
+    }
 
-impl Search<'_> {
-    /// The nearest rules that are confirmed, or else the fairest that were seen. A forfeit ends
-    /// the search with none.
-    fn pick(&mut self, level: usize, groups: &[Vec<Rules>]) -> Result<Option<Recommendation>> {
-        let mut fairest = Recommendation {
-            level,
-            rules: groups[0][0],
-            tally: Tally::default(),
-            is_confirmed: false,
-        };
-        for (changes, group) in groups.iter().enumerate() {
-            let (name, count) = (self.study.name(level), group.len());
-            (self.progress)(match changes {
-                0 => format!("For {name}: the rules as they are."),
-                1 => format!("For {name}: {count} ways to change one option."),
-                _ => format!("For {name}: {count} ways to change {changes} options."),
+    /// After a stop it can be run again, and plays no game twice.
+    pub fn run(
+        &mut self,
+        matches: &mut SelfMatches<'_>,
+        stop: &Stop,
+        progress: &dyn Fn(String),
+    ) -> Result<()> {
+        self.picks.clear();
+        for candidates in self.groups.iter().flat_map(|group| group.chunks(SCREENED_TOGETHER)) {
+            progress(match self.changed_options(&candidates[0]).len() {
+                0 => "the rules as they are".into(),
+                changes => {
+                    let ways = count_of(candidates.len(), "way");
+                    format!("{ways} to change {}", count_of(changes, "option"))
+                }
             });
-            let mut running = group.clone();
-            for (round, (games, least, most)) in ROUNDS.into_iter().enumerate() {
-                let Some(tallies) = self.play(level, &running, games, round)? else {
-                    return Ok(None);
-                };
-                let mut scores: Vec<f64> = tallies.iter().map(fairness).collect();
-                let scored: Vec<(Rules, f64)> =
-                    running.into_iter().zip(scores.iter().copied()).collect();
-                scores.sort_by(|a, b| b.total_cmp(a));
-                let bar = scores.get(most - 1).map_or(least, |&last| last.max(least));
-                running = scored
-                    .into_iter()
-                    .filter(|&(_, score)| score >= bar)
-                    .map(|(rules, _)| rules)
-                    .collect();
-            }
-            for rules in running {
-                let games = self.study.settings.games;
-                let Some(&[tally]) = self.play(level, &[rules], games, ROUNDS.len())?.as_deref()
-                else {
-                    return Ok(None);
-                };
-                let tried = Recommendation { level, rules, tally, is_confirmed: is_fair(&tally) };
-                if tried.is_confirmed {
-                    return Ok(Some(tried));
-                } else if fairness(&tally) > fairness(&fairest.tally) {
-                    fairest = tried;
+            let pairings = Vec::from_iter(candidates.iter().map(|&rules| (rules, self.level)));
+            let is_screened =
+                |_, tally: &Tally| tally.games < SCREENING_GAMES && may_be_fair(tally);
+            matches.play_while(&pairings, is_screened, stop)?;
+            for pairing @ (rules, _) in pairings {
+                let is_alike = |pick| self.changed_options(pick) == self.changed_options(&rules);
+                if self.picks.len() < self.most_picks && !self.picks.iter().any(is_alike) {
+                    matches.play_while(&[pairing], |_, tally| may_be_fair(tally), stop)?;
+                    self.picks.extend(is_fair(&matches.tally(pairing)).then_some(rules));
                 }
             }
+            if !self.picks.is_empty() || matches.tally((self.base, self.level)).forfeits() > 0 {
+                break;
+            }
         }
-        Ok(Some(fairest))
+        self.is_complete = true;
+        Ok(())
     }
 
-    /// The player against itself under each rule set, from a seed of this round's own, unless
-    /// any game is forfeited.
-    fn play(
-        &mut self,
-        level: usize,
-        rule_sets: &[Rules],
-        games: usize,
-        round: usize,
-    ) -> Result<Option<Vec<Tally>>> {
-        let Study { settings, players, training, .. } = self.study;
-        let seed = stream(settings.seeds[0], Purpose::Match, round as u64).random::<u32>().into();
-        let cell = |rules: &Rules| {
-            let entrant = self.draft.entrant(&players[level], rules)?;
-            Ok(Unit::cell(
-                *rules,
-                [entrant.clone(), entrant],
-                games,
-                settings.openings,
-                seed,
-                &training.ugi,
-            ))
+    /// The picks, or else the fairest rules that were seen, unconfirmed. After a forfeit there are none.
+    pub fn recommendations(&self, matches: &SelfMatches<'_>) -> Vec<Recommendation> {
+        let recommend = |&rules: &Rules, is_confirmed| {
+            let (level, tally) = (self.level, matches.tally((rules, self.level)));
+            Recommendation { level, rules, tally, is_confirmed }
         };
-        let units: Vec<Unit> = rule_sets.iter().map(cell).collect::<Result<_>>()?;
-        self.work.add_inputs(&self.draft.inputs)?;
-        self.work.run(&self.work.status(&units, self.replays_engines), self.stop, || {})?;
-        let tallies = units.iter().map(|unit| Ok(Tally::of(&self.work.receipt(unit)?.games)));
-        let tallies: Vec<Tally> = tallies.collect::<Result<_>>()?;
-        Ok(tallies.iter().all(|tally| tally.forfeits() == 0).then_some(tallies))
+        if !self.picks.is_empty() {
+            return self.picks.iter().map(|rules| recommend(rules, true)).collect();
+        }
+        let all = self.groups.iter().flatten().map(|rules| recommend(rules, false));
+        let tried = all.filter(|each| each.tally.games > 0 && each.tally.forfeits() == 0);
+        let is_fairer =
+            |a: &Recommendation, b: &Recommendation| fairness(&a.tally) > fairness(&b.tally);
+        Vec::from_iter(tried.reduce(|best, next| if is_fairer(&next, &best) { next } else { best }))
+    }
+
+    fn changed_options(&self, rules: &Rules) -> Vec<&'static str> {
+        rules.changed_options(&self.base).map(|(key, _)| key).collect()
     }
 }
 
-/// The share of all games won by the side that wins fewer. It is high only if both win often.
+/// The least share of all games that the side which wins fewer is likely to win.
 fn fairness(tally: &Tally) -> f64 {
-    share(tally.tigers.min(tally.children), tally.games)
-}
-
-fn is_fair(tally: &Tally) -> bool {
-    evenness(tally).is_some_and(|share| share >= LEAST_EVENNESS)
-        && share(tally.decided(), tally.games) >= LEAST_DECIDED
+    tally.interval(tally.tigers.min(tally.children))[0]
 }

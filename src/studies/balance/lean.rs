@@ -21,6 +21,8 @@ pub enum Lean {
     MostlyDrawn(Option<Side>),
     /// This side won more, at 95% confidence.
     Ahead(Side),
+    /// Each side is shown to win about half of the decided games, though perhaps this one more.
+    Even(Option<Side>),
     TooClose,
 }
 
@@ -57,6 +59,10 @@ impl fmt::Display for Lean {
                 write!(f, "most games are drawn, and the {side} win more of the rest")
             }
             Self::Ahead(side) => write!(f, "the {side} have the advantage"),
+            Self::Even(None) => f.write_str("the game is even"),
+            Self::Even(Some(side)) => {
+                write!(f, "the game is nearly even, with the {side} a little ahead")
+            }
             Self::TooClose => f.write_str("neither side is shown to be ahead"),
         }
     }

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use super::rule_sets::{range, text_of};
 use crate::Result;
 use crate::engine::error::{bad_input, require};
-use crate::engine::game::{Retreat, Rules};
+use crate::engine::game::{MAX_CHILDREN, Retreat, Rules};
 use crate::engine::options::{AnyText, ListOf, OrEmpty, section};
 use crate::engine::text::{plain, suggestion};
 
@@ -25,8 +25,9 @@ section! {
 type Lever = (String, Vec<String>);
 
 impl FairSettings {
-    /// The playable rule sets by how many options they change, from none. Within each group, those
-    /// whose numbers are nearest to `base`'s come first.
+    /// The playable rule sets in groups, by how many options they change, from none. Of as many
+    /// changes, those that keep the house rules of `base` are a group before those that do not. Within
+    /// each group, those whose numbers are nearest to `base`'s come first.
     pub fn candidates(&self, base: &Rules) -> Result<Vec<Vec<Rules>>> {
         let mut levers: Vec<Lever> =
             self.levers.iter().map(|text| lever(text, base)).collect::<Result<_>>()?;
@@ -55,23 +56,34 @@ impl FairSettings {
             let mut group: Vec<Rules> =
                 playable.filter(|rules| seen.insert(rules.to_string())).collect();
             group.sort_by_key(|rules| distance(rules, base));
-            groups.push(group);
+            let (keeping, others) =
+                group.into_iter().partition(|rules| keeps_house_rules(rules, base));
+            groups.extend(
+                [keeping, others].into_iter().filter(|group: &Vec<Rules>| !group.is_empty()),
+            );
         }
         Ok(groups)
     }
 }
 
-/// Nearby numbers, and each rule of play the other way. Some may not go with these rules.
+/// Whether all that `base` changes of the usual game still stands, but for its number of children.
+fn keeps_house_rules(rules: &Rules, base: &Rules) -> bool {
+    let own =
+        Vec::from_iter(base.changed_options(&Rules::usual(base.tigers).1).map(|(key, _)| key));
+    rules.changed_options(base).all(|(key, _)| key == "children" || !own.contains(&key))
+}
+
+/// Every number, and each rule of play the other way. Some may not go with these rules.
 fn usual_levers(base: &Rules) -> Vec<String> {
-    let Rules { children, resign_below, .. } = *base;
     let retreats = Retreat::NAMES.map(|(name, _)| format!("retreat={name}"));
     let others = [
-        format!("children={}..{}", children - 5, children + 4),
-        format!("resign_below={}..{}", resign_below.saturating_sub(2), children + 3),
+        format!("children=5..{MAX_CHILDREN}"),
+        format!("resign_below=1..{MAX_CHILDREN}"),
         format!("first={}", base.first.opponent()),
         format!("home_win={}", !base.home_win),
         format!("jump_stacks={}", !base.jump_stacks),
         format!("must_capture={}", !base.must_capture),
+        format!("ban_fixed_triangle={}", !base.ban_fixed_triangle),
     ];
     [&others[..], &retreats].concat()
 }

@@ -11,6 +11,8 @@ mod plan;
 mod plies;
 mod results;
 mod rule_sets;
+mod self_matches;
+mod sequential;
 mod study;
 mod tables;
 #[cfg(test)]

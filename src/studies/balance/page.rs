@@ -77,7 +77,7 @@ fn rule_set(measured: &Measured<'_>, study: &Study) -> Result<Markup> {
     let mut shown = vec![0, equal.len() / 2, equal.len() - 1];
     shown.dedup();
     Ok(html! {
-        @if let Some(verdict) = measured.exact() { p { "Solved, with perfect play: " b { (verdict) } "." } }
+        @if let Some(verdict) = measured.exact() { p { "With best play: " b { (verdict) } "." } }
         div.grid {
             (figure("Equally skilled sides", "How games end as both sides climb the ladder.", skill.draw()?))
             (placements(&equal)?)
@@ -120,7 +120,7 @@ fn sweep(family: &Family, members: &[Measured<'_>], study: &Study) -> Result<Mar
                         (report::placement_board(member.set.rules.placement_points(), cell.tally.win_shares())?)
                         figcaption {
                             (member.set.setting()) br; "wins: tigers " (cell.tally.tigers) ", children " (cell.tally.children)
-                            @if let Some(verdict) = member.exact() { br; "solved: " (verdict) }
+                            @if let Some(verdict) = member.exact() { br; "with best play: " (verdict) }
                         }
                     }
                 }

@@ -5,6 +5,7 @@ use std::path::Path;
 
 use super::Study;
 use crate::arena::player::StoredNetwork;
+use crate::arena::player::names::public_path;
 use crate::engine::agent::{Kind, ModelSource, Spec};
 use crate::engine::game::Rules;
 use crate::solve::Tables;
@@ -120,7 +121,8 @@ impl Draft {
         let mut model = None;
         if let Kind::Network { source, .. } = &spec.kind {
             let input = self.inputs.add(source, rules)?;
-            self.caveats.extend(input.network.caveat(source, rules));
+            self.caveats
+                .extend(input.network.caveat(public_path(source.to_string().as_ref()), rules));
             model = Some(input.file_name.clone());
         }
         Ok(Entrant { player: spec.to_string(), model })

@@ -8,6 +8,7 @@ use rayon::prelude::*;
 
 use super::rule_sets::{Family, RuleSet};
 use super::{InPlies, Plan, Study};
+use crate::arena::player::names::{public_name, told_apart};
 use crate::arena::{Played, Tally};
 use crate::engine::error::require;
 use crate::engine::game::{Bitboard, Game, Outcome, Rules};
@@ -99,9 +100,23 @@ impl<'a> Measured<'a> {
 }
 
 impl Results {
+    /// From here on the study's players have their public names.
+    pub(super) fn new(
+        study: &Study,
+        cells: Vec<Vec<Cell>>,
+        solved: Vec<Option<SolvedResult>>,
+        provenance: Provenance,
+    ) -> Self {
+        let mut study = study.clone();
+        let names = told_apart(study.players.iter().map(public_name));
+        study.players.iter_mut().zip(names).for_each(|(spec, name)| *spec = spec.shown_as(name));
+        let (caveats, recommended, in_plies) = Default::default();
+        Self { study, cells, solved, in_plies, provenance, caveats, recommended }
+    }
+
     /// Every unit must have its result. `solved` has an entry for each rule set.
     pub fn gather(plan: &Plan, solved: Vec<Option<SolvedResult>>) -> Result<Self> {
-        let study = plan.study.clone();
+        let study = &plan.study;
         let (matchups, mut provenance) = (Vec::from_iter(study.matchups()), Provenance::default());
         for (agent, rules, seed) in &plan.agents {
             if let Some(cause) = plan.work.failure(agent) {
@@ -123,15 +138,9 @@ impl Results {
                 Ok(Cell::new(matchups[index % matchups.len()], games))
             });
         let cells: Vec<Cell> = cells.collect::<Result<_>>()?;
-        Ok(Self {
-            study,
-            cells: cells.chunks(matchups.len()).map(<[_]>::to_vec).collect(),
-            solved,
-            provenance: provenance.into_inner().unwrap_or_else(PoisonError::into_inner),
-            caveats: plan.caveats.clone(),
-            recommended: Vec::new(),
-            in_plies: Vec::new(),
-        })
+        let cells = cells.chunks(matchups.len()).map(<[_]>::to_vec).collect();
+        let provenance = provenance.into_inner().unwrap_or_else(PoisonError::into_inner);
+        Ok(Self { caveats: plan.caveats.clone(), ..Self::new(study, cells, solved, provenance) })
     }
 
     /// The start's result under each of a study's rule sets that some of these tables serve.

@@ -100,7 +100,7 @@ impl fmt::Display for Results {
         let width =
             players.iter().map(|player| player.to_string().chars().count()).fold(8, usize::max) + 2;
         for measured in self.measured() {
-            let solved = measured.exact().map(|verdict| format!(" (solved: {verdict})"));
+            let solved = measured.exact().map(|verdict| format!(" (with best play: {verdict})"));
             writeln!(f, "{}{}", measured.set.name, solved.unwrap_or_default())?;
             write!(f, "  {:<width$}{:<width$}", "tigers", "children")?;
             writeln!(

@@ -75,7 +75,7 @@ impl SweepResults {
 
     pub(super) fn conclude(&self) -> Conclusion {
         let (all, seeds) = (0..self.settings.len(), self.settings[0].runs.len());
-        let name = |index: usize| self.settings[index].setting.name();
+        let name = |index: usize| self.settings[index].setting.name.clone();
         let others = |index: usize| all.clone().filter(move |&other| other != index);
         // Picking the best of many is allowed for by sharing the error rate among all the tests.
         let tests: usize = all
@@ -146,7 +146,7 @@ impl SweepResults {
         });
         let forfeited = self.settings.iter().filter_map(|each| {
             let (name, count) =
-                (each.setting.name(), each.runs.iter().map(Run::forfeits).sum::<usize>());
+                (each.setting.name.clone(), each.runs.iter().map(Run::forfeits).sum::<usize>());
             (count > 0).then(|| {
                 format!(
                     "{name} had {count} forfeited games, so nothing is concluded from its scores."

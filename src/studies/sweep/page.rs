@@ -11,14 +11,10 @@ use crate::train::Milestone;
 
 pub fn page(results: &SweepResults) -> Result<String> {
     let findings = results.conclude().findings;
-    let names: Vec<String> = results.settings.iter().map(|each| each.setting.name()).collect();
-    let cross_table = Grid {
-        row_title: "as tigers",
-        column_title: "as children",
-        rows: names.clone(),
-        columns: names,
-        cells: results.cross_table.clone(),
-    };
+    let names: Vec<String> =
+        results.settings.iter().map(|each| each.setting.name.clone()).collect();
+    let cross_table = Grid::cross_table(&names, results.cross_table.clone());
+    let routine = format!("Routine matches against {}", results.opponent_in_words());
     let score = |at: &Milestone| {
         let measured = at.measured.on_the_curve();
         mean(Side::BOTH.into_iter().filter_map(|side| measured?.side(side).percent()))
@@ -28,13 +24,13 @@ pub fn page(results: &SweepResults) -> Result<String> {
         ul { @for finding in &findings[1..] { li { (finding) } } }
         p { "Each setting is a change to the config " code { (results.config_name) } "." }
         h2 { "While they learn" }
-        p.small { "A line is the mean over the seeds, and its band runs from the lowest seed to the highest." }
+        p.small { "A line is the mean over the seeds, and its band runs from the lowest seed to the highest. Routine matches are short ones from balanced openings." }
         div.grid {
-            (curves(results, "Score against the baseline", "score over both sides, %", &score)?)
+            (curves(results, &routine, "score over both sides, %", &score)?)
             (curves(results, "Mistakes in solved positions", "mistakes, %", &mistakes)?)
         }
         h2 { "The final agents, and their cost" }
-        p.small { "Means over " (results.seeds_in_words()) ", as tigers / as children. A win scores 100% and a draw 50%." }
+        p.small { (results.key_to_scores()) }
         (table(&SweepResults::headings(), &results.summary_rows()))
         @if results.cross_table.iter().flatten().any(Option::is_some) {
             (figure("Against each other", "Agents of the same seed meet, and all seeds are pooled here.", cross_table.draw()))
@@ -65,7 +61,7 @@ fn curves(
                 Some(((mean(seeds().map(cost))?, mean(values())?), band))
             });
             let (points, bands) = points.unzip();
-            let mut series = Series::new(&setting.name(), Colour::of_setting(index), points);
+            let mut series = Series::new(&setting.name, Colour::of_setting(index), points);
             series.intervals = bands;
             series
         };

@@ -36,8 +36,7 @@ impl SweepPlan {
                 config.train.seed = seed;
                 Unit::agent(config.clone(), options.train_threads, &mut inputs)
             });
-            agents
-                .push(runs.collect::<Result<Vec<_>>>().map_err(|error| error.at(setting.name()))?);
+            agents.push(runs.collect::<Result<Vec<_>>>().map_err(|error| error.at(&setting.name))?);
         }
         require_distinct(&sweep, &mut inputs)?;
         let mut meetings = Vec::new();
@@ -84,8 +83,8 @@ fn require_distinct(sweep: &Sweep, inputs: &mut Inputs) -> Result<()> {
             return Err(bad_input!(
                 "`{}` and `{}` come to the same run: a value is given twice, or the key has no \
                  effect under this config. Leave one out; sweep.changes can list settings one by one",
-                earlier.name(),
-                setting.name()
+                earlier.name,
+                setting.name
             ));
         }
     }

@@ -1,8 +1,11 @@
 //! A sweep's finished units, gathered by setting and run.
 
+use std::path::Path;
+
 use super::SweepPlan;
 use super::settings::Setting;
 use crate::arena::interval::share;
+use crate::arena::player::names::public_path;
 use crate::arena::{Counter, Mistakes, Tally};
 use crate::engine::error::require;
 use crate::engine::game::Side;
@@ -38,7 +41,7 @@ pub struct Run {
 
 impl SweepResults {
     /// Every unit must be finished, but for those of settings that failed.
-    pub fn gather(plan: &SweepPlan, config_name: String) -> Result<Self> {
+    pub fn gather(plan: &SweepPlan, config: &Path) -> Result<Self> {
         let (mut settings, mut failed, mut provenance) =
             (Vec::new(), Vec::new(), Provenance::default());
         // For each of the plan's settings, its place among those that are judged.
@@ -81,6 +84,7 @@ impl SweepResults {
             }
             cross_table[tigers][children] = Some(counter.tally());
         }
+        let config_name = public_path(config);
         let results = Self { config_name, settings, failed, provenance, cross_table };
         if results.settings.is_empty() {
             return Err(Error::Failure(Vec::from_iter(results.failures()).join("\n")));
@@ -92,9 +96,26 @@ impl SweepResults {
         count_of(self.settings[0].runs.len(), "seed")
     }
 
+    /// What the runs' own matches are against.
+    pub(super) fn opponent_in_words(&self) -> String {
+        let mut all = self.settings.iter().map(|each| each.setting.config.opponent_in_words());
+        let first = all.next().filter(|first| all.all(|other| other == *first));
+        first.unwrap_or("each setting's own opponent".into())
+    }
+
+    /// Which match each column of scores is from.
+    pub(super) fn key_to_scores(&self) -> String {
+        format!(
+            "Each figure is the mean over {}, as tigers / as children. A win scores 100% and a draw 50%. The closing \
+             matches are against {}. The settings meet each other from balanced openings.",
+            self.seeds_in_words(),
+            self.opponent_in_words()
+        )
+    }
+
     /// A sentence for each setting that failed.
     pub(super) fn failures(&self) -> impl Iterator<Item = String> {
-        self.failed.iter().map(|(setting, cause)| format!("{} failed: {cause}.", setting.name()))
+        self.failed.iter().map(|(setting, cause)| format!("{} failed: {cause}.", setting.name))
     }
 }
 

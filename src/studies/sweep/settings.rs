@@ -4,10 +4,11 @@ use std::collections::BTreeSet;
 
 use serde_json::json;
 
+use crate::arena::player::names::told_apart;
 use crate::engine::error::bad_input;
 use crate::engine::options::{AnyText, ListOf, MAX_SEED, OrEmpty, Table, section};
 use crate::engine::search::MAX_SIMULATIONS;
-use crate::engine::text::plain;
+use crate::engine::text::{plain, split_list};
 use crate::storage::config_file;
 use crate::{Config, Result};
 
@@ -38,7 +39,8 @@ pub struct Sweep {
 /// One of the configs that are compared.
 #[derive(Clone)]
 pub struct Setting {
-    /// Each key that it sets, with its value as written.
+    pub name: String,
+    /// Each key that it sets, with its value as written, but for any folders.
     pub values: Vec<(String, String)>,
     pub config: Config,
 }
@@ -89,13 +91,12 @@ impl Sweep {
                     format!("the sweep's {key}={value}"),
                 )?;
             }
-            Ok(Setting { config: Config::read(&table)?, values })
+            Ok(Setting::new(Config::read(&table)?, values))
         };
-        let sweep = Self {
-            settings: all.into_iter().map(setting).collect::<Result<_>>()?,
-            base: Config::read(&base)?,
-            options,
-        };
+        let mut settings: Vec<Setting> = all.into_iter().map(setting).collect::<Result<_>>()?;
+        let names = told_apart(settings.iter().map(|setting| setting.name.clone()));
+        settings.iter_mut().zip(names).for_each(|(setting, name)| setting.name = name);
+        let sweep = Self { settings, base: Config::read(&base)?, options };
         if sweep.base.train.seed > MAX_SEED - sweep.options.seeds {
             return Err(section.refuse("seeds", "would pass the largest seed; lower train.seed"));
         }
@@ -121,10 +122,19 @@ impl Sweep {
 }
 
 impl Setting {
-    pub fn name(&self) -> String {
-        let each: Vec<String> =
-            self.values.iter().map(|(key, value)| format!("{key}={value}")).collect();
-        if each.is_empty() { "the unchanged config".into() } else { each.join(" ") }
+    fn new(config: Config, mut values: Values) -> Self {
+        let Config { train, opponents, evaluation, .. } = config.clone().without_folders();
+        for (key, value) in &mut values {
+            match key.as_str() {
+                "train.start_from" => value.clone_from(&train.start_from),
+                "evaluation.opponent" => value.clone_from(&evaluation.opponent),
+                "opponents.players" => *value = opponents.players.join(" and "),
+                _ => {}
+            }
+        }
+        let each = Vec::from_iter(values.iter().map(|(key, value)| format!("{key}={value}")));
+        let name = if each.is_empty() { "the unchanged config".into() } else { each.join(" ") };
+        Self { name, values, config }
     }
 }
 
@@ -134,19 +144,4 @@ fn assignment(text: &str) -> Result<(String, String)> {
         bad_input!("has `{text}`; write section.key=A,B, such as network.width=64,128")
     })?;
     Ok((plain(key).replace('-', "_"), value.trim().to_owned()))
-}
-
-/// Splits at the commas that are outside brackets and quotes.
-fn split_list(list: &str) -> impl Iterator<Item = &str> {
-    let (mut depth, mut is_quoted) = (0, false);
-    let separates = move |character| {
-        match character {
-            '"' => is_quoted = !is_quoted,
-            '[' => depth += 1,
-            ']' => depth -= 1,
-            _ => {}
-        }
-        [',', '，', '、'].contains(&character) && depth == 0 && !is_quoted
-    };
-    list.split(separates).map(str::trim)
 }

@@ -16,18 +16,17 @@ use crate::studies::units::{Provenance, Report, Row};
 type Figure = (&'static str, &'static str, fn(&Run, Side) -> Option<f64>);
 
 const FIGURES: [Figure; 5] = [
-    ("baseline_score", "score against the baseline", |run, side| {
-        let measured = &run.last().measured;
-        measured.evaluation.as_ref().or(measured.routine.as_ref())?.side(side).percent()
+    ("baseline_score", "closing match, real start", |run, side| {
+        run.last().measured.evaluation.as_ref()?.side(side).percent()
     }),
-    ("settings_score", "score against the others", Run::score_among_settings),
+    ("settings_score", "against the other settings", Run::score_among_settings),
     ("mistakes", "usual mistakes", |run, side| {
         percent(run.last().measured.mistakes.as_ref(), side)
     }),
     ("hard_mistakes", "hard mistakes", |run, side| {
         percent(run.last().measured.hard_mistakes.as_ref(), side)
     }),
-    ("balanced_score", "score from balanced openings", |run, side| {
+    ("balanced_score", "closing match, balanced openings", |run, side| {
         run.last().measured.balanced.as_ref()?.side(side).percent()
     }),
 ];
@@ -60,7 +59,7 @@ impl Setting {
         let typed = |text: &String| serde_json::from_str(text).unwrap_or_else(|_| json!(text));
         let values: Map<_, _> =
             self.values.iter().map(|(key, text)| (key.clone(), typed(text))).collect();
-        json!({"name": self.name(), "values": values, "runs": runs.iter().map(Run::figures).collect::<Vec<_>>()})
+        json!({"name": self.name, "values": values, "runs": runs.iter().map(Run::figures).collect::<Vec<_>>()})
     }
 }
 
@@ -109,7 +108,7 @@ impl SweepResults {
         let runs = self
             .settings
             .iter()
-            .flat_map(|each| each.runs.iter().map(|run| (each.setting.name(), run)));
+            .flat_map(|each| each.runs.iter().map(|run| (each.setting.name.clone(), run)));
         runs.map(|(name, run)| {
             [("setting".into(), json!(name))].into_iter().chain(fields(run)).collect()
         })
@@ -133,7 +132,7 @@ impl SweepResults {
             let (positions, seconds) =
                 (cost(|run| run.last().samples as f64), cost(|run| run.last().seconds));
             [
-                &[setting.name()][..],
+                &[setting.name.clone()][..],
                 &by_side,
                 &[
                     format!("{positions:.0}"),
@@ -155,7 +154,7 @@ impl fmt::Display for SweepResults {
             |column: usize| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0);
         let widths: Vec<usize> = (0..rows[0].len()).map(width).collect();
         rows.insert(1, widths.iter().map(|&width| "-".repeat(width)).collect());
-        writeln!(f, "Means over {}, as tigers / as children:\n", self.seeds_in_words())?;
+        writeln!(f, "{}\n", self.key_to_scores())?;
         for row in rows {
             row.iter().zip(&widths).try_for_each(|(cell, width)| write!(f, "| {cell:<width$} "))?;
             writeln!(f, "|")?;

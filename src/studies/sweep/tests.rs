@@ -4,7 +4,7 @@ use crate::storage::config_file;
 
 fn names(section: &str) -> crate::Result<Vec<String>> {
     let sweep = Sweep::read(&config_file::parse(&format!("[sweep]\n{section}"), "sweep.toml")?)?;
-    Ok(sweep.settings.iter().map(settings::Setting::name).collect())
+    Ok(sweep.settings.iter().map(|setting| setting.name.clone()).collect())
 }
 
 #[test]

@@ -39,6 +39,10 @@ impl Inputs {
         })
     }
 
+    pub fn count(&self) -> usize {
+        self.0.len()
+    }
+
     pub fn write(&self, folder: &Folder) -> Result<()> {
         self.0.values().try_for_each(|input| folder.write(&input.file_name, &input.bytes))
     }

@@ -48,11 +48,13 @@ impl Work {
         let distinct: Vec<&Unit> = units.into_iter().filter(|unit| seen.insert(&unit.id)).collect();
         distinct
             .into_par_iter()
-            .map(|unit| {
-                let is_stale = replays_engines && unit.has_outside_engine();
-                (unit, !is_stale && unit.is_finished(self.unit_folder.path()))
-            })
+            .map(|unit| (unit, self.is_finished(unit, replays_engines)))
             .collect()
+    }
+
+    pub fn is_finished(&self, unit: &Unit, replays_engines: bool) -> bool {
+        let is_stale = replays_engines && unit.has_outside_engine();
+        !is_stale && unit.is_finished(self.unit_folder.path())
     }
 
     /// What a scheduler needs to know of each unit.

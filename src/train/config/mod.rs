@@ -15,11 +15,11 @@ pub use sections::*;
 use serde::Serialize;
 
 use crate::Result;
+use crate::arena::player::names::{public_name, public_path};
 use crate::arena::player::{Player, UgiSettings};
 use crate::engine::agent::{ModelSource, Spec};
 use crate::engine::game::Rules;
 use crate::engine::options::{Schema, Table};
-use crate::engine::text::without_folders;
 use crate::storage::{config_file, presets};
 
 /// The settings of a training run. The default is the recipe, for the usual game.
@@ -171,15 +171,21 @@ impl Config {
         Ok(self)
     }
 
-    /// For a page that may be sent: each path is cut to its last part.
+    /// For a page that may be sent: its players and its parent have their public names.
     pub(crate) fn without_folders(mut self) -> Self {
-        let Self { train, opponents, evaluation, .. } = &mut self;
-        for text in
-            opponents.players.iter_mut().chain([&mut evaluation.opponent, &mut train.start_from])
-        {
-            *text = text.split_inclusive([':', '=', ',']).map(without_folders).collect();
+        for text in self.opponents.players.iter_mut().chain([&mut self.evaluation.opponent]) {
+            *text = text.parse().map(|spec| public_name(&spec)).unwrap_or_default();
         }
+        self.train.start_from = public_path(self.train.start_from.as_ref());
         self
+    }
+
+    /// What a reader is told that the run's matches are against.
+    pub(crate) fn opponent_in_words(&self) -> String {
+        match self.clone().without_folders().evaluation.opponent {
+            name if name == "heuristic" => "the baseline".into(),
+            name => name,
+        }
     }
 
     /// Every key with its value, but for those that are still to be worked out.

@@ -7,9 +7,11 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::checkpoint::{Checkpoint, FORMAT};
+use super::plateau::AgainstHalfway;
 use super::report::{Status, report};
 use crate::Result;
 use crate::arena::player::LATEST_MODEL;
+use crate::arena::player::names::CHECKPOINTS;
 use crate::engine::error::require;
 use crate::engine::net::Model;
 use crate::storage::config_file;
@@ -19,7 +21,6 @@ use crate::train::Config;
 const BEST_MODEL: &str = "best.safetensors";
 const CONFIG: &str = "config.toml";
 const REPORT: &str = "report.html";
-const CHECKPOINTS: &str = "checkpoints";
 const MODEL: &str = "safetensors";
 const STATE: &str = "state";
 /// The newest state, and one to fall back on.
@@ -186,13 +187,16 @@ impl RunFolder {
             self.folder.write_derived(CONFIG, run.settled_config().to_toml()?, warnings)?;
         }
         self.folder.write_derived("metrics.jsonl", &run.metrics_lines, warnings)?;
-        let status = if run.is_finished { Status::Finished } else { Status::Running };
-        self.folder.write_derived(REPORT, &report(run, status)?, warnings)
+        let status = match run.is_finished {
+            true => Status::Finished(AgainstHalfway::play(run, &models(self.folder.path()))),
+            false => Status::Running,
+        };
+        self.folder.write_derived(REPORT, &report(run, &status)?, warnings)
     }
 
     /// Says on the report that the run has stopped before its end.
     pub fn mark_stopped(&self, run: &Checkpoint) -> Result<()> {
-        self.folder.write_derived(REPORT, &report(run, Status::Stopped)?, &mut Vec::new())
+        self.folder.write_derived(REPORT, &report(run, &Status::Stopped)?, &mut Vec::new())
     }
 }
 

@@ -3,6 +3,7 @@
 pub mod checkpoint;
 pub mod evaluation;
 pub mod folder;
+mod plateau;
 mod report;
 mod samples;
 

@@ -3,6 +3,7 @@
 use maud::{Markup, html};
 
 use super::checkpoint::Checkpoint;
+use super::plateau::AgainstHalfway;
 use crate::Result;
 use crate::arena::Mistakes;
 use crate::arena::interval::{share, wilson};
@@ -14,23 +15,19 @@ use crate::train::metrics::{Measurement, Metrics, Milestone};
 /// More points than a chart can show would only make each iteration slower than the last.
 const MOST_POINTS: usize = 200;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Status {
     Running,
     Stopped,
-    Finished,
+    Finished(Option<AgainstHalfway>),
 }
 
-pub fn report(run: &Checkpoint, status: Status) -> Result<String> {
+pub fn report(run: &Checkpoint, status: &Status) -> Result<String> {
     let config = run.config.clone().without_folders();
     let settings = &config.evaluation;
     let milestones = run.milestones();
     let has_played =
         |best: &u32| run.history.iter().any(|at| at.iteration == *best && at.routine.is_some());
-    let opponent = match settings.opponent.as_str() {
-        "heuristic" => "the baseline",
-        other => other,
-    };
+    let opponent = &config.opponent_in_words();
     let last = run.history.last().filter(|_| run.is_finished && settings.final_games > 0);
     let closing = Vec::from_iter(last.into_iter().flat_map(|last| {
         let both = [("balanced openings", &last.balanced), ("the real start", &last.evaluation)];
@@ -40,7 +37,7 @@ pub fn report(run: &Checkpoint, status: Status) -> Result<String> {
         @match closing.first() {
             Some((_, played)) => p.headline { (played.pairs.sentence("The agent", opponent)) },
             None if run.is_finished => p.headline { "This run had no closing match, so there is no verdict on its agent." },
-            None if status == Status::Stopped => p.headline { "This run was stopped before its end. To resume it, give the same command again." },
+            None if matches!(status, Status::Stopped) => p.headline { "This run was stopped before its end. To resume it, give the same command again." },
             None => p.headline { "This run is not finished. The page refreshes itself until it is, and then gives the verdict." },
         }
         @for (start, played) in &closing {
@@ -53,9 +50,15 @@ pub fn report(run: &Checkpoint, status: Status) -> Result<String> {
             (count_of(run.history.len(), "iteration")) ", " (run.history.last().map_or(0, |last| last.samples)) " positions, " (count_of(run.seconds().round(), "second")) "."
             (fewer_mistakes(&milestones).unwrap_or_default())
         }
+        @if let Status::Finished(against_halfway) = status {
+            @match against_halfway {
+                Some(played) => p { (played) },
+                None => p { "Whether learning has levelled off is unknown. That takes closing matches, and a model kept from about halfway." },
+            }
+        }
         h2 { "Along the way" }
         p.small {
-            "Each point is a short match, at " (settings.simulations) " simulations. Only large differences between them mean anything."
+            "Each point is a routine match from balanced openings, at " (settings.simulations) " simulations. Only large differences between them mean anything."
             @if let Some(best) = run.best_iteration().filter(has_played) { " The checkpoint that scored most is number " (best) "." }
         }
         div.grid { (strength_charts(&thinned(&milestones), opponent)?) }
@@ -65,7 +68,11 @@ pub fn report(run: &Checkpoint, status: Status) -> Result<String> {
         div.grid { (training_charts(&thinned(&run.history))?) }
         details { summary { "Settings" } pre { (config.to_toml()?) } }
     };
-    Ok(live_page(&format!("Training under {}", config.rules), &body, status == Status::Running))
+    Ok(live_page(
+        &format!("Training under {}", config.rules),
+        &body,
+        matches!(status, Status::Running),
+    ))
 }
 
 /// Evenly spaced, and ending with the last.
@@ -169,7 +176,7 @@ fn training_charts(history: &[&Metrics]) -> Result<Markup> {
     let speeds =
         vec![series("positions", Colour::INK, &|m| m.timing.training_samples_per_second / 1e3)];
     Ok(html! {
-        (figure("How self-play games end", "Most begin from varied starts, and are cut off early.", chart("games, %", endings).percentages().draw()?))
+        (figure("How self-play games end", "Most begin from varied starts, and one that seems drawn is cut off.", chart("games, %", endings).percentages().draw()?))
         (figure("Losses", "Targets sharpen as play improves, so these need not keep falling.", chart("cross-entropy", losses).draw()?))
         (figure("Speed", "Played and learned from.", chart("thousands a second", speeds).draw()?))
     })

@@ -66,11 +66,13 @@ def ladder(
     threads: int | None = None,
     *,
     checkpoints: int = 6,
+    openings: str = "random",
     out: Path | None = None,
 ) -> dict[str, Any]:
     """Rates players by a round robin, in which each meets each for `games` games as tigers.
 
-    A run's folder stands for `checkpoints` of its models, and `out` is a folder for report.html.
+    A run's folder stands for `checkpoints` of its models, `openings` may be "balanced", and `out`
+    is a folder for results.csv and report.html.
     The result is that of `laohu ladder --json`: "ratings" and "cross_table".
     """
     if isinstance(players, str):
@@ -87,4 +89,5 @@ def ladder(
         or _native.rules_of([each for each in entrants if isinstance(each, str)])
     )
     loaded = [under(rules, each)._native for each in entrants]
-    return noted(_native.ladder(loaded, rules, keywords(games=games, seed=seed, out=out), threads))
+    given = keywords(games=games, seed=seed, openings=openings, out=out)
+    return noted(_native.ladder(loaded, rules, given, threads))

@@ -1,22 +1,26 @@
 //! The result of best play, as far as agents can tell.
 //!
-//! Each side has three players: the shipped model, that model after self-play under these very rules, and
+//! The shipped model first searches every placement, and the games begin from the tigers' best. Each side
+//! has three players: the shipped model, that model after self-play under these very rules, and
 //! a challenger that was trained for this side alone, against the shipped model on the other. A result is
 //! given only if it stands against all three, and the agent that knows the rules best
 //! does not expect another. It must be sure of a draw.
 
 use super::super::plan::fine_tuning;
-use super::{BestPlay, Question, Source};
-use crate::arena::player::UgiSettings;
+use super::Question;
+use super::best_play::{BestPlay, Evidence, Finding};
+use crate::arena::player::{Player, UgiSettings};
 use crate::arena::{Openings, Tally};
 use crate::engine::agent::{Agent, ModelSource};
-use crate::engine::game::{Game, Rules, Side};
+use crate::engine::game::{Bitboard, Game, Placement, Rules, Side, Value};
 use crate::engine::judge::{Judge, Outlook};
+use crate::engine::search::Proof;
 use crate::solve::SolvedResult;
 use crate::studies::units::{Entrant, Inputs, Unit, Work};
 use crate::{Error, Result, Stop};
 
 const PLAYER: &str = "sims=400";
+const PLACEMENT_SEARCH: &str = "trained:sims=2000,contempt=0";
 /// More of their games begin as real ones than in the recipe, since the question is about the start.
 const STUDENT: [&str; 1] = ["starts.scattered=0.46"];
 const CHALLENGER: [&str; 3] =
@@ -26,21 +30,31 @@ const CHALLENGER: [&str; 3] =
 const WINNING: f64 = 0.7;
 const HOLDING: f64 = 0.05;
 const FEWEST_DISTINCT_GAMES: usize = 10;
-// Roughly, in seconds of one core.
-const ITERATION_SECONDS: f64 = 4.0;
-const GAME_SECONDS: f64 = 0.15;
 
 pub struct Contest {
+    /// With the tigers on their best points.
     rules: Rules,
+    /// Set if the search has settled it, and then there are no units.
+    forced_win: Option<BestPlay>,
     /// The one of self-play, then the tigers' challenger and the children's.
     agents: Vec<Unit>,
     /// By the tigers' player, then the children's.
     cells: Vec<Unit>,
-    seconds: f64,
 }
 
 impl Contest {
     pub fn plan(rules: &Rules, question: &Question, inputs: &mut Inputs) -> Result<Self> {
+        let (placement, proof) = best_placement(rules)?;
+        let placed = with_tigers_on(rules, placement);
+        if proof == Some(Proof::Win(Side::Tigers)) {
+            let won = BestPlay::new(SolvedResult::Tigers, Evidence::ForcedWin(placement));
+            return Ok(Self {
+                rules: placed,
+                forced_win: Some(won),
+                agents: Vec::new(),
+                cells: Vec::new(),
+            });
+        }
         let (long, short) = (question.scaled(6.0, 1, 100_000), question.scaled(1.5, 1, 100_000));
         let mut agent = |iterations: usize, overrides: &[&str]| {
             let config = fine_tuning(
@@ -68,27 +82,24 @@ impl Contest {
         });
         let games = question.scaled(6.0, 12, 1000);
         let cell = |pair| {
-            Unit::cell(*rules, pair, games, Openings::None, question.seed, &UgiSettings::default())
+            Unit::cell(placed, pair, games, Openings::None, question.seed, &UgiSettings::default())
         };
         let pairs =
             tigers.iter().flat_map(|one| children.iter().map(|other| [one.clone(), other.clone()]));
         let cells = Vec::from_iter(pairs.map(cell));
-        let seconds = ITERATION_SECONDS * (long + 4 * short) as f64
-            + GAME_SECONDS * (games * cells.len()) as f64;
-        Ok(Self { rules: *rules, agents, cells, seconds })
+        Ok(Self { rules: placed, forced_win: None, agents, cells })
     }
 
     pub fn units(&self) -> impl Iterator<Item = &Unit> {
         self.agents.iter().chain(&self.cells)
     }
 
-    /// Roughly, of one core.
-    pub const fn seconds(&self) -> f64 {
-        self.seconds
-    }
-
-    /// Its units must have been run.
+    /// Runs those of its units that are not finished.
     pub fn best_play(&self, work: &Work, stop: &Stop) -> Result<BestPlay> {
+        if let Some(won) = self.forced_win {
+            return Ok(won);
+        }
+        work.run(&work.status(self.units(), false), stop, || {})?;
         if let Some(cause) = self.agents.iter().find_map(|agent| work.failure(agent)) {
             return Err(Error::Failure(format!("training under {} failed: {cause}", self.rules)));
         }
@@ -97,6 +108,33 @@ impl Contest {
         let expected = Judge::new(&student, None, 1, stop)?.outlook(&Game::new(self.rules))?;
         Ok(decide(tallies.collect::<Result<Vec<_>>>()?.as_chunks().0, expected))
     }
+}
+
+/// The same game from after its placements, which counted towards its move limit.
+fn with_tigers_on(rules: &Rules, points: Bitboard) -> Rules {
+    let placements = if rules.placement == Placement::Free { rules.tigers } else { 0 };
+    let max_plies = rules.max_plies - u32::from(placements);
+    Rules { placement: Placement::Fixed(points), max_plies, ..*rules }
+}
+
+/// The placement that a search finds best for the tigers, with its result if that is proved.
+fn best_placement(rules: &Rules) -> Result<(Bitboard, Option<Proof>)> {
+    let placements = rules.placements();
+    let games =
+        Vec::from_iter(placements.iter().map(|&points| Game::new(with_tigers_on(rules, points))));
+    let choices = Player::load(PLACEMENT_SEARCH, rules)?.analyse(&games, 1, &Stop::default())?;
+    let judged = games.iter().zip(choices).map(|(game, choice)| match choice {
+        Some(choice) => (choice.value.unwrap_or_default(), choice.proof),
+        None => {
+            let winner = game.outcome().and_then(|outcome| outcome.winner());
+            (winner.map_or(0.0, |side| Value::win_for(side).0), winner.map(Proof::Win))
+        }
+    });
+    let order = |(value, proof): (f32, Option<Proof>)| {
+        if proof == Some(Proof::Win(Side::Tigers)) { value - 2.0 } else { value }
+    };
+    let best = placements.into_iter().zip(judged).min_by(|a, b| order(a.1).total_cmp(&order(b.1)));
+    Ok(best.map(|(points, (_, proof))| (points, proof)).unwrap_or_default())
 }
 
 /// `rows` has a row for each of the tigers' players, and `expected` is the student's view of the start.
@@ -116,29 +154,19 @@ pub fn decide(rows: &[[Tally; 3]], expected: Outlook) -> BestPlay {
         None => Side::BOTH.into_iter().all(holds).then_some(Outlook::Draw),
     };
     let all = Tally::pooled(rows.as_flattened());
-    let (result, why) = match shown {
+    let (result, finding) = match shown {
         _ if all.distinct_games < FEWEST_DISTINCT_GAMES * rows.len() => {
-            (None, "Too few of them differ to tell.")
+            (None, Finding::TooFewDiffer)
         }
-        None => (None, "The result depends on which agents meet."),
+        None => (None, Finding::DependsOnAgents),
         // Games show a win, but a draw may only be a win that nobody found.
         Some(shown)
             if shown != expected && (shown == Outlook::Draw || expected != Outlook::NotSure) =>
         {
-            (None, "Their own view of the start does not bear that out.")
+            (None, Finding::NotExpected)
         }
-        Some(Outlook::Win(side)) => (
-            Some(SolvedResult::win_for(side)),
-            "The win stood against an agent that was trained to stop it.",
-        ),
-        Some(_) => (
-            Some(SolvedResult::Draw),
-            "Each side held against an agent that was trained to beat it.",
-        ),
+        Some(Outlook::Win(side)) => (Some(SolvedResult::win_for(side)), Finding::WinStood),
+        Some(_) => (Some(SolvedResult::Draw), Finding::BothHeld),
     };
-    let evidence = format!(
-        "This is from agents, and is no proof: of their {} games the tigers won {} and the children {}. {why}",
-        all.games, all.tigers, all.children
-    );
-    BestPlay { result, source: Source::Agents, evidence }
+    BestPlay { result, evidence: Evidence::Agents(all, finding) }
 }

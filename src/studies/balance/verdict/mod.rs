@@ -3,50 +3,46 @@
 
 mod agents;
 mod answers;
+mod best_play;
 mod exact;
+mod in_words;
+mod inquiry;
+mod page;
 mod progress;
 mod report;
 #[cfg(test)]
 mod tests;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use agents::Contest;
-use exact::Route;
-use progress::Clock;
+use best_play::BestPlay;
+pub use inquiry::Inquiry;
 pub use progress::Progress;
-use serde::Serialize;
 
-use super::fair::fairest_rules;
 use super::results::Recommendation;
 use super::rule_sets::Family;
-use super::{Plan, Results, Study};
-use crate::arena::rule_choice;
-use crate::engine::error::require;
+use super::{Results, Study};
+use crate::Result;
+use crate::arena::{Tally, rule_choice};
 use crate::engine::game::Rules;
-use crate::solve::{SolvedResult, Tables};
+use crate::solve::Tables;
 use crate::storage::config_file;
-use crate::studies::units::{Inputs, Unit, Work};
-use crate::{Result, Stop};
 
-/// The page's levels, from 1.
-const LEVELS: [&str; 8] = [
-    "a small child",
-    "a beginner",
-    "a casual player",
-    "a regular player",
-    "a club player",
-    "a strong player",
-    "an expert",
-    "full strength",
+/// The page's levels, from 1, in English and in Chinese.
+const LEVELS: [[&str; 2]; 8] = [
+    ["a small child", "幼童"],
+    ["a beginner", "入门"],
+    ["a casual player", "初级"],
+    ["a regular player", "中级"],
+    ["a club player", "棋友"],
+    ["a strong player", "高级"],
+    ["an expert", "高手"],
+    ["full strength", "全力"],
 ];
 /// The top level's own search would leave time for only a few games.
 const TOP_LEVEL: &str = "trained:level=8,sims=800";
 /// What is fair depends on the players, and this is the level of most.
 const FAIR_LEVEL: usize = 3;
-// Roughly, in seconds of one core: a game at every level, and the search for a fair game.
-const LADDER_GAME_SECONDS: f64 = 0.4;
-const FAIR_SECONDS: f64 = 20.0;
 
 #[derive(Debug, Clone)]
 pub struct Question {
@@ -61,41 +57,40 @@ pub struct Question {
     pub agents_only: bool,
 }
 
-/// Who wins with best play, and how that is known.
-#[derive(Debug, Clone, PartialEq)]
-pub struct BestPlay {
-    /// None if it is unknown.
-    result: Option<SolvedResult>,
-    source: Source,
-    /// A sentence.
-    evidence: String,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "lowercase")]
-enum Source {
-    Solved,
-    Proved,
-    Agents,
-}
-
-/// A question's units of work, in its folder.
-pub struct Inquiry {
-    question: Question,
-    ladder: Plan,
-    /// For each rule set.
-    routes: Vec<(Route, Contest)>,
-}
-
 pub struct Verdict {
-    ladder: Results,
     /// For each rule set.
-    answers: Vec<(BestPlay, Option<Recommendation>)>,
+    answers: Vec<Answers>,
+    /// The levels' games again, as a study's tables have them.
+    cells: Results,
+}
+
+struct Answers {
+    rules: Rules,
+    best_play: BestPlay,
+    /// Each level's games against itself.
+    levels: [Tally; LEVELS.len()],
+    /// Those that are fair, smallest change first, or else the one that came nearest.
+    fair_games: Vec<FairGame>,
+    is_search_complete: bool,
+}
+
+struct FairGame {
+    pick: Recommendation,
+    best_play: Option<BestPlay>,
+}
+
+impl Answers {
+    /// The fair games that are worth offering in place of the rules as they are.
+    fn offers(&self) -> impl Iterator<Item = &FairGame> {
+        self.fair_games.iter().filter(|FairGame { pick, .. }| {
+            pick.rules != self.rules && (pick.is_confirmed || self.is_search_complete)
+        })
+    }
 }
 
 impl Question {
     pub const USUAL_MINUTES: f32 = 4.0;
-    pub const MINUTES: std::ops::RangeInclusive<f32> = 0.01..=100_000.0;
+    pub const MINUTES: std::ops::RangeInclusive<f32> = 0.05..=100_000.0;
 
     /// Those of the first tables, which are asked about unless rules are named.
     pub fn rules_of(tables: &[PathBuf]) -> Result<Option<Rules>> {
@@ -117,107 +112,15 @@ impl Question {
         ((a_minute * self.minutes_each()) as usize).clamp(least, most)
     }
 
-    fn study(
-        &self,
-        levels: &[usize],
-        games: usize,
-        rule_sets: &[Rules],
-        more: &str,
-    ) -> Result<Study> {
-        let players = Vec::from_iter(levels.iter().map(|&level| match level == LEVELS.len() {
-            true => TOP_LEVEL.into(),
-            false => format!("trained:level={level}"),
-        }));
-        let (names, seed) =
-            (Vec::from_iter(levels.iter().map(|level| LEVELS[level - 1])), self.seed);
-        let text = format!(
-            "[study]\nplayers = {players:?}\nnames = {names:?}\ngames = {games}\nseeds = [{seed}]\nequal_skill_only = true\n{more}"
-        );
+    /// Each level against itself, under each rule set.
+    fn study(&self) -> Result<Study> {
+        let lower = (1..LEVELS.len()).map(|level| format!("trained:level={level}"));
+        let (players, seed) = (Vec::from_iter(lower.chain([TOP_LEVEL.into()])), self.seed);
+        let text =
+            format!("[study]\nplayers = {players:?}\nseeds = [{seed}]\nequal_skill_only = true");
         let mut study =
             Study::read(&config_file::parse_strictly(&text, "the verdict's study")?, false)?;
-        study.families = rule_sets.iter().copied().map(Family::of_one).collect();
+        study.families = self.rule_sets.iter().copied().map(Family::of_one).collect();
         Ok(study)
-    }
-}
-
-impl Inquiry {
-    /// Everything that can be refused is refused before the folder is made.
-    pub fn new(question: Question, out: &Path) -> Result<Self> {
-        let Question { rule_sets, tables, .. } = &question;
-        require!(
-            rule_sets.first() != rule_sets.get(1),
-            "both rule sets are {}; change one of them",
-            rule_sets[0]
-        );
-        let levels = Vec::from_iter(1..=LEVELS.len());
-        let study = question.study(&levels, question.scaled(15.0, 12, 1000), rule_sets, "")?;
-        Results::solve_starts(&study, tables)?;
-        let mut inputs = Inputs::default();
-        let route = |rules| {
-            Ok((Route::choose(rules, &question)?, Contest::plan(rules, &question, &mut inputs)?))
-        };
-        let routes = rule_sets.iter().map(route).collect::<Result<_>>()?;
-        let ladder = Plan::new(study, out)?;
-        ladder.work.add_inputs(&inputs)?;
-        Ok(Self { question, ladder, routes })
-    }
-
-    pub const fn work(&self) -> &Work {
-        &self.ladder.work
-    }
-
-    /// The units that are known to be needed. Solving and the search for a fair game are not among them.
-    pub fn units(&self) -> impl Iterator<Item = &Unit> {
-        let contests = self.routes.iter().filter(|(route, _)| *route == Route::Agents);
-        contests.flat_map(|(_, contest)| contest.units()).chain(self.ladder.units())
-    }
-
-    /// Does whatever work is not yet in the folder.
-    pub fn answer(&self, stop: &Stop, listener: &(dyn Fn(Progress<'_>) + Sync)) -> Result<Verdict> {
-        let (question, work) = (&self.question, self.work());
-        let sets = || question.rule_sets.iter().zip(&self.routes);
-        let ladder_seconds =
-            LADDER_GAME_SECONDS * (self.ladder.study.settings.games * sets().count()) as f64;
-        let each = sets().map(|(rules, (route, contest))| {
-            route.seconds(rules).unwrap_or(contest.seconds()) + FAIR_SECONDS
-        });
-        let clock = Clock::new(ladder_seconds + each.sum::<f64>(), listener);
-
-        clock.run(
-            "Playing each level against itself",
-            ladder_seconds,
-            work,
-            self.ladder.units(),
-            stop,
-        )?;
-        let mut answers = Vec::new();
-        for (rules, (route, contest)) in sets() {
-            let best_play = match route.follow(rules, work, &clock, stop)? {
-                Some(exact) => exact,
-                None => {
-                    if *route != Route::Agents {
-                        clock.expect_more(contest.seconds());
-                    }
-                    let what = format!("Training agents for {rules}, and playing them off");
-                    clock.run(&what, contest.seconds(), work, contest.units(), stop)?;
-                    contest.best_play(work, stop)?
-                }
-            };
-            let what = format!("Looking for a fair game near {rules}");
-            let most_changes = format!("[fair]\nmost_changes = {}", question.scaled(2.0, 1, 2));
-            let study = question.study(
-                &[FAIR_LEVEL],
-                question.scaled(100.0, 100, 500),
-                &[*rules],
-                &most_changes,
-            )?;
-            clock.advance(&what, 0.0);
-            let fair = fairest_rules(&study, work, false, stop, &|_| {})?.swap_remove(0);
-            clock.advance(&what, FAIR_SECONDS);
-            answers.push((best_play, fair));
-        }
-        let solved =
-            answers.iter().map(|(best, _)| best.result.filter(|_| best.source != Source::Agents));
-        Ok(Verdict { ladder: Results::gather(&self.ladder, solved.collect())?, answers })
     }
 }

@@ -1,69 +1,53 @@
-//! How far a verdict has come.
+//! A verdict's time, which each step has a share of.
 
-use std::sync::{Mutex, PoisonError};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use crate::studies::units::{Unit, Work};
+use crate::arena::deadline::within;
+use crate::storage::clock::timed;
 use crate::{Result, Stop};
-
-/// Once this share of the work is done, its pace says more than the estimates do.
-const ENOUGH_TO_GO_BY: f64 = 0.2;
 
 pub struct Progress<'a> {
     /// What is being done.
     pub step: &'a str,
     pub share_done: f64,
+    /// At the most.
     pub time_left: Duration,
 }
 
 pub struct Clock<'a> {
-    began: Instant,
-    /// The work that has been done, and that which is left, in estimated seconds of one core.
-    work: Mutex<(f64, f64)>,
+    whole: Duration,
+    left: Duration,
+    stop: &'a Stop,
     listener: &'a (dyn Fn(Progress<'_>) + Sync),
 }
 
 impl<'a> Clock<'a> {
-    pub fn new(seconds: f64, listener: &'a (dyn Fn(Progress<'_>) + Sync)) -> Self {
-        Self { began: Instant::now(), work: Mutex::new((0.0, seconds)), listener }
+    pub const fn new(
+        whole: Duration,
+        stop: &'a Stop,
+        listener: &'a (dyn Fn(Progress<'_>) + Sync),
+    ) -> Self {
+        Self { whole, left: whole, stop, listener }
     }
 
-    /// Changes the estimate of what is left. Work that an earlier run did makes it less.
-    pub fn expect_more(&self, seconds: f64) {
-        self.work.lock().unwrap_or_else(PoisonError::into_inner).1 += seconds;
-    }
-
-    pub fn advance(&self, step: &str, seconds: f64) {
-        let mut work = self.work.lock().unwrap_or_else(PoisonError::into_inner);
-        let (done, left) = (work.0 + seconds, (work.1 - seconds).max(0.0));
-        *work = (done, left);
-        let share_done = done / (done + left).max(f64::MIN_POSITIVE);
-        let pace = match share_done > ENOUGH_TO_GO_BY {
-            true => self.began.elapsed().as_secs_f64() / done,
-            false => 1.0 / rayon::current_num_threads() as f64,
-        };
-        (self.listener)(Progress {
-            step,
-            share_done,
-            time_left: Duration::from_secs_f64(left * pace),
-        });
-    }
-
-    /// Runs those of the units that are not finished. All of them together would take `seconds`.
-    pub fn run<'u>(
-        &self,
+    /// Gives some work this share of the time that is left. It gives nothing if that runs out.
+    pub fn step<T>(
+        &mut self,
         step: &str,
-        seconds: f64,
-        work: &Work,
-        units: impl Iterator<Item = &'u Unit>,
-        stop: &Stop,
-    ) -> Result<()> {
-        let status = work.status(units, false);
-        let each = seconds / status.len() as f64;
-        self.expect_more(
-            -each * status.iter().filter(|(_, is_finished)| *is_finished).count() as f64,
-        );
-        self.advance(step, 0.0);
-        work.run(&status, stop, || self.advance(step, each))
+        share: f64,
+        work: impl FnOnce(&Stop) -> Result<T>,
+    ) -> Result<Option<T>> {
+        if self.left.is_zero() {
+            return Ok(None);
+        }
+        let tell = |spent| {
+            let time_left = self.left.saturating_sub(spent);
+            let share_done = 1.0 - time_left.div_duration_f64(self.whole);
+            (self.listener)(Progress { step, share_done, time_left });
+        };
+        let allowed = &mut Some(self.left.mul_f64(share));
+        let (result, spent) = timed(tell, || within(allowed, self.stop, work));
+        self.left = self.left.saturating_sub(spent);
+        result
     }
 }

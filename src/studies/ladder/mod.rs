@@ -1,28 +1,35 @@
 //! A round robin: every player as tigers against every player as children, and their ratings.
 
+mod page;
+
 use std::collections::BTreeSet;
 use std::fmt;
 use std::path::Path;
 
-use maud::html;
 use rayon::prelude::*;
 use serde_json::json;
 
-use crate::arena::player::Player;
+use crate::arena::player::names::told_apart;
+use crate::arena::player::{Player, RunCheckpoint};
 use crate::arena::{self, Counter, Rating, Schedule, Tally};
 use crate::engine::agent::{Kind, ModelSource, Spec};
 use crate::engine::error::require;
-use crate::report::{self, Grid, figure};
+use crate::engine::game::Side;
+use crate::report;
 use crate::storage::files::{Folder, FolderKind};
+use crate::studies::units::Row;
 use crate::{Result, Stop, train};
 
 pub const MAX_PLAYERS: usize = 100;
 /// The games of one match that are in memory at once.
 const ROUND: usize = 256;
+const CSV_VERSION: u32 = 1;
 
 pub struct Ladder {
     title: String,
     names: Vec<String>,
+    /// For each player.
+    checkpoints: Vec<Option<RunCheckpoint>>,
     /// By the tigers' player, then the children's.
     table: Vec<Vec<Tally>>,
     ratings: Vec<[Rating; 2]>,
@@ -57,7 +64,7 @@ fn require_size(players: usize) -> Result<()> {
 }
 
 impl Ladder {
-    /// `out` is a folder for `report.html`, and `finished` hears of each match that ends.
+    /// `out` is a folder for `results.csv` and `report.html`, and `finished` hears of each match that ends.
     pub fn play(
         players: &[Player],
         schedule: &Schedule,
@@ -85,13 +92,23 @@ impl Ladder {
             table.push(tallies);
             forfeit_reasons.extend(reasons.into_iter().flatten());
         }
-        let (title, names) =
-            (format!("Ladder under {}", schedule.rules), players.iter().map(Player::to_string));
-        let (names, ratings, warnings) = (names.collect(), arena::rate(&table), Vec::new());
-        let mut ladder = Self { title, names, ratings, table, forfeit_reasons, warnings };
+        let mut ladder = Self {
+            title: format!("Ladder under {}", schedule.rules),
+            names: told_apart(players.iter().map(Player::to_string)),
+            checkpoints: players.iter().map(|player| player.checkpoint().cloned()).collect(),
+            ratings: arena::rate(&table),
+            table,
+            forfeit_reasons,
+            warnings: Vec::new(),
+        };
         if let Some(folder) = folder {
             ladder.warnings = folder.warnings();
-            folder.write_derived("report.html", ladder.page(), &mut ladder.warnings)?;
+            folder.write_derived(
+                "results.csv",
+                report::csv(&ladder.rows())?,
+                &mut ladder.warnings,
+            )?;
+            folder.write_derived("report.html", page::page(&ladder)?, &mut ladder.warnings)?;
         }
         Ok(ladder)
     }
@@ -109,20 +126,38 @@ impl Ladder {
         json!({"ratings": rated.collect::<Vec<_>>(), "cross_table": self.table})
     }
 
-    fn page(&self) -> String {
-        let caption = "Later checkpoints should turn each column more orange going down, and each row more \
-            blue going right. Where that reverses, the later one has forgotten something.";
-        let grid = Grid {
-            row_title: "as tigers",
-            column_title: "as children",
-            rows: self.names.clone(),
-            columns: self.names.clone(),
-            cells: self.table.iter().map(|row| row.iter().copied().map(Some).collect()).collect(),
+    /// A row for each player.
+    fn rows(&self) -> Vec<Row> {
+        let row = |(player, ratings): (usize, &[Rating; 2])| {
+            let positions = self.checkpoints[player].as_ref().map(|kept| kept.positions);
+            let mut row = Row::from_iter([
+                ("player".into(), json!(self.names[player])),
+                ("positions".into(), json!(positions)),
+            ]);
+            for (side, Rating { elo, low, high }) in Side::BOTH.into_iter().zip(ratings) {
+                for (suffix, value) in [("", Some(*elo)), ("_low", *low), ("_high", *high)] {
+                    let whole = value.map(|value| value.round() as i64);
+                    row.insert(format!("elo_as_{side}{suffix}"), json!(whole));
+                }
+            }
+            row.insert("forfeits".into(), json!(self.forfeits(player)));
+            row.insert("version".into(), json!(CSV_VERSION));
+            row
         };
-        report::page(
-            &self.title,
-            &html! { pre { (self) } (figure("Cross table", caption, grid.draw())) },
-        )
+        self.ratings.iter().enumerate().map(row).collect()
+    }
+
+    /// Who is rated highest on each side.
+    fn headline(&self) -> String {
+        let [tigers, children] = Side::BOTH.map(|side| {
+            let elo = |&player: &usize| self.ratings[player][side as usize].elo;
+            let best = (0..self.names.len()).max_by(|a, b| elo(a).total_cmp(&elo(b)));
+            &self.names[best.unwrap_or_default()]
+        });
+        match tigers == children {
+            true => format!("{tigers} is rated highest on both sides."),
+            false => format!("{tigers} is rated highest as tigers, and {children} as children."),
+        }
     }
 }
 
@@ -141,6 +176,6 @@ impl fmt::Display for Ladder {
                 self.names[player]
             )?;
         }
-        Ok(())
+        write!(f, "\n\n{}", self.headline())
     }
 }
