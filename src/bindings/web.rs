@@ -68,7 +68,13 @@ impl WebEngine {
             Ok(json!({"choice": choice, "is_paused": session.is_paused()}))
         };
         let result = match route {
-            "review" => json!(Judge::new(&agent, None, seed, stop)?.review(&game, query.skip)?),
+            "review" => {
+                let judge = &mut Judge::new(&agent, None, seed, stop)?;
+                match query.compared(judge)? {
+                    Some(last) => json!([last]),
+                    None => json!(judge.review(&game, query.skip)?),
+                }
+            }
             "hint" if agent.can_judge() => Judge::new(&agent, None, seed, stop)?.advise(&game)?,
             "think" => self.sessions.ask(&name, || Ok(agent), &game, think)?,
             _ => json!(self.sessions.choose(&name, || Ok(agent), &game, seed, stop)?),

@@ -4,10 +4,10 @@ use std::sync::Arc;
 use super::globals::whole;
 use super::replay::{for_each_game, heading};
 use super::{Globals, output};
-use crate::arena::player::{Player, ReviewedMove};
+use crate::arena::player::{Player, Review, ReviewedMove};
 use crate::engine::agent::Spec;
 use crate::engine::game::Rules;
-use crate::engine::judge::JudgedMove;
+use crate::engine::judge::{JudgedMove, Outlook};
 use crate::solve::Tables;
 use crate::{Result, Stop};
 
@@ -50,15 +50,23 @@ impl Args {
             let text = format!(
                 "{}\n{}\nturning points: {}; inaccuracies: {}{lines}",
                 heading(number, record),
-                review.decisive().map_or("No single move decided it.".into(), |each| format!(
-                    "Decided by: {}",
-                    line(each).trim_start()
-                )),
+                headline(&review),
                 review.turning_points().count(),
                 review.moves.iter().filter(|each| each.judged.inaccuracy).count(),
             );
             output::result(globals, &review.json(record.heading(number)), text)
         })
+    }
+}
+
+fn headline(review: &Review) -> String {
+    let at_first = review.moves.first().map(|first| first.judged.outlook_before);
+    match (review.decisive(), at_first) {
+        (Some(decisive), _) => format!("Decided by: {}", line(decisive).trim_start()),
+        (None, Some(Outlook::Win(side))) if review.turning_points().next().is_none() => {
+            format!("The judge has the {side} winning from the start.")
+        }
+        _ => "No single move decided it.".into(),
     }
 }
 
@@ -70,9 +78,10 @@ fn line(ReviewedMove { judged, solved }: &ReviewedMove) -> String {
         let reason = reason.map(|reason| format!(": {reason}")).unwrap_or_default();
         text += &format!("  was {value_before:+.2}; {mark}{reason}; {best} is better");
     }
-    if (judged.turning_point || judged.inaccuracy) && !judged.reply.is_empty() {
-        let reply: Vec<String> = judged.reply.iter().map(ToString::to_string).collect();
-        text += &format!("; it is met by {}", reply.join(" "));
+    if (judged.turning_point || judged.inaccuracy) && judged.line.len() > 1 {
+        let sequel = Vec::from_iter(judged.line[1..].iter().map(ToString::to_string)).join(" ");
+        let link = if judged.line[0] == *played { "; it is met by" } else { ", and then" };
+        text += &format!("{link} {sequel}");
     }
     if let Some([before, after]) = solved.filter(|[before, after]| before != after) {
         text += &format!(" (solved: {before}, then {after})");

@@ -5,7 +5,9 @@ use serde::Deserialize;
 
 use crate::Result;
 use crate::engine::agent::Spec;
+use crate::engine::error::bad_input;
 use crate::engine::game::{Game, Position, Rules};
+use crate::engine::judge::{Judge, JudgedMove};
 
 #[derive(Deserialize)]
 pub struct Query {
@@ -19,6 +21,8 @@ pub struct Query {
     /// The moves that a review leaves out, from the first on.
     #[serde(default)]
     pub skip: usize,
+    /// With this, a review judges only the last move, beside this one in its place.
+    better: Option<String>,
 }
 
 impl Query {
@@ -28,6 +32,16 @@ impl Query {
         let mut game = Game::starting_at(rules, start.unwrap_or(Position::start(&rules)));
         self.moves.iter().try_for_each(|text| game.try_play(text))?;
         Ok(game)
+    }
+
+    /// The last move beside the better one, if the query names one.
+    pub fn compared(&self, judge: &mut Judge<'_>) -> Result<Option<JudgedMove>> {
+        let Some(better) = &self.better else { return Ok(None) };
+        let mut game = self.game()?;
+        let played =
+            game.undo().ok_or_else(|| bad_input!("`better` needs a move to compare with"))?;
+        let better = game.position().parse_move(better, game.rules())?;
+        judge.compare(&game, played, better).map(Some)
     }
 
     pub fn player(&self) -> Result<Spec> {

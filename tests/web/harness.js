@@ -15,7 +15,7 @@ import { chromium } from "playwright-core";
 export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 const LAOHU = process.env.LAOHU ?? join(ROOT, "target/release/laohu");
 export const DESKTOP = { viewport: { width: 1100, height: 720 } };
-export const PHONE = { viewport: { width: 375, height: 740 }, hasTouch: true };
+export const PHONE = { viewport: { width: 320, height: 640 }, hasTouch: true };
 
 export const SIDEWAYS = { viewport: { width: 740, height: 360 }, hasTouch: true };
 const TYPES = { ".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".mjs": "text/javascript", ".wasm": "application/wasm" };
@@ -40,29 +40,36 @@ export async function serve(t, ...flags) {
   return JSON.parse(await once(server.stdout, "data")).url;
 }
 
-/** A plain file server. `locate` gives the file for a path. */
-export async function serveFiles(t, locate, types = TYPES) {
-  const server = createServer(({ url }, response) => {
-    readFile(locate(url), (error, contents) => {
-      response.writeHead(error ? 404 : 200, { "Content-Type": types[extname(url)] ?? "application/octet-stream" }).end(contents);
-    });
-  }).listen(0, "127.0.0.1");
+/** A server on loopback, until the test ends. Gives the address of its index.html. */
+export async function serveWith(t, answer) {
+  const server = createServer(answer).listen(0, "127.0.0.1");
   t.after(() => server.close().closeAllConnections());
   await once(server, "listening");
   return `http://127.0.0.1:${server.address().port}/index.html`;
 }
 
-/** Opens a page, and fails the test if it logs an error or asks for anything from elsewhere. */
-export async function open(t, url, options = DESKTOP) {
-  const page = await browser.newPage({ locale: "en", reducedMotion: "reduce", ...options });
+export function sendFile(response, file, types = TYPES) {
+  readFile(file, (error, contents) => {
+    response.writeHead(error ? 404 : 200, { "Content-Type": types[extname(file)] ?? "application/octet-stream" }).end(contents);
+  });
+}
+
+/** A plain file server. `locate` gives the file for a path. */
+export const serveFiles = (t, locate, types) => serveWith(t, ({ url }, response) => sendFile(response, locate(url), types));
+
+/** Opens a page in a browser of its own, and fails the test if a tab logs an error or asks for anything from elsewhere. */
+export async function open(t, url, { initScript, ...options } = DESKTOP) {
+  const context = await browser.newContext({ locale: "en", reducedMotion: "reduce", ...options });
   const faults = [];
-  page.on("pageerror", (error) => faults.push(error.message));
-  page.on("console", (entry) => entry.type() === "error" && faults.push(entry.text()));
-  page.on("request", (request) => new URL(request.url()).origin !== new URL(url).origin && faults.push(request.url()));
+  context.on("weberror", (thrown) => faults.push(thrown.error().stack));
+  context.on("console", (entry) => entry.type() === "error" && entry.page() && faults.push(entry.text()));
+  context.on("request", (request) => new URL(request.url()).origin !== new URL(url).origin && faults.push(request.url()));
   t.after(async () => {
-    await page.close();
+    await context.close();
     assert.deepEqual(faults, []);
   });
+  if (initScript) await context.addInitScript(initScript);
+  const page = await context.newPage();
   await page.goto(url);
   return page;
 }
@@ -103,4 +110,18 @@ export async function playOut(page) {
 export async function fromMenu(page, id) {
   await page.click("#more");
   await page.click(id);
+}
+
+/** Makes a move by tapping its points. */
+export async function move(page, text) {
+  for (const name of text.match(/[a-e][1-5]/g)) await point(page, name).click();
+}
+
+/** Waits until the page's message, or another part, has these words. */
+export const said = (page, words, part = "#message") => page.locator(part).getByText(words).waitFor();
+
+/** Shortens the pauses of a line that is played out. */
+export function hurry() {
+  const wait = setTimeout;
+  globalThis.setTimeout = (action, delay, ...values) => wait(action, delay === 900 ? 30 : delay, ...values);
 }

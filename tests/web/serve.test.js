@@ -25,7 +25,7 @@ test("hints, refusals, the keyboard and undo work", async (t) => {
   assert.match(await page.textContent("#message"), /one step along a line/);
   await page.click("#hint");
   await page.waitForSelector(".arrows .good", { state: "attached" });
-  assert.match(await page.textContent("#message"), /^Try [a-e][1-5] to [a-e][1-5]\. (The children should win|I am not sure)/);
+  assert.match(await page.textContent("#message"), /^Try [a-e][1-5] to [a-e][1-5]\. (I think the children can win|I am not sure)/);
   await look(page, "serve");
 
   await page.keyboard.press("Escape");
@@ -59,6 +59,7 @@ test("it works by touch on a phone, in Chinese, and names the forbidden triangle
     await point(page, name).tap();
   }
   assert.match(await page.textContent("#message"), /定子三角阵/);
+  assert.deepEqual(await page.locator(".forbidden").evaluateAll((all) => all.map((each) => each.dataset.point)), ["a4", "b4", "a5"]);
   await look(page, "serve-phone");
   await page.tap("#language");
   assert.match(await page.textContent("#message"), /fixed triangle/);

@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
 import axe from "axe-core";
-import { DESKTOP, PHONE, ROOT, SIDEWAYS, fromMenu, laohu, look, moves, open, playOut, point, scratch, serveFiles, settled } from "./harness.js";
+import { DESKTOP, PHONE, ROOT, SIDEWAYS, fromMenu, hurry, laohu, look, move, moves, open, playOut, point, scratch, serveFiles, settled } from "./harness.js";
 
 laohu("export", "trained", "--out", "model", "--web");
 const FILE = pathToFileURL(join(scratch, "model/play.html")).href;
@@ -63,20 +63,6 @@ async function reviewed(t, device) {
   return page;
 }
 
-test("the player's own mistakes are set as puzzles, and the game stays as it is", async (t) => {
-  const page = await reviewed(t);
-  const address = page.url();
-  await page.click("#learn");
-  assert.equal(await settled(page), "drill");
-  for (const name of ["b2", "b3"]) await point(page, name).click();
-  await page.getByText("The child on b3 can now be eaten. Try another move.").waitFor();
-  await settled(page);
-  for (const name of ["b2", "b1"]) await point(page, name).click();
-  await page.getByText("is a good move").waitFor();
-  await page.click("#next_mistake");
-  assert.deepEqual([await settled(page), page.url()], ["too_few_children", address]);
-});
-
 test("a tap on the graph goes to that move, and no mark is clipped", async (t) => {
   const page = await reviewed(t, PHONE);
   await page.locator("#graph_ply").scrollIntoViewIfNeeded();
@@ -97,7 +83,7 @@ test("a wrong try at a puzzle is played out with the reply that refutes it", asy
   assert.deepEqual([await settled(page), await moves(page)], ["puzzle_draw", []]);
   await fromMenu(page, "#set_up");
   await page.click("#done");
-  await page.getByText(/It should be a draw|not sure who wins/).waitFor();
+  await page.getByText("With best play it is a draw").waitFor();
 });
 
 test("the rules' pictures are turned as the board is, and a mistake in one's own rules is told plainly", async (t) => {
@@ -121,29 +107,21 @@ test("a weak model's page names no levels, offers no fair games, and does not ju
   await page.click("#new");
   assert.deepEqual(await page.locator("#player option").allTextContents(), [..."12345678"]);
   assert.equal(await page.locator('#rules [value="fair"]').count(), 0);
-});
-
-test("from a static host it can be installed, and then plays with the host gone", async (t) => {
-  let isGone = false;
-  const url = await serveFiles(t, (path) => join(scratch, isGone ? "nowhere" : "model", path));
-  const page = await open(t, url);
-  await page.evaluate(() => navigator.serviceWorker.ready);
-  const { errors, data } = await (await page.context().newCDPSession(page)).send("Page.getAppManifest");
-  assert.deepEqual([errors, JSON.parse(data).display], [[], "standalone"]);
-  isGone = true;
-  await page.context().setOffline(true);
-  await page.reload();
-  await settled(page);
-  for (const name of ["c1", "c2"]) await point(page, name).click();
-  await page.waitForSelector('#moves [data-ply="4"]');
+  await page.check('[name="side"][value="tigers"]');
+  await page.selectOption("#rules", "two-tigers");
+  await page.locator("#described").getByText("the tigers lose this game").waitFor();
+  assert.doesNotMatch(await page.textContent("#described"), /fair/);
+  assert.match(await page.textContent("#about"), /gives no hints or reviews/);
 });
 
 test("a move after which the reply can repeat a third time is marked", async (t) => {
   const position = "...../.T.T./...../1..../23333 c";
   const page = await game(t, `#side=both&position=${position}&moves=a2b2+b4b5+b2a2+b5b4+a2b2+b4b5`);
   assert.match(await page.textContent("#message"), /lets the reply do so/);
+  const squares = () => page.locator(".repeating").evaluateAll((all) => all.map((each) => each.dataset.point));
+  assert.deepEqual(await squares(), ["a2"]);
   await point(page, "b2").click();
-  assert.deepEqual(await page.locator(".repeating").evaluateAll((all) => all.map((each) => each.dataset.point)), ["a2"]);
+  assert.deepEqual(await squares(), ["a2"]);
   await page.click("#hint");
   await page.waitForSelector(".arrows *", { state: "attached" });
   assert.match(await page.textContent("#message"), /lets the reply do so/);
@@ -188,24 +166,6 @@ test("a position that is set up waits for its maker, and a refused one says why"
   await page.click("#done");
   await page.waitForURL(/position=/);
   assert.deepEqual([await settled(page), await moves(page)], ["your_move", []]);
-});
-
-test("a game outlives a change of level, the lesson, a puzzle and closing the page", async (t) => {
-  const played = ["T@b4", "T@d4", "c1c2", "d4e4"];
-  const page = await game(t, `#rules=two-tigers&moves=${played.join("+")}`);
-  await page.click("#new");
-  await page.selectOption("#player", "trained:level=5");
-  await page.click("#keep");
-  await page.waitForURL(/level%3D5/);
-  for (const buttons of [["#how_to_play", "#lesson"], ["#puzzles"]]) {
-    for (const button of buttons) await page.click(button);
-    await page.click("#resume");
-    await page.waitForSelector("#resume", { state: "hidden" });
-    assert.deepEqual([await settled(page), await moves(page)], ["your_move", played]);
-  }
-  await page.goto(FILE);
-  assert.deepEqual([await settled(page), await moves(page)], ["your_move", played]);
-  assert.match(page.url(), /level%3D5/);
 });
 
 test("a game is passed on from the disk without the sender's folders", async (t) => {
@@ -296,7 +256,7 @@ const devices = { desktop: DESKTOP, phone: PHONE, sideways: SIDEWAYS };
 for (const [name, device] of Object.entries(devices)) {
   for (const [locale, colorScheme] of [["en", "light"], ["zh-CN", "dark"], ["en", "dark"], ["zh-CN", "light"]]) {
     test(`every view fits, and is accessible: ${name}, ${locale}, ${colorScheme}`, async (t) => {
-      const page = await game(t, "#moves=T@b4+T@d4+c1c2+d4d3+b1b2+b4c4+c2c3+c4c2+d1d2+d3e3", { ...device, locale, colorScheme });
+      const page = await game(t, "#moves=T@b4+T@d4+c1c2+d4d3+b1b2+b4c4+c2c3+c4c2+d1d2+d3e3", { ...device, locale, colorScheme, initScript: hurry });
       await page.evaluate(axe.source);
       async function check(view, ...inSight) {
         await settled(page);
@@ -306,9 +266,13 @@ for (const [name, device] of Object.entries(devices)) {
           assert.ok(y >= 0 && y + height <= device.viewport.height, `${selector} is out of sight in ${view}`);
         }
         const { violations } = await page.evaluate(() => globalThis.axe.run());
-        const serious = violations.filter(({ impact }) => ["serious", "critical"].includes(impact));
-        assert.deepEqual(serious.map(({ id, nodes }) => `${view}: ${id} ${nodes[0].html}`), []);
+        const cutOff = await page.locator("button:visible").evaluateAll((all) => all.filter((each) => each.scrollWidth > each.clientWidth + 1).map((each) => each.outerHTML));
+        assert.deepEqual(cutOff, []);
+        assert.deepEqual(violations.map(({ id, nodes }) => `${view}: ${id} ${nodes[0].html}`), []);
       }
+      await move(page, "e1e2");
+      await page.waitForSelector('#moves [data-ply="12"]');
+      await settled(page);
       await point(page, "b2").click();
       await check("game", "#undo");
       await page.click("#new");
@@ -329,6 +293,9 @@ for (const [name, device] of Object.entries(devices)) {
       await check("review");
       await page.click("#learn");
       await check("drill", "#next_mistake");
+      await page.click("#my_games");
+      await page.waitForSelector("#games li");
+      await check("games");
     });
   }
 }

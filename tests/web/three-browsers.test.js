@@ -15,14 +15,14 @@ const PAGE = join(ROOT, "docs/play.html");
 const PUZZLE = JSON.parse(readFileSync(join(ROOT, "src/export/page/puzzles.jsonl"), "utf8").split("\n")[0]);
 const VISITS = [
   { viewport: { width: 1024, height: 720 }, lang: "en", open: () => pathToFileURL(PAGE).href },
-  { viewport: { width: 360, height: 700 }, lang: "zh", open: (t) => serveFiles(t, () => PAGE) },
+  { viewport: { width: 320, height: 640 }, lang: "zh", open: (t) => serveFiles(t, () => PAGE) },
 ];
 // With SWAP_LANGUAGES set, each size is seen in the other language.
 if (process.env.SWAP_LANGUAGES) [VISITS[0].lang, VISITS[1].lang] = ["zh", "en"];
 
 for (const [name, launch] of Object.entries(BROWSERS)) {
   for (const { viewport, lang, open } of VISITS) {
-    test(`${name}, ${viewport.width} wide, ${lang}: a game by dragging, a hint, a review and a puzzle`, async (t) => {
+    test(`${name}, ${viewport.width} wide, ${lang}: a game by dragging, a hint, a review, a puzzle and the list of games`, async (t) => {
       const browser = await launch(t, viewport);
       const said = (key) => WORDS[key][lang === "zh" ? 1 : 0].split("{")[0];
       const text = (selector) => browser.run((selector) => document.querySelector(selector).textContent, selector);
@@ -55,7 +55,7 @@ for (const [name, launch] of Object.entries(BROWSERS)) {
         await browser.release();
       }
 
-      await browser.goto(`${await open(t)}#rules=two-tigers,resign_below=15&player=heuristic&seed=1&lang=${lang}`);
+      await browser.goto(`${await open(t)}#rules=two-tigers,resign_below=15&player=heuristic&seed=1&language=${lang}`);
       await settled();
       assert.equal(await browser.run(() => innerWidth), viewport.width);
       await browser.click("#hint");
@@ -89,6 +89,12 @@ for (const [name, launch] of Object.entries(BROWSERS)) {
       await browser.reload();
       await settled();
       assert.equal(await text("#puzzle_list .solved"), "1✓");
+      await browser.click("#my_games");
+      await until("#games li");
+      assert.ok((await text("#games h3")).startsWith(said("you_lost")));
+      await look("games");
+      await browser.click('#games [data-action="resume_game"]');
+      await until('#status[data-state="too_few_children"]');
       assert.deepEqual(browser.faults, []);
     });
   }

@@ -111,13 +111,10 @@ fn explain(judged: &mut JudgedMove, game: &mut Game, tables: &Tables) -> Result<
     let could_repeat = game.risks_repetition(judged.played) && !game.risks_repetition(judged.best);
     game.play_unchecked(judged.played);
     let (after, won) = (tables.result_in(game)?, SolvedResult::win_for(judged.side));
-    if before == won && tables.result(&game.position())? == won {
-        judged.reason = if could_repeat {
-            Some(Reason::Repetition)
-        } else {
-            (after != won).then_some(Reason::MoveLimit)
-        };
+    let is_still_won = before == won && tables.result(&game.position())? == won;
+    if is_still_won && after != won && !could_repeat {
+        judged.reason = Some(Reason::MoveLimit);
     }
-    judged.turning_point = before != after || judged.reason.is_some();
+    judged.turning_point = before != after || is_still_won && could_repeat;
     Ok([before, after])
 }

@@ -106,7 +106,11 @@ impl Api {
                 MOST_REVIEW_TIME.as_secs()
             );
         }
-        Ok(json!(judge.review(&game, query.skip, self.tables_for(&game), query.seed, stop)?.moves))
+        let tables = self.tables_for(&game);
+        match query.compared(&mut judge.judge(tables, query.seed, stop)?)? {
+            Some(last) => Ok(json!([last])),
+            None => Ok(json!(judge.review(&game, query.skip, tables, query.seed, stop)?.moves)),
+        }
     }
 
     /// The tables, if they have every position of this game.

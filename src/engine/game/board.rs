@@ -38,6 +38,12 @@ impl fmt::Display for Point {
     }
 }
 
+impl serde::Serialize for Point {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}
+
 /// In the order that numbers the network's actions.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Direction {

@@ -1,6 +1,7 @@
 //! The one judgement of a game. Hints, best moves, puzzles and reviews all rest on it, and so agree.
 
 mod advice;
+mod forced;
 mod reasons;
 mod review;
 #[cfg(test)]

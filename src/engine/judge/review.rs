@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use super::reasons::{Comparison, Explanation};
 use super::{Assessment, Judge, Look, Outlook, Reason};
 use crate::Result;
 use crate::engine::game::{Game, Move, Side, Value};
@@ -12,7 +13,9 @@ use crate::engine::net::Chances;
 const SUSPECT: f32 = 0.04;
 /// One that loses this much is marked. Chances that hover about even cross over by less.
 const MISTAKE: f32 = 0.1;
-/// The most plies of a refutation that are worth watching.
+/// A child that is lost or spared is worth a mark if the value fell by this much.
+const CHILDS_WORTH: f32 = 0.01;
+/// The most plies of the search's line that are worth watching.
 const REPLY_PLIES: usize = 5;
 
 /// One move of a game, judged. Values are the children's.
@@ -42,16 +45,30 @@ pub struct JudgedMove {
     pub decisive: bool,
     /// Why `best` is better than a move with either mark, where the reason is a simple one.
     pub reason: Option<Reason>,
-    /// How the game should go on after it, up to any capture.
+    /// How the game should go on after it, up to any capture or to what the reason names.
     pub reply: Vec<Move>,
+    /// What shows the reason: the move and its reply, or `best` and what follows if something was missed.
+    pub line: Vec<Move>,
 }
 
 impl JudgedMove {
-    fn new(game: &Game, played: Move, before: &Assessment, after: &Assessment) -> Self {
-        let (side, best) = (game.position().to_move(), before.best().unwrap_or(played));
-        let line = after.choice.as_ref().map_or(&[][..], |choice| &choice.line);
-        let capture = line.iter().position(|each| each.eaten().is_some());
-        let reply = &line[..capture.map_or(line.len(), |place| place + 1).min(REPLY_PLIES)];
+    fn new(
+        game: &Game,
+        [played, best]: [Move; 2],
+        before: &Assessment,
+        after: &Assessment,
+    ) -> Self {
+        let side = game.position().to_move();
+        let (mut next, mut line) = (game.after(played), vec![played]);
+        for &expected in after.choice.iter().flat_map(|choice| &choice.line).take(REPLY_PLIES) {
+            if next.play(expected).is_err() {
+                break;
+            }
+            line.push(expected);
+            if expected.eaten().is_some() {
+                break;
+            }
+        }
         let loss = Value(before.value.0 - after.value.0).for_side(side).max(0.0);
         let mut judged = Self {
             ply: game.moves().len() + 1,
@@ -69,7 +86,8 @@ impl JudgedMove {
             inaccuracy: false,
             decisive: false,
             reason: None,
-            reply: reply.to_vec(),
+            reply: line[1..].to_vec(),
+            line,
         };
         judged.turning_point = judged.lost_score() >= MISTAKE
             && before.chances.likeliest() != after.chances.likeliest();
@@ -84,7 +102,7 @@ impl JudgedMove {
     /// A child is worth keeping, or eating, even where the result does not hang on it.
     fn wastes_a_child(&self, game: &Game) -> bool {
         let eats = |legal: &Move| legal.eaten().is_some();
-        self.loss > 0.0
+        self.loss >= CHILDS_WORTH
             && match self.side {
                 Side::Tigers => eats(&self.best) && !eats(&self.played),
                 Side::Children => {
@@ -92,6 +110,21 @@ impl JudgedMove {
                     self.reply.first().is_some_and(eats) && after_best.prey(game.rules()).is_empty()
                 }
             }
+    }
+
+    fn is_inaccurate(&self, game: &Game) -> bool {
+        !self.turning_point && (self.lost_score() >= MISTAKE || self.wastes_a_child(game))
+    }
+
+    fn explain(&mut self, game: &Game) {
+        let moves =
+            Comparison { game, played: self.played, better: self.best, expected: &self.reply };
+        let was_winning = self.chances_before.likeliest() == Some(self.side);
+        let Some(Explanation { reason, line }) = moves.explain(was_winning) else { return };
+        if line[0] == self.played {
+            self.reply = line[1..].to_vec();
+        }
+        (self.reason, self.line) = (Some(reason), line);
     }
 }
 
@@ -101,6 +134,18 @@ impl Judge<'_> {
         let mut moves = self.weigh(whole, skipped)?;
         conclude(whole, &mut moves);
         Ok(moves)
+    }
+
+    /// Judges a move beside one that is known to be good, and gives any reason whether it is marked or not.
+    pub fn compare(&mut self, game: &Game, played: Move, better: Move) -> Result<JudgedMove> {
+        let before = self.assess(&game.after(better), Look::Second)?;
+        let after = self.assess(&game.after(played), Look::Second)?;
+        let mut judged = JudgedMove::new(game, [played, better], &before, &after);
+        if played != better {
+            judged.inaccuracy = judged.is_inaccurate(game);
+            judged.explain(game);
+        }
+        Ok(judged)
     }
 
     /// The first half of a review: the values, the best moves and the turning points.
@@ -118,7 +163,8 @@ impl Judge<'_> {
                 }
                 after = self.assess(&next, Look::Second)?;
             }
-            moves.push(JudgedMove::new(&game, played, &before, &after));
+            let best = before.best().unwrap_or(played);
+            moves.push(JudgedMove::new(&game, [played, best], &before, &after));
             (game, before) = (next, after);
         }
         Ok(moves)
@@ -133,13 +179,9 @@ pub fn conclude(whole: &Game, moves: &mut [JudgedMove]) {
     }
     let mut game = whole.up_to(moves.first().map_or(0, |first| first.ply - 1));
     for judged in moves {
-        judged.inaccuracy = !judged.turning_point
-            && (judged.lost_score() >= MISTAKE || judged.wastes_a_child(&game));
-        if judged.turning_point || judged.inaccuracy {
-            let was_winning = judged.chances_before.likeliest() == Some(judged.side);
-            judged.reason = judged
-                .reason
-                .or_else(|| Reason::find(&game, judged.played, judged.best, was_winning));
+        judged.inaccuracy = judged.is_inaccurate(&game);
+        if (judged.turning_point || judged.inaccuracy) && judged.reason.is_none() {
+            judged.explain(&game);
         }
         game.play_unchecked(judged.played);
     }
@@ -158,10 +200,10 @@ fn decisive(moves: &[JudgedMove], winner: Option<Side>) -> Option<usize> {
     if moves[last_open].turning_point {
         return Some(last_open);
     }
-    // The game slid away, and the loser's worst move on the way stands for that.
+    // The game slid away. The loser's worst move on the way stands for that, if it was a mistake.
     let is_safe = |judged: &JudgedMove| judged.chances_before.of(Some(winner)) < MISTAKE;
     let slide = moves[..=last_open].iter().rposition(is_safe).unwrap_or(0)..=last_open;
     let slips =
-        slide.filter(|&place| moves[place].side != winner && moves[place].lost_score() > 0.0);
+        slide.filter(|&place| moves[place].side != winner && moves[place].lost_score() >= MISTAKE);
     slips.max_by(|&a, &b| moves[a].lost_score().total_cmp(&moves[b].lost_score()))
 }

@@ -1,12 +1,14 @@
+use super::reasons::{Comparison, reach};
 use super::*;
-use crate::engine::game::Position;
 use crate::engine::game::tests::game_at;
+use crate::engine::game::{Outcome, Position};
 
 fn reason(position: &str, played: &str, better: &str) -> Option<String> {
     let game = game_at(position);
     let [played, better] =
         [played, better].map(|text| game.position().parse_move(text, game.rules()).unwrap());
-    Reason::find(&game, played, better, true).map(|reason| reason.to_string())
+    let explained = Comparison { game: &game, played, better, expected: &[] }.explain(true);
+    explained.map(|found| found.reason.to_string())
 }
 
 #[test]
@@ -39,6 +41,89 @@ fn judged<T>(game: &Game, ask: impl FnOnce(&mut Judge<'_>) -> Result<T>) -> T {
 
 fn reviewed(game: &Game) -> Vec<JudgedMove> {
     judged(game, |judge| judge.review(game, 0))
+}
+
+/// Plays a judged move's line, and checks all that its reason names.
+fn assert_shown(before: &Game, judged: &JudgedMove) {
+    let mut game = before.clone();
+    judged.line.iter().for_each(|&legal| game.play(legal).unwrap());
+    let (first, last) = (judged.line[0], judged.line[judged.line.len() - 1]);
+    let movers = &game.positions()[before.moves().len()..game.moves().len()];
+    let count = |side| movers.iter().filter(|position| position.to_move() == side).count() as u32;
+    let captures = Vec::from_iter(judged.line.iter().filter_map(|legal| legal.eaten()));
+    let is_trapped = game.outcome() == Some(Outcome::Win(Side::Children));
+    let is_true = match judged.reason {
+        None | Some(Reason::MoveLimit) => first == judged.played,
+        Some(Reason::Repetition) => game.outcome() == Some(Outcome::Repetition),
+        Some(Reason::MissedTrap { moves } | Reason::AllowsTrap { moves }) => {
+            is_trapped && count(Side::Children) == moves
+        }
+        Some(Reason::ChildCanBeEaten { point } | Reason::MissedCapture { point }) => {
+            captures == [point] && count(Side::Tigers) == 1
+        }
+        Some(Reason::ChildIsLost { moves, point } | Reason::MissedAttack { moves, point }) => {
+            captures == [point] && last.eaten().is_some() && count(Side::Tigers) == moves
+        }
+        Some(Reason::TigerGetsOut { point }) => {
+            last.to() == point && game.position().tigers().contains(point)
+        }
+        Some(Reason::TigersLoseRoom { point }) => {
+            game.position().children().contains(point)
+                && reach(&game.position()).count() < reach(&before.position()).count()
+        }
+    };
+    let is_reply = first == judged.played && judged.line[1..] == judged.reply;
+    assert!(is_true && (is_reply || first == judged.best), "{}: {judged:?}", before.position());
+}
+
+#[test]
+fn what_a_review_names_is_true_of_the_line_that_it_shows_and_it_blames_no_harmless_move() {
+    let mut kinds = std::collections::HashSet::new();
+    for (rules, seed) in ["two-tigers", "three-tigers", "two-tigers,must_capture=true,children=12"]
+        .into_iter()
+        .flat_map(|rules| (0..8).map(move |seed| (rules, seed)))
+    {
+        let mut game = Game::new(rules.parse().unwrap());
+        let [player, judge] = ["level=2", "sims=8"]
+            .map(|how| Agent::new(&format!("trained:{how}"), game.rules()).unwrap());
+        while let Some(choice) = player.choose(&game, seed) {
+            game.play(choice.chosen).unwrap();
+        }
+        let review =
+            Judge::new(&judge, None, 1, &Stop::default()).unwrap().review(&game, 0).unwrap();
+        for each in &review {
+            assert_shown(&game.up_to(each.ply - 1), each);
+            let cost = each.chances_before.score(each.side) - each.chances.score(each.side);
+            assert!(!each.turning_point || cost >= 0.1, "{each:?}");
+            kinds.extend(each.reason.as_ref().map(std::mem::discriminant));
+        }
+    }
+    assert!(kinds.len() >= 5, "{kinds:?}");
+}
+
+#[test]
+fn each_wrong_try_at_a_puzzle_is_shown_through_to_what_its_reason_names() {
+    let (agent, stop) =
+        (Agent::new("trained:sims=4", &Default::default()).unwrap(), Stop::default());
+    let mut explained = 0;
+    for line in include_str!("../../export/page/puzzles.jsonl").lines() {
+        let puzzle: serde_json::Value = serde_json::from_str(line).unwrap();
+        let game = game_at(puzzle["position"].as_str().unwrap());
+        let solution = played(game.clone(), puzzle["solution"].as_str().unwrap()).moves()[0];
+        let mut judge = Judge::new(&agent, None, 1, &stop).unwrap();
+        for tried in game.legal_moves() {
+            let judged = judge.compare(&game, tried, solution).unwrap();
+            assert_shown(&game, &judged);
+            explained += usize::from(judged.reason.is_some());
+        }
+    }
+    assert!(explained > 500, "{explained}");
+}
+
+#[test]
+fn of_two_children_who_hang_the_one_that_is_named_is_eaten() {
+    let game = game_at(".111./1..../....T/.T111/11121 c");
+    assert_shown(&game, &reviewed(&played(game.clone(), "d2d3"))[0]);
 }
 
 fn decisive(game: &Game) -> Vec<usize> {

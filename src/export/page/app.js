@@ -4,19 +4,23 @@ import { advise, review, revisit } from "./advice.js";
 import { warmUp } from "./backend.js";
 import { Board } from "./board/board.js";
 import { currentMistake, reveal, setMistake } from "./drill.js";
-import { finishEditing, redraft, startEditing } from "./editor.js";
+import { finishEditing, redraft, setDraftToMove, startEditing } from "./editor.js";
 import { attempt } from "./faults.js";
+import { lastGame } from "./games.js";
 import { drop, lift, tap } from "./input.js";
 import { offerInstalling } from "./install.js";
-import { toggleLanguage, word } from "./language.js";
+import { chooseLanguage, toggleLanguage, word } from "./language.js";
 import { LESSON } from "./lesson.js";
-import { isOnTheDisk, keptGame, linkToSend, openLink, writeLink, writePuzzleLink } from "./link.js";
-import { begin, show, undo } from "./play.js";
-import { nextPuzzle, openPuzzle, playSolution } from "./puzzles.js";
+import { suggestion } from "./levels.js";
+import { notePlace } from "./place.js";
+import { begin, changePlayer, resume, show, undo } from "./play.js";
+import { nextPuzzle, openPuzzle, playOn, playSolution } from "./puzzles.js";
 import { restore } from "./restore.js";
+import { copyLink, pasteLink } from "./sharing.js";
 import { drawWith, state, update } from "./state.js";
 import { chooseTheme, toggleTheme } from "./theme.js";
 import { byId, dialog, field, setText } from "./views/elements.js";
+import { listenToOtherTabs, openMyGames } from "./views/my-games.js";
 import { listenToNewGame, openNewGame } from "./views/new-game.js";
 import { drawPanel } from "./views/panel.js";
 import { drawReview } from "./views/review.js";
@@ -40,20 +44,8 @@ drawWith(() => {
   drawTray(byId("tray"));
   drawReview();
   drawPanel();
+  notePlace();
 });
-
-async function copyLink() {
-  const link = linkToSend();
-  // Browsers offer the clipboard only to pages that they trust, and may refuse it there too.
-  const note = await navigator.clipboard?.writeText(link).then(() => (isOnTheDisk() ? "copied_code" : "copied"), () => undefined);
-  if (note) update({ message: () => word(note) });
-  else prompt(word("copy_by_hand"), link);
-}
-
-function pasteLink() {
-  const text = prompt(word("paste_here"));
-  if (text && !openLink(text)) update({ message: () => word("no_game_there") });
-}
 
 /** @type {Record<string, () => unknown>} What each button does, once there is a game. */
 const BUTTONS = {
@@ -62,39 +54,44 @@ const BUTTONS = {
   undo,
   hint: () => advise(1),
   candidates: () => advise(CANDIDATES_SHOWN),
-  review,
-  review_so_far: review,
-  learn: () => setMistake(0),
+  review: () => review(true),
+  review_so_far: () => review(true),
+  learn: () => setMistake(0, []),
   better: () => reveal(currentMistake()?.best, "better"),
-  next_mistake: () => setMistake((state.drill?.index ?? 0) + 1),
-  rematch: () => begin({}),
+  next_mistake: () => setMistake((state.drill?.index ?? 0) + 1, state.drill?.found ?? []),
+  rematch: () => begin({ origin: state.game.origin === "puzzle" ? "puzzle" : "" }),
+  suggested() {
+    const { rules, player } = suggestion() ?? state.game;
+    return begin({ rules, player, position: null });
+  },
+  my_games: openMyGames,
   new: openNewGame,
   more: () => dialog("more_dialog").showModal(),
-  link: copyLink,
+  async link() {
+    const note = await copyLink(location.hash);
+    update({ message: () => word(note) });
+  },
   paste: pasteLink,
-  resume: () => openLink(`#${keptGame()}`),
+  resume: () => resume(lastGame() ?? state.game),
   turn: () => update({ isTurned: !state.isTurned }),
   theme: toggleTheme,
   how_to_play() {
     if (state.view) drawRules(byId("instructions"), state.view, picture().isTurned);
     dialog("rules_dialog").showModal();
   },
-  lesson: () => begin({ rules: LESSON.rules, position: null, side: "children", moves: LESSON.moves }, 0),
+  lesson: () => begin({ origin: "lesson", rules: LESSON.rules, position: null, side: "children", moves: LESSON.moves }, 0),
   puzzles: () => openPuzzle(nextPuzzle()),
   next_puzzle: () => openPuzzle(nextPuzzle()),
   solution: () => playSolution("puzzle_shown"),
-  play_on: () => begin({ moves: state.game.moves }),
-  set_up() {
-    field("to_move").value = state.view?.to_move ?? "children";
-    startEditing();
-  },
+  play_on: playOn,
+  set_up: startEditing,
   clear: () => redraft(state.draft?.map(() => 0)),
   from_board: () => redraft(state.view?.cells),
   cancel() {
     update({ draft: undefined });
     return show(state.ply);
   },
-  done: () => finishEditing(field("to_move").value === "tigers" ? "tigers" : "children"),
+  done: finishEditing,
 };
 
 /** @type {Record<string, (() => number) | undefined>} The ply that each key goes to. */
@@ -126,12 +123,14 @@ byId("graph_ply").addEventListener("input", () => attempt(() => show(Number(fiel
 byId("retry").addEventListener("click", () => state.retry && attempt(state.retry, state.retry));
 byId("language").addEventListener("click", () => {
   toggleLanguage();
-  if (state.puzzle) writePuzzleLink(state.puzzle.index, false);
-  else if (state.view) writeLink(state.game, false);
   update();
 });
-addEventListener("hashchange", () => attempt(restore, restore));
+byId("level").addEventListener("change", () => attempt(() => changePlayer(field("level").value)));
+byId("to_move").addEventListener("change", () => setDraftToMove(field("to_move").value));
+addEventListener("popstate", () => attempt(restore, restore));
 listenToNewGame();
+listenToOtherTabs();
+chooseLanguage();
 chooseTheme();
 attempt(restore, restore);
 offerInstalling();

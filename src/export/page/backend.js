@@ -5,7 +5,7 @@
 /** @typedef {import("../web/laohu.js").Advice} Advice */
 /** @typedef {import("../web/laohu.js").JudgedMove & {solved?: string[]}} JudgedMove */
 /** @typedef {View["options"]} Options */
-/** @typedef {{rules: string, position: string | null, moves: string[], player?: string, seed?: number, skip?: number}} Query */
+/** @typedef {{rules: string, position: string | null, moves: string[], player?: string, seed?: number, skip?: number, better?: string}} Query */
 /** @typedef {{rules: string, position: string, solution: string, difficulty: number, goal: string, plies: number | null}} Puzzle */
 
 /**

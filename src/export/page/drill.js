@@ -2,10 +2,12 @@
 
 import { demonstrate } from "./demonstration.js";
 import { attempt } from "./faults.js";
-import { judgeMove, whyInWords } from "./judgement.js";
+import { judgeMove, withoutTheAnswer } from "./judgement.js";
 import { moveInWords, sentences, word } from "./language.js";
 import { show } from "./play.js";
-import { isHuman, state, update } from "./state.js";
+import { interrupt, isHuman, state, update } from "./state.js";
+
+/** @import { JudgedMove } from "./backend.js" */
 
 /** The player's turning points, or else their lesser slips. */
 export function ownMistakes() {
@@ -20,27 +22,41 @@ export function currentMistake() {
   return mistake?.ply === state.ply + 1 && !state.draft ? mistake : undefined;
 }
 
-/** @param {number} index One past the last goes back to the end of the game. */
-export async function setMistake(index) {
-  const mistake = ownMistakes()[index];
-  update({ drill: mistake && { index, isAnswered: false } });
-  await show(mistake ? mistake.ply - 1 : Infinity);
-  if (!mistake) update({ message: () => word("drill_done") });
-  else if (currentMistake() === mistake) update({ arrows: [{ move: mistake.move, isBad: true }], message: () => word("drill_help", { move: moveInWords(mistake.move) }) });
+/**
+ * Shows what went wrong, and then asks for a better move.
+ * @param {number} index One past the last goes back to the end of the game.
+ * @param {number[]} found Those that the player has cured without help.
+ */
+export function setMistake(index, found) {
+  const [mistake, count] = [ownMistakes()[index], ownMistakes().length];
+  update({ drill: mistake && { index, found, isAnswered: false } });
+  if (!mistake) return show(Infinity, () => word(found.length === count ? "drill_all_found" : "drill_done", { found: found.length, count }));
+  const { shown, why } = withoutTheAnswer(mistake);
+  return demonstrate(shown, () => sentences(word("drill_help", { move: moveInWords(mistake.move) }), why()));
 }
 
 /**
- * Any move that the judge does not mark is right.
- * @param {string} move
+ * It must be as good as the judge's move, and where the mistake had a plain reason it must have none.
+ * @param {JudgedMove} tried
+ * @param {JudgedMove} mistake
  */
+const cures = (tried, mistake) => tried.move !== mistake.move && !tried.turning_point && !tried.inaccuracy && !(tried.reason && mistake.reason);
+
+/** @param {string} move */
 export function answerMistake(move) {
   attempt(async () => {
-    const [mistake, revision] = [currentMistake(), state.revision];
-    update({ isBusy: true, selected: "" });
-    const judged = move === mistake?.move ? mistake : await judgeMove(move);
-    if (revision !== state.revision) return;
-    if (move === mistake?.best || !(judged.turning_point || judged.inaccuracy)) return reveal(move, "drill_right");
-    await demonstrate(judged, () => sentences(whyInWords(judged), word("try_another")));
+    const mistake = currentMistake();
+    if (!mistake) return;
+    const revision = interrupt({ isBusy: true });
+    const tried = move === mistake.move ? mistake : await judgeMove(move, mistake.best);
+    if (revision !== state.revision || !state.drill) return;
+    if (!cures(tried, mistake)) {
+      const { shown, why } = withoutTheAnswer(tried);
+      return demonstrate(shown, () => sentences(why(), word("try_another")));
+    }
+    const { index, found, isAnswered } = state.drill;
+    update({ drill: { index, found: isAnswered ? found : [...new Set([...found, index])], isAnswered } });
+    reveal(move, "drill_right");
   });
 }
 
@@ -50,5 +66,5 @@ export function answerMistake(move) {
  */
 export function reveal(move, key) {
   if (!move || !state.drill) return;
-  update({ drill: { ...state.drill, isAnswered: true }, isBusy: false, arrows: [{ move }], message: () => word(key, { move: moveInWords(move) }) });
+  interrupt({ drill: { ...state.drill, isAnswered: true }, arrows: [{ move }], message: () => word(key, { move: moveInWords(move) }) });
 }

@@ -6,13 +6,18 @@ import { POINTS, cellsOf } from "./board/geometry.js";
 import { canJudge } from "./judgement.js";
 import { sentences, word } from "./language.js";
 import { begin } from "./play.js";
-import { state, update } from "./state.js";
-import { recall, remember } from "./storage.js";
+import { interrupt, state, update } from "./state.js";
+import { forget, recall, remember } from "./storage.js";
 
 /** @import { View } from "./backend.js" */
 
 /** A draft is kept until it is played, for each set of rules. */
-const draftKey = () => `draft-1-${state.view?.rules_name}`;
+const draftKey = () => `draft-1-${state.view?.rules_name.replaceAll("+", " ")}`;
+
+export const draftToMove = () => (recall(`${draftKey()} to move`) ?? state.view?.to_move) === "tigers" ? "tigers" : "children";
+
+/** @param {string} side */
+export const setDraftToMove = (side) => remember(`${draftKey()} to move`, side);
 
 /** @param {number[] | undefined} draft */
 export function redraft(draft) {
@@ -24,7 +29,7 @@ export function startEditing() {
   const kept = recall(draftKey())?.split(",").map(Number);
   const draft = kept?.length === POINTS.length && kept.every(Number.isInteger) ? kept : state.view?.cells;
   // A reply that is on its way belongs to the game that is being left.
-  update({ draft, revision: state.revision + 1, isBusy: false, isShowing: false, selected: "", arrows: [], message: () => "" });
+  interrupt({ draft, message: () => "" });
 }
 
 /**
@@ -51,12 +56,9 @@ export function whyRefused(position, { options, home_capacity }) {
   return tigers < Number(options.tigers) ? word("tigers_missing", { most: Number(options.tigers) }) : word("in_fixed_triangle");
 }
 
-/**
- * The side to move becomes the player's, so that the computer does not play on at once.
- * @param {"tigers" | "children"} toMove
- */
-export async function finishEditing(toMove) {
-  const { draft, view, game } = state;
+/** The side to move becomes the player's, so that the computer does not play on at once. */
+export async function finishEditing() {
+  const [{ draft, view, game }, toMove] = [state, draftToMove()];
   if (!draft || !view) return;
   const symbols = draft.map((cell) => (cell < 0 ? "T" : cell || "."));
   const position = `${[20, 15, 10, 5, 0].map((first) => symbols.slice(first, first + 5).join("")).join("/")} ${toMove[0]}`;
@@ -64,7 +66,7 @@ export async function finishEditing(toMove) {
     /** @type {View} */
     const { ending } = await ask("game", { rules: game.rules, position, moves: [] });
     if (ending) return update({ message: () => sentences(word("already_over"), word(ending)) });
-    remember(draftKey(), "");
+    [draftKey(), `${draftKey()} to move`].forEach(forget);
     await begin({ position, side: game.side === "both" ? "both" : toMove });
     if (canJudge()) await advise(0);
   } catch (error) {

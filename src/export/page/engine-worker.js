@@ -43,12 +43,12 @@ function agentFor({ Agent }, { tigers, home_win, must_capture, retreat }) {
  * @param {string} route
  * @param {import("./backend.js").Query} query
  */
-async function answer(route, { rules, position, moves, player, seed, skip }) {
+async function answer(route, { rules, position, moves, player, seed, skip, better }) {
   const laohu = await (loaded ??= inflate(files.wasm).then(load));
   const game = new laohu.Game(rules, position, moves);
   if (route === "game") return game.state;
   const agent = await agentFor(laohu, game.state.options).catch(() => Promise.reject(new Error("the model is damaged")));
-  if (route === "review") return agent.review(game, { player, seed, skip });
+  if (route === "review") return agent.review(game, { player, seed, skip, better });
   return route === "hint" ? agent.hint(game, { player, seed }) : agent.choose(game, { player, seed });
 }
 

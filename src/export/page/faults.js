@@ -3,7 +3,7 @@
 import { Fault, isRefusal } from "./backend.js";
 import { word } from "./language.js";
 import { show } from "./play.js";
-import { state, update } from "./state.js";
+import { interrupt, state } from "./state.js";
 
 /**
  * Runs an action. If it fails, the page says why, and offers to go on.
@@ -15,6 +15,6 @@ export async function attempt(action, retry = () => show(state.ply)) {
     await action();
   } catch (error) {
     if (!(error instanceof Fault)) throw error;
-    update({ message: () => word(error.message), isBusy: false, retry: isRefusal(error) ? undefined : retry });
+    interrupt({ message: () => word(error.message), retry: isRefusal(error) ? undefined : retry });
   }
 }

@@ -28,7 +28,7 @@ const moveTo = (view, point) => (view.placing ? "T@" : state.selected) + point;
 
 /** @param {string} point */
 export function lift(point) {
-  update({ selected: point });
+  update({ selected: point, forbidden: [] });
 }
 
 /**
@@ -42,7 +42,8 @@ export function drop(point) {
   const move = moveTo(view, point);
   if (!view.legal.includes(move)) {
     const key = view.objections[move] ?? (state.selected ? "too_far" : "not_your_piece");
-    update({ message: () => word(key) });
+    const tigers = POINTS.filter((each, index) => view.cells[index] < 0 && each !== state.selected);
+    update({ message: () => word(key), forbidden: key === "fixed_triangle" ? [...tigers, point] : [] });
     return false;
   }
   if (state.puzzle) return answerPuzzle(move);
@@ -61,6 +62,6 @@ export function tap(point) {
   if (!view || !mayMove()) return;
   // A home with a dot is where the piece goes, even though a child of one's own is there.
   const selects = movers(view).includes(point) && !view.legal.includes(moveTo(view, point));
-  if (selects) update({ selected: point === selected ? "" : point });
+  if (selects) lift(point === selected ? "" : point);
   else drop(point);
 }

@@ -24,10 +24,10 @@ export const sentences = (...all) => all.filter(Boolean).join(isChinese() ? "" :
 /** @param {string} move */
 export const moveInWords = (move) => word(move.startsWith("T@") ? "placement" : "step", { from: move.slice(0, 2), to: move.slice(2) });
 
-/** Takes the language that was last chosen here, else the link's, else the browser's. */
+/** Takes the language that the address asks for, which no copied link does, else the one last chosen here, else the browser's. */
 export function chooseLanguage() {
-  const linked = new URLSearchParams(location.hash.slice(1)).get("lang");
-  document.documentElement.lang = (recall("language") ?? linked ?? navigator.language).startsWith("zh") ? "zh" : "en";
+  const asked = new URLSearchParams(location.hash.slice(1)).get("language");
+  document.documentElement.lang = (asked ?? recall("language") ?? navigator.language).startsWith("zh") ? "zh" : "en";
 }
 
 export function toggleLanguage() {

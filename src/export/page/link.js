@@ -1,9 +1,7 @@
-// The game in the page's address. A game that is left gets an entry in the browser's history, so
-// that Back returns to it. The browser also keeps the player's last game between visits.
+// The game in the page's address, which is how games are sent. A game that is left keeps its entry in the
+// browser's history, so that Back returns to it.
 
 import { ask, isRefusal } from "./backend.js";
-import { isLesson } from "./lesson.js";
-import { recall, remember } from "./storage.js";
 
 /**
  * @typedef {object} Link
@@ -15,54 +13,66 @@ import { recall, remember } from "./storage.js";
  * @property {string[]} moves
  */
 
+const MOVE = /T@[a-e][1-5]|[a-e][1-5][a-e][1-5]/gy;
+const POINT = /[a-e][1-5]/;
+
 export const newSeed = () => Math.floor(Math.random() * 1e9);
 
-/** The fields of the game that was last played here, if there is one. */
-export const keptGame = () => recall("game-1");
+/**
+ * Mail and chat programs break a long link across lines, anywhere.
+ * @param {string} fragment
+ */
+export const fieldsOf = (fragment) => new URLSearchParams(fragment.replace(/\s|%0[ad]|%20/gi, "").replace(/^#/, ""));
 
 /**
- * The address's game, or else the one that was kept.
- * @param {Link} usual What those leave out.
+ * What follows the moves, such as a full stop, is left out. If it names a point it is a damaged move.
+ * @param {string} text
+ */
+function movesIn(text) {
+  const joined = text.replaceAll(" ", "");
+  const moves = joined.match(MOVE) ?? [];
+  const rest = joined.slice(moves.join("").length);
+  return POINT.test(rest) ? [...moves, rest] : moves;
+}
+
+/**
+ * @param {string} fragment
+ * @param {Link} usual What it leaves out.
  * @returns {Link}
  */
-export function readLink(usual) {
-  const fields = new URLSearchParams(location.hash.slice(1) || (keptGame() ?? ""));
+export function readLink(fragment, usual) {
+  const fields = fieldsOf(fragment);
   const seed = parseInt(fields.get("seed") ?? "");
   return {
-    rules: fields.get("rules") ?? usual.rules,
-    position: fields.get("position") || null,
+    rules: fields.get("rules")?.replace(/([a-e][1-5]) ?(?=[a-e][1-5])/g, "$1+") ?? usual.rules,
+    position: fields.get("position")?.replace(/ ?([tc])$/, " $1") || null,
     side: ["tigers", "both"].find((side) => fields.get("side")?.startsWith(side)) ?? "children",
     player: fields.get("player") ?? usual.player,
     seed: Number.isSafeInteger(seed) && seed >= 0 ? seed : usual.seed,
-    // A chat program may have added a full stop or a bracket to the link.
-    moves: (fields.get("moves") ?? "").replace(/[^a-z0-9]+$/i, "").split(" ").filter(Boolean),
+    moves: movesIn(fields.get("moves") ?? ""),
   };
 }
 
-/** The index of the puzzle in the address, which counts them from 1. */
-export const linkedPuzzle = () => parseInt(new URLSearchParams(location.hash.slice(1)).get("puzzle") ?? "") - 1;
-
-/**
- * @param {Record<string, string>} fields
- * @param {boolean} isNewEntry
- */
-const write = (fields, isNewEntry) => history[isNewEntry ? "pushState" : "replaceState"](null, "", `#${new URLSearchParams(fields)}`);
-
-/**
- * @param {Link} link
- * @param {boolean} isNewEntry
- */
-export function writeLink(link, isNewEntry) {
-  const { rules, position, side, player, seed, moves } = link;
+/** @param {Link} link */
+export function fragmentOf({ rules, position, side, player, seed, moves }) {
   const start = position ? { position } : undefined;
-  write({ rules, ...start, side, player, lang: document.documentElement.lang, seed: String(seed), moves: moves.join(" ") }, isNewEntry);
-  if (!isLesson(link)) remember("game-1", location.hash.slice(1));
+  return `#${new URLSearchParams({ rules, ...start, side, player, seed: String(seed), moves: moves.join(" ") })}`;
+}
+
+/**
+ * The game's identity goes with the entry, and not into the address, so a link is another game to its receiver.
+ * @param {import("./games.js").Game} game
+ * @param {boolean} isNewEntry Whether Back is to return to what the address holds now.
+ */
+export function writeAddress(game, isNewEntry, fragment = fragmentOf(game)) {
+  history[isNewEntry ? "pushState" : "replaceState"]({ id: game.id, origin: game.origin }, "", fragment);
 }
 
 /** The address of a file names the sender's own folders, and would not work for anyone else. */
 export const isOnTheDisk = () => location.protocol === "file:";
 
-export const linkToSend = () => (isOnTheDisk() ? `play.html${location.hash}` : location.href);
+/** @param {string} fragment */
+export const linkToSend = (fragment) => (isOnTheDisk() ? "play.html" : location.href.split("#")[0]) + fragment;
 
 /**
  * Opens the game in a link, wherever that link's page is.
@@ -70,17 +80,9 @@ export const linkToSend = () => (isOnTheDisk() ? `play.html${location.hash}` : l
  * @returns {boolean} Whether it holds one.
  */
 export function openLink(text) {
-  const fields = /#((?:rules|puzzle)=\S+)/.exec(text)?.[1];
+  const fields = /#((?:rules|puzzle)=.+)/.exec(text.replace(/\s/g, ""))?.[1];
   if (fields) location.hash = fields;
   return Boolean(fields);
-}
-
-/**
- * @param {number} index
- * @param {boolean} isNewEntry
- */
-export function writePuzzleLink(index, isNewEntry) {
-  write({ puzzle: String(index + 1), lang: document.documentElement.lang }, isNewEntry);
 }
 
 /**

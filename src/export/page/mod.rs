@@ -18,6 +18,7 @@ pub use setup::{Offer, setup};
 use crate::Result;
 use crate::engine::game::Rules;
 use crate::engine::net::Model;
+use crate::storage::files::sha256;
 
 const HTML: &str = include_str!("index.html");
 const STYLE: &str = include_str!("style.css");
@@ -65,11 +66,15 @@ pub fn standing_alone(
 fn files(engine: &Value) -> [(&'static str, String); 4] {
     // Nothing in the data may end the script that it stands in.
     let engine = engine.to_string().replace('<', "\\u003c");
+    let app = bundle("page/app.js");
+    // By this an installed page knows that the files which it has fetched are whole, and belong together.
+    let digest = sha256([HTML, STYLE, &engine, &app].concat().as_bytes());
+    let stamp = format!("laohu export {}", &digest[..16]);
     [
-        ("index.html", HTML.into()),
-        ("style.css", STYLE.into()),
-        ("engine.js", format!("globalThis.LAOHU_ENGINE = {engine};\n")),
-        ("app.js", bundle("page/app.js")),
+        ("index.html", format!("{HTML}<!-- {stamp} -->\n")),
+        ("style.css", format!("{STYLE}/* {stamp} */\n")),
+        ("engine.js", format!("globalThis.LAOHU_ENGINE = {engine};\n// {stamp}\n")),
+        ("app.js", format!("{app}// {stamp}\n")),
     ]
 }
 

@@ -2,11 +2,12 @@
 
 import { demonstrate } from "./demonstration.js";
 import { attempt } from "./faults.js";
-import { canJudge, judgeMove, whyInWords } from "./judgement.js";
+import { keep, newId } from "./games.js";
+import { canJudge, judgeMove, withoutTheAnswer } from "./judgement.js";
 import { moveInWords, sentences, word } from "./language.js";
-import { writePuzzleLink } from "./link.js";
-import { show } from "./play.js";
-import { state, update } from "./state.js";
+import { newSeed, writeAddress } from "./link.js";
+import { enter, resume, show } from "./play.js";
+import { interrupt, state, update } from "./state.js";
 import { recall, remember } from "./storage.js";
 
 const all = () => state.setup?.puzzles ?? [];
@@ -25,15 +26,18 @@ export function nextPuzzle() {
 
 /**
  * @param {number} index
- * @param {boolean} [isNewEntry] Whether Back is to return to what is on the board now.
+ * @param {string} [id] Given if the address has this puzzle already.
  */
-export function openPuzzle(index, isNewEntry = true) {
+export function openPuzzle(index, id) {
   const { rules, position } = all()[index];
-  const game = { ...state.game, rules, position, side: position.endsWith("t") ? "tigers" : "children", moves: [] };
-  update({ game, puzzle: { index, isAnswered: false }, review: [], draft: undefined, isTurned: false, isBusy: true });
-  writePuzzleLink(index, isNewEntry);
+  enter({ ...state.game, id: id ?? newId(), origin: "puzzle", rules, position, side: position.endsWith("t") ? "tigers" : "children", moves: [] });
+  update({ puzzle: { index, isAnswered: false } });
+  writeAddress(state.game, !id, `#puzzle=${index + 1}`);
   return show(0, () => word("puzzle_help"));
 }
+
+/** The puzzle's position and its solution become a game of the player's. */
+export const playOn = () => resume(keep({ ...state.game, id: newId(), seed: newSeed() }));
 
 /**
  * @param {string} move
@@ -43,7 +47,7 @@ export function answerPuzzle(move) {
   const puzzle = currentPuzzle();
   if (!puzzle) return false;
   if (move !== puzzle.solution) {
-    attempt(() => refute(move, () => word(`puzzle_wrong_${puzzle.goal}`, { move: moveInWords(move) })));
+    attempt(() => refute(move, puzzle));
     return false;
   }
   remember("puzzles-1", [...solvedPositions().add(puzzle.position)].join());
@@ -53,13 +57,15 @@ export function answerPuzzle(move) {
 
 /**
  * @param {string} move
- * @param {() => string} verdict
+ * @param {import("./backend.js").Puzzle} puzzle
  */
-async function refute(move, verdict) {
-  const { revision } = state;
-  update({ selected: "", isBusy: canJudge(), arrows: [{ move, isBad: true }], message: () => sentences(verdict(), word("try_another")) });
-  const judged = canJudge() && (await judgeMove(move));
-  if (judged && revision === state.revision) await demonstrate(judged, () => sentences(verdict(), whyInWords(judged), word("try_another")));
+async function refute(move, { goal, solution }) {
+  const verdict = () => word(`puzzle_wrong_${goal}`, { move: moveInWords(move) });
+  const revision = interrupt({ isBusy: canJudge(), arrows: [{ move, isBad: true }], message: () => sentences(verdict(), word("try_another")) });
+  const judged = canJudge() && (await judgeMove(move, solution));
+  if (!judged || revision !== state.revision) return;
+  const { shown, why } = withoutTheAnswer(judged);
+  await demonstrate(shown, () => sentences(verdict(), why(), word("try_another")));
 }
 
 /** @param {string} key What to say first. */

@@ -64,6 +64,8 @@ export interface Options {
   seed?: number;
   /** The moves that a review leaves out, from the first on. */
   skip?: number;
+  /** With this move, a review judges only the last one, beside this in its place. */
+  better?: string;
   /** A whole spelling such as "heuristic:depth=2", in place of the model and its options. */
   player?: string;
   [option: string]: string | number | boolean | undefined;
@@ -115,8 +117,10 @@ export interface JudgedMove {
   decisive: boolean;
   /** Why `best` is better, where the reason is a simple one. Later releases may add kinds. */
   reason: { kind: string; point?: string; moves?: number } | null;
-  /** How the game should go on after it, up to any capture. */
+  /** How the game should go on after it, up to any capture or to what the reason names. */
   reply: string[];
+  /** What shows the reason: the move and its reply, or `best` and what follows if something was missed. */
+  line: string[];
 }
 
 /** Under rules that its model was not trained for, it says so once, by `console.warn`. */

@@ -62,10 +62,10 @@ function engineOf(module) {
  * @param {Types.Game} game
  * @param {Types.Options} options
  */
-function query({ state }, { seed = 1, skip = 0, player, ...options }) {
+function query({ state }, { seed = 1, skip = 0, better, player, ...options }) {
   const given = Object.entries(options).filter(([, value]) => value !== undefined);
   const spelling = player ?? (given.length ? `trained:${given.map((pair) => pair.join("=")).join()}` : "trained");
-  return { rules: state.rules_name, position: state.start, moves: state.moves, player: spelling, seed, skip };
+  return { rules: state.rules_name, position: state.start, moves: state.moves, player: spelling, seed, skip, better };
 }
 
 /** @type {typeof Types.loadModel} */

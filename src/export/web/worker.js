@@ -37,7 +37,7 @@ addEventListener("message", async ({ data: { id, route, query } }) => {
   try {
     if (route === "setup") return postMessage({ id, result: await (await file("setup.json")).json() });
     const game = new engine.Game(query.rules, query.position, query.moves);
-    const options = { player: query.player, seed: query.seed, skip: query.skip };
+    const options = { player: query.player, seed: query.seed, skip: query.skip, better: query.better };
     if (route === "game") return postMessage({ id, result: game.state });
     if (route === "review") return postMessage({ id, result: engine.agent.review(game, options) });
     postMessage({ id, result: route === "hint" ? engine.agent.hint(game, options) : await engine.agent.think(game, options, signal) });

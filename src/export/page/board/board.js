@@ -1,14 +1,14 @@
 // The board as a component. It draws one picture, and reports taps and drags. It knows no rules.
 
 import { POINTS, placeOf, pointAt } from "./geometry.js";
-import { arrow, coordinates, ground } from "./pictures.js";
+import { arrow, ground } from "./pictures.js";
 import { Pieces, put } from "./pieces.js";
 
 /**
  * @typedef {object} Picture
  * @property {number[]} cells From a1 to e5: -1 a tiger, 0 empty, k children.
  * @property {boolean} isTurned Whether the homes are at the top.
- * @property {Partial<Record<"movable" | "selected" | "legal" | "repeating" | "last" | "eaten" | "threatened", string[]>>} marks The points with each.
+ * @property {Partial<Record<"movable" | "selected" | "legal" | "repeating" | "forbidden" | "last" | "eaten" | "threatened", string[]>>} marks The points with each.
  * @property {import("./pictures.js").Arrow[]} arrows
  * @property {(point: string, cell: number) => string} describe What a screen reader says after a point's name.
  */
@@ -36,9 +36,24 @@ function layer(name) {
   return svg;
 }
 
+/**
+ * The letters and numbers stand beside the board, where no piece can cover them.
+ * @param {boolean} isTurned
+ */
+function coordinates(isTurned) {
+  return ["a1", "b2", "c3", "d4", "e5"].flatMap((point) =>
+    ["file", "rank"].map((className, part) => {
+      const label = Object.assign(document.createElement("span"), { className, textContent: point[part] });
+      put(label, placeOf(point, isTurned));
+      return label;
+    }),
+  );
+}
+
 export class Board {
   #ground = layer("ground");
   #arrows = layer("arrows");
+  #coordinates = document.createElement("div");
   #pieces = new Pieces();
   #buttons = new Map(POINTS.map((point) => [point, document.createElement("button")]));
   /** @type {Picture} */
@@ -70,15 +85,16 @@ export class Board {
     addEventListener("pointermove", (event) => this.#follow(event));
     addEventListener("pointerup", (event) => this.#release(event));
     addEventListener("pointercancel", (event) => this.#release(event));
-    this.#pieces.element.ariaHidden = "true";
+    this.#pieces.element.ariaHidden = this.#coordinates.ariaHidden = "true";
     element.classList.add("board");
-    element.append(this.#ground, ...this.#buttons.values(), this.#pieces.element, this.#arrows);
+    element.append(this.#ground, this.#coordinates, ...this.#buttons.values(), this.#pieces.element, this.#arrows);
     this.#layOut(false);
   }
 
   /** @param {boolean} isTurned */
   #layOut(isTurned) {
-    this.#ground.innerHTML = ground(isTurned) + coordinates(isTurned);
+    this.#ground.innerHTML = ground(isTurned);
+    this.#coordinates.replaceChildren(...coordinates(isTurned));
     this.#buttons.forEach((button, point) => put(button, placeOf(point, isTurned)));
   }
 

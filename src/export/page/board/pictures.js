@@ -20,15 +20,6 @@ export function ground(isTurned) {
     <rect class="homes" y="${isTurned ? 0 : 400}" width="500" height="100" rx="15"/><path class="lines" d="${lines}"/>`;
 }
 
-/** @param {boolean} isTurned */
-export function coordinates(isTurned) {
-  const labels = ["a1", "b2", "c3", "d4", "e5"].map((point) => {
-    const [x, y] = centre(point, isTurned);
-    return `<text class="coordinate" x="${x}" y="498">${point[0]}</text><text class="coordinate" x="6" y="${y + 4}">${point[1]}</text>`;
-  });
-  return labels.join("");
-}
-
 /**
  * An arrow for a step or a jump, or a ring for a placement.
  * @param {Arrow} arrow

@@ -42,3 +42,16 @@ export function buttonsOf(list, count) {
   while (list.children.length < count) list.append(element("button"));
   return /** @type {HTMLElement[]} */ ([...list.children]);
 }
+
+/**
+ * Leaves the same options alone, so that a menu which is open stays so.
+ * @param {string} id
+ * @param {string[]} values
+ * @param {string} chosen
+ * @param {(value: string) => string} name
+ */
+export function fillMenu(id, values, chosen, name) {
+  const options = [...new Set(values)].map((value) => new Option(name(value), value));
+  if (options.map((option) => option.outerHTML).join("") !== byId(id).innerHTML) byId(id).replaceChildren(...options);
+  field(id).value = chosen;
+}

@@ -3,15 +3,16 @@
 import { ask, isRefusal } from "../backend.js";
 import { describe, playerName } from "../describe.js";
 import { attempt } from "../faults.js";
+import { isExercise, lastGame } from "../games.js";
 import { sentences, word } from "../language.js";
-import { isLesson } from "../lesson.js";
-import { begin, changePlayer } from "../play.js";
+import { fairRules, opponents } from "../levels.js";
+import { oddsWarning } from "../news.js";
+import { begin } from "../play.js";
 import { state } from "../state.js";
-import { byId, dialog, field } from "./elements.js";
+import { byId, dialog, field, fillMenu } from "./elements.js";
 
 /** @import { Options, View } from "../backend.js" */
 
-const LEVELS = [1, 2, 3, 4, 5, 6, 7, 8].map((level) => `trained:level=${level}`);
 /** Each box, with the option that it stands for and the value that it has when ticked. */
 const HOUSE_RULES = /** @type {const} */ ({
   must_capture: ["must_capture", true],
@@ -23,31 +24,19 @@ const HOUSE_RULES = /** @type {const} */ ({
 
 const side = () => /** @type {RadioNodeList} */ (/** @type {HTMLFormElement} */ (byId("new_form")).elements.namedItem("side"));
 
-/** Two people are taken to be casual players. */
-const fairGame = () => state.setup?.fair[side().value === "both" ? 2 : LEVELS.indexOf(field("player").value)] ?? state.setup?.fair.at(-1);
+const chosenOpponent = () => ({ side: side().value, player: field("player").value });
 
 function chosenRules() {
   const choice = field("rules").value;
-  if (choice !== "own") return choice === "fair" ? (fairGame() ?? "") : choice;
+  if (choice !== "own") return choice === "fair" ? (fairRules(chosenOpponent()) ?? "") : choice;
   const ticked = Object.entries(HOUSE_RULES).filter(([id]) => field(id).checked);
   const numbers = [`children=${field("own_children").value}`, `resign_below=${field("own_least").value}`];
   return [field("own_tigers").value === "3" ? "three-tigers" : "two-tigers", ...numbers, ...ticked.map(([, rule]) => rule.join("="))].join();
 }
 
-/**
- * @param {string} id
- * @param {string[]} values
- * @param {string} chosen
- * @param {(value: string) => string} name
- */
-function fillMenu(id, values, chosen, name = word) {
-  byId(id).replaceChildren(...[...new Set(values)].map((value) => new Option(name(value), value)));
-  field(id).value = chosen;
-}
-
 /** @param {Options} options */
 function fillOwn(options) {
-  fillMenu("own_tigers", Object.keys(state.setup?.usual ?? {}), String(options.tigers));
+  fillMenu("own_tigers", Object.keys(state.setup?.usual ?? {}), String(options.tigers), String);
   [field("own_children").value, field("own_least").value] = [String(options.children), String(options.resign_below)];
   Object.entries(HOUSE_RULES).forEach(([id, [option, value]]) => (field(id).checked = options[option] === value));
 }
@@ -63,9 +52,6 @@ async function refresh() {
   const [rules, isOwn] = [chosenRules(), field("rules").value === "own"];
   byId("level_row").hidden = side().value === "both";
   byId("own").hidden = field("own").disabled = !isOwn;
-  const { game, view: now, puzzle } = state;
-  const isUnderWay = now?.ending === null && !puzzle && !isLesson(game) && game.moves.length > 0;
-  byId("keep").hidden = !isUnderWay || side().value !== game.side || field("player").value === game.player;
   field("own_least").max = field("own_children").value;
   /** @type {View | undefined} */
   const view = await ask("game", { rules, position: null, moves: [] }).catch((error) => (isRefusal(error) ? undefined : Promise.reject(error)));
@@ -74,24 +60,26 @@ async function refresh() {
   if (!view) return byId("described").replaceChildren(whyImpossible());
   // One's own game begins as the one that was chosen before it.
   if (!isOwn) fillOwn(view.options);
-  const isLost = side().value === "tigers" && state.setup?.lost_for_tigers.includes(view.rules_name);
   const described = describe(view.options, state.setup?.usual[Number(view.options.tigers)]);
-  byId("described").replaceChildren(sentences(described, isLost && word("lost_for_tigers")));
+  byId("described").replaceChildren(sentences(described, oddsWarning(chosenOpponent(), view.rules_name)));
 }
 
-export function openNewGame() {
-  const { game, setup, view, puzzle } = state;
-  if (!setup || !view) return;
+/** It begins as the player's own last game, whatever a lesson or a puzzle has put on the board. */
+export async function openNewGame() {
+  const { setup } = state;
+  if (!setup) return;
+  const game = isExercise(state.game) ? (lastGame() ?? { ...state.game, rules: setup.rules[0], side: "children" }) : state.game;
+  /** @type {View} */
+  const { rules_name: now, options } = await ask("game", { rules: game.rules, position: null, moves: [] });
   side().value = game.side;
-  fillMenu("player", [...LEVELS, ...(setup.perfect ? ["perfect"] : []), game.player], game.player, playerName);
-  const now = puzzle ? setup.rules[0] : view.rules_name;
-  const isFair = now === fairGame() && !setup.rules.includes(now);
+  fillMenu("player", opponents(), state.game.player, playerName);
+  const isFair = now === fairRules(chosenOpponent()) && !setup.rules.includes(now);
   const games = [...setup.rules, ...(setup.fair.length > 0 ? ["fair"] : []), ...(isFair ? [] : [now]), "own"];
   const name = (/** @type {string} */ rules) => (word(rules) !== rules ? word(rules) : word(rules === setup.rules[0] ? "given_game" : "this_game"));
   fillMenu("rules", games, isFair ? "fair" : now, name);
-  fillOwn(view.options);
+  fillOwn(options);
   dialog("new_dialog").showModal();
-  return refresh();
+  await refresh();
 }
 
 export function listenToNewGame() {
@@ -102,10 +90,9 @@ export function listenToNewGame() {
     if (target === byId("own_tigers") && usual) fillOwn(usual);
     attempt(refresh);
   });
-  byId("keep").addEventListener("click", () => attempt(() => changePlayer(field("player").value)));
   byId("new_form").addEventListener("submit", (event) => {
     event.preventDefault();
     dialog("new_dialog").close();
-    attempt(() => begin({ rules: chosenRules(), position: null, side: side().value, player: field("player").value }));
+    attempt(() => begin({ rules: chosenRules(), position: null, ...chosenOpponent() }));
   });
 }

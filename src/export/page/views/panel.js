@@ -2,20 +2,23 @@
 
 import { describe, playerName } from "../describe.js";
 import { currentMistake, ownMistakes } from "../drill.js";
+import { draftToMove } from "../editor.js";
+import { keptGame, lastGame } from "../games.js";
 import { canJudge } from "../judgement.js";
 import { sentences, word } from "../language.js";
 import { isLesson } from "../lesson.js";
-import { keptGame } from "../link.js";
+import { opponents, suggestion } from "../levels.js";
 import { currentPuzzle, solvedPositions } from "../puzzles.js";
 import { isHuman, state } from "../state.js";
-import { buttonsOf, byId, setText } from "./elements.js";
+import { storageFault } from "../storage.js";
+import { buttonsOf, byId, field, fillMenu, setText } from "./elements.js";
 
 /** A key of words.js. */
 function status() {
   const { view, game, retry, draft, puzzle } = state;
   if (!view || retry) return retry ? "stalled" : "loading";
   if (draft) return "editing";
-  if (state.isShowing) return "watch";
+  if (state.demonstration) return "watch";
   if (currentMistake()) return "drill";
   if (puzzle) return `puzzle_${currentPuzzle()?.goal}`;
   if (view.ending) return view.ending;
@@ -35,9 +38,18 @@ function drawStatus() {
   const [before, now] = [byId("status").dataset.state, view && state.isBusy ? "thinking" : status()];
   byId("status").dataset.state = now;
   // A phone may have been scrolled down to the list of moves, or of puzzles.
-  if (now !== before && (now === view?.ending || state.isShowing || puzzle || now === "drill")) byId("banner").scrollIntoView({ block: "nearest" });
+  if (now !== before && (now === view?.ending || state.demonstration || puzzle || now === "drill")) byId("banner").scrollIntoView({ block: "nearest" });
   byId("banner").dataset.side = draft ? "" : (view?.outcome ?? side);
   setText(byId("message"), state.message());
+  setText(byId("storage"), word(storageFault() || ""));
+}
+
+function drawSuggestion() {
+  const suggested = suggestion();
+  byId("suggestion").hidden = !suggested || byId("ended").hidden;
+  if (!suggested) return;
+  setText(byId("suggestion_why"), word(suggested.key));
+  setText(byId("suggested"), word(suggested.key === "go_fair" ? "try_fair" : "try_level", { player: playerName(suggested.player) }));
 }
 
 function drawControls() {
@@ -45,7 +57,7 @@ function drawControls() {
   const canPlayOn = Boolean(puzzle?.isAnswered && !view?.ending && setup?.usual[2]);
   const isDrilling = Boolean(currentMistake());
   const shown = {
-    ended: view?.ending && !draft && !puzzle && !state.isShowing,
+    ended: view?.ending && !draft && !puzzle && !state.demonstration,
     drill: isDrilling,
     better: !state.drill?.isAnswered,
     learn: ownMistakes().length > 0,
@@ -62,35 +74,38 @@ function drawControls() {
     judged: review.length > 0 && !draft && !isDrilling,
     elsewhere: !draft,
     puzzles: !puzzle,
-    resume: (puzzle || isLesson(game)) && keptGame(),
+    resume: !draft && game.origin && !keptGame(game.id) && ![undefined, game.id].includes(lastGame()?.id),
+    level_now: view && game.side !== "both" && !draft && !puzzle && !isDrilling && !isLesson(game),
     moves: !draft && !puzzle,
     puzzle_list: puzzle && !draft,
     lesson: setup?.usual[2],
   };
   Object.entries(shown).forEach(([id, isShown]) => (byId(id).hidden = !isShown));
-  const isOpen = view?.ending === null && !draft && !puzzle && !state.isShowing;
+  const isOpen = view?.ending === null && !draft && !puzzle && !state.demonstration;
   const enabled = {
     previous: ply > 0,
     next: ply < game.moves.length,
-    undo: view?.movers.some(isHuman) && !state.isShowing && !isLesson(game),
+    undo: view?.movers.some(isHuman) && !state.demonstration && !isLesson(game),
     hint: isOpen,
     candidates: isOpen,
     review_so_far: game.moves.length > 0 && !draft && !puzzle,
   };
   Object.entries(enabled).forEach(([id, isEnabled]) => byId(id).toggleAttribute("disabled", !isEnabled));
+  fillMenu("level", opponents(), game.player, playerName);
+  if (draft) field("to_move").value = draftToMove();
   byId("next_puzzle").classList.toggle("main", Boolean(puzzle?.isAnswered));
   byId("next_mistake").classList.toggle("main", Boolean(state.drill?.isAnswered));
   byId("controls").parentElement?.setAttribute("data-mode", isLesson(game) ? "lesson" : review.length > 0 ? "review" : "play");
 }
 
 function drawAbout() {
-  const { view, game, setup, puzzle } = state;
+  const { view, setup, puzzle } = state;
   if (!view || !setup) return;
   const solved = solvedPositions();
   const stars = "★".repeat(currentPuzzle()?.difficulty ?? 0).padEnd(5, "☆");
   const progress = { stars, solved: setup.puzzles.filter(({ position }) => solved.has(position)).length, count: setup.puzzles.length };
-  const who = game.side === "both" ? "" : word("against", { player: playerName(game.player) });
-  setText(byId("about"), sentences(puzzle ? word("puzzle_progress", progress) : who, describe(view.options, setup.usual[Number(view.options.tigers)])));
+  const noJudge = !puzzle && !canJudge() && word(setup.own?.judges ? "no_judge_here" : "no_judge");
+  setText(byId("about"), sentences(puzzle && word("puzzle_progress", progress), describe(view.options, setup.usual[Number(view.options.tigers)]), noJudge));
   const results = Object.entries(view.ending || puzzle || state.draft ? {} : (view.solved_moves ?? {}));
   const lines = ["children", "draw", "tigers"].map((result) => {
     const moves = results.filter(([, found]) => found === result).map(([move]) => move);
@@ -131,6 +146,7 @@ function drawPuzzleList() {
 export function drawPanel() {
   drawStatus();
   drawControls();
+  drawSuggestion();
   drawAbout();
   drawMoves();
   drawPuzzleList();

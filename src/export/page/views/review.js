@@ -1,5 +1,6 @@
 // A review: the move that decided the game, the graph, and the other marks.
 
+import { leadingMove } from "../advice.js";
 import { whyInWords } from "../judgement.js";
 import { moveInWords, sentences, word } from "../language.js";
 import { state } from "../state.js";
@@ -9,12 +10,12 @@ import { byId, element, field } from "./elements.js";
 
 /** @param {JudgedMove} judged */
 function explanation(judged) {
-  const { ply, side, move, best, outlook_before: before, outlook: after } = judged;
+  const { ply, side, move, best, outlook_before: before, outlook: after, solved } = judged;
   const hasChanged = before !== after && before !== "not_sure" && after !== "not_sure";
   const text = sentences(
     word("played", { ply, side: word(side), move: moveInWords(move) }),
     whyInWords(judged),
-    hasChanged && word("result_changed", { before: word(`result_${before}`), after: word(`result_${after}`) }),
+    hasChanged && word(solved ? "solved_result_changed" : "result_changed", { before: word(`result_${before}`), after: word(`result_${after}`) }),
     word("better", { move: moveInWords(best) }),
   );
   const button = element("button", word("show"));
@@ -37,6 +38,16 @@ function graph(review) {
   </svg>`;
 }
 
+/**
+ * What to say where no one move stands out, as a key of words.js.
+ * @param {JudgedMove[]} review
+ */
+function withoutALead(review) {
+  const [first, last] = [review[0].outlook_before, review.at(-1)?.outlook];
+  if (review.some((judged) => judged.turning_point) || first !== last) return state.isReviewedGameOver ? "no_decisive" : "no_turning_point";
+  return first === "tigers" || first === "children" ? `won_from_the_start_${first}` : "no_turning_point";
+}
+
 /** @type {unknown[]} What the lists were last made for. Making them again would lose the focus. */
 let drawnFor = [];
 
@@ -47,10 +58,11 @@ export function drawReview() {
   Object.assign(field("graph_ply"), { max: review.length, value: state.ply });
   if (drawnFor[0] === review && drawnFor[1] === document.documentElement.lang) return;
   drawnFor = [review, document.documentElement.lang];
-  const decisive = review.find((judged) => judged.decisive);
-  const lead = decisive ? [element("h2", word("decisive")), element("div", ...explanation(decisive))] : [word("no_decisive")];
-  byId("decisive").replaceChildren(...lead);
-  const turning = review.filter((judged) => judged.turning_point && !judged.decisive);
+  const leading = leadingMove(review, state.isReviewedGameOver);
+  const heading = element("h2", word(state.isReviewedGameOver ? "decisive" : "last_turning_point"));
+  byId("decisive").replaceChildren(...(leading ? [heading, element("div", ...explanation(leading))] : [word(withoutALead(review))]));
+  byId("judge").replaceChildren(word(review[0].solved ? "judged_by_tables" : state.setup?.own ? "judged_by_own" : "judged_by_shipped"));
+  const turning = review.filter((judged) => judged.turning_point && judged !== leading);
   const inaccurate = review.filter((judged) => judged.inaccuracy);
   byId("others").hidden = turning.length + inaccurate.length === 0;
   byId("others").firstElementChild?.replaceChildren(word("other_marks", { turning: turning.length, inaccurate: inaccurate.length }));

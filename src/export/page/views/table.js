@@ -4,6 +4,7 @@ import { POINTS, cellsOf, pointsOf } from "../board/geometry.js";
 import { face } from "../board/pictures.js";
 import { movers } from "../input.js";
 import { word } from "../language.js";
+import { repeatingMoves } from "../news.js";
 import { mayMove, state } from "../state.js";
 
 /** @import { View } from "../backend.js" */
@@ -20,7 +21,8 @@ function marksOf(view) {
     movable: mayMove() ? movers(view) : [],
     selected: [state.selected],
     legal: targets(view.legal),
-    repeating: targets([...view.repeating, ...view.allowing_repetition]),
+    repeating: state.selected ? targets(repeatingMoves(view)) : repeatingMoves(view).filter(mayMove).map((move) => move.slice(2)),
+    forbidden: state.forbidden,
     last: pointsOf(view.moves.at(-1)),
     eaten: view.eaten ? [view.eaten] : [],
     // In a puzzle they would give the answer away.
@@ -30,9 +32,9 @@ function marksOf(view) {
 
 /** @returns {Picture} */
 export function picture() {
-  const { view, draft, game, arrows } = state;
+  const [{ draft, game, arrows }, view] = [state, state.demonstration ?? state.view];
   const marks = view && !draft ? marksOf(view) : {};
-  const spoken = /** @type {const} */ (["selected", "threatened", "legal", "repeating"]);
+  const spoken = /** @type {const} */ (["selected", "threatened", "legal", "repeating", "forbidden"]);
   return {
     cells: draft ?? view?.cells ?? POINTS.map(() => 0),
     isTurned: (game.side === "tigers") !== state.isTurned,
@@ -50,7 +52,7 @@ export function picture() {
  * @param {HTMLElement} tray
  */
 export function drawTray(tray) {
-  const { view, draft } = state;
+  const [{ draft }, view] = [state, state.demonstration ?? state.view];
   const atFirst = view ? cellsOf(view.start).reduce((sum, cell) => sum + Math.max(cell, 0), 0) : 0;
   const [eaten, needed] = view && !draft ? [atFirst - view.children, Math.max(view.children - view.resign_below + 1, 0)] : [0, 0];
   const ring = `<svg viewBox="0 0 100 100" aria-hidden="true"><circle cx="50" cy="52" r="30"/></svg>`;
