@@ -1,11 +1,11 @@
 //! Players against each other and against the truth, and what can be said from the results.
 
-pub mod backend;
 mod balanced;
 mod contest;
 pub mod deadline;
 mod evaluation;
 mod games_file;
+mod inference;
 pub mod interval;
 mod matches;
 mod mistakes;
@@ -37,3 +37,6 @@ pub use sequential::Sprt;
 pub use solved_positions::{BuiltInMistakes, SolvedPositions};
 pub use tally::{Counter, Tally};
 pub use wasted_plies::WastedPlies;
+
+/// Above the largest network that a config allows.
+const MAX_NETWORK_BYTES: u64 = 600_000_000;

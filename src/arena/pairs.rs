@@ -119,7 +119,7 @@ impl Pairs {
 
     /// The verdict and its grounds, about players with these names.
     pub fn sentence(&self, player: impl fmt::Display, opponent: impl fmt::Display) -> String {
-        let [much_worse, worse, level, better, much_better] = self.by_points;
+        let [much_worse, worse, tied, better, much_better] = self.by_points;
         let verdict = match self.verdict() {
             Verdict::Stronger => format!("{player} is stronger than {opponent}, at 95% confidence"),
             Verdict::Weaker => format!("{player} is weaker than {opponent}, at 95% confidence"),
@@ -132,7 +132,7 @@ impl Pairs {
             count => format!(" {count} more had a forfeit, from which nothing is concluded."),
         };
         format!(
-            "{verdict}: of {} of games it did better in {}, worse in {} and the same in {level}.{forfeits}",
+            "{verdict}: of {} of games it did better in {}, worse in {} and the same in {tied}.{forfeits}",
             count_of(self.played_out(), "distinct pair"),
             better + much_better,
             worse + much_worse

@@ -267,8 +267,8 @@ fn the_elo_difference_follows_the_score_and_stays_finite() {
     // Three points in four are odds of 3 to 1.
     let ahead = elo([0, 0, 0, 10_000, 0]);
     assert!((ahead.difference - 400.0 * 3_f64.log10()).abs() < 0.1);
-    let (level, sweep) = (elo([5, 0, 10, 0, 5]), elo([0, 0, 0, 0, 20]));
-    assert!(level.difference == 0.0 && level.low < -50.0 && level.high == -level.low);
+    let (tied, sweep) = (elo([5, 0, 10, 0, 5]), elo([0, 0, 0, 0, 20]));
+    assert!(tied.difference == 0.0 && tied.low < -50.0 && tied.high == -tied.low);
     assert!(sweep.low > 0.0 && sweep.high.is_finite());
 }
 

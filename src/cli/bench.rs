@@ -3,8 +3,8 @@ use std::time::Duration;
 use serde_json::json;
 
 use super::{Globals, output};
-use crate::arena::backend::Backend;
 use crate::engine::agent::ModelSource;
+use crate::engine::net::Inference;
 use crate::engine::options::Table;
 use crate::train::Speeds;
 use crate::{Result, Stop};
@@ -33,7 +33,7 @@ impl Args {
             output::remark(format_args!("the learner runs on {adapter}"));
         }
         let weights = source.model(&config.rules)?.weights;
-        let (backend, simulations) = (Backend::chosen(), config.search.simulations);
+        let (inference, simulations) = (Inference::chosen(), config.search.simulations);
         let Speeds {
             perft_nodes: nodes,
             network_positions: network,
@@ -41,12 +41,13 @@ impl Args {
             learned_positions: learned,
         } = Speeds::measure(
             config,
-            &*backend.network(&weights),
+            &*inference.network(&weights),
             Duration::from_secs(self.seconds.into()),
             stop,
         )?;
         let flops = weights.shape.flops_per_position();
-        let (path, name, threads) = (backend.path(), backend.name(), rayon::current_num_threads());
+        let (path, name, threads) =
+            (inference.path(), inference.name(), rayon::current_num_threads());
         let json = json!({
             "perft_nodes_per_second": nodes,
             "network_positions_per_second": network,

@@ -34,7 +34,7 @@ use std::{panic, process, thread};
 use clap::{Parser, Subcommand};
 use globals::Globals;
 
-use crate::arena::backend::Backend;
+use crate::engine::net::Inference;
 use crate::storage::machine::BUILD;
 use crate::{Error, Result, Stop};
 
@@ -96,7 +96,7 @@ pub fn main() -> ExitCode {
 }
 
 fn run(command: Command, globals: &Globals) -> Result<()> {
-    Backend::requested()?;
+    Inference::requested()?;
     let stop = stop_on_ctrl_c();
     match command {
         Command::Train(args) => args.run(globals, &stop),

@@ -80,9 +80,12 @@ pub fn abbreviated(count: u64) -> String {
     }
 }
 
-/// "1 seed", "3 seeds" or "2 plies".
+/// "1 seed", "3 ways" or "2 plies".
 pub fn count_of(count: impl std::fmt::Display, noun: &str) -> String {
-    match (count.to_string(), noun.strip_suffix('y')) {
+    match (
+        count.to_string(),
+        noun.strip_suffix('y').filter(|stem| !stem.ends_with(['a', 'e', 'o'])),
+    ) {
         (count, _) if count == "1" => format!("1 {noun}"),
         (count, Some(stem)) => format!("{count} {stem}ies"),
         (count, None) => format!("{count} {noun}s"),

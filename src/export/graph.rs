@@ -1,10 +1,10 @@
 //! The network as an ONNX graph, which derives the features from the raw board itself.
 
-use super::onnx::{self, Graph, Node, OperatorSet, Property, Tensor, ValueInfo};
 use crate::engine::game::board::{Direction, POINTS, Point};
 use crate::engine::game::{ACTIONS, Bitboard, Move, Rules};
 use crate::engine::net::features::{COUNTS, FeatureSet, Planes, STAGES, VALUE_HEADS};
 use crate::engine::net::{Activation, Features, Layer, Matrix, Model, Weights};
+use crate::storage::onnx::{self, Graph, Node, OperatorSet, Property, Tensor, ValueInfo};
 
 /// Old enough for every runtime in use.
 const IR_VERSION: i64 = 7;
@@ -13,8 +13,11 @@ pub const OPSET: i64 = 13;
 pub fn build(model: &Model) -> onnx::Model {
     let mut builder = Builder(Graph {
         name: "laohu".into(),
-        input: vec![ValueInfo::batch("board", POINTS), ValueInfo::batch("tigers_to_move", 1)],
-        output: vec![ValueInfo::batch("policy", ACTIONS), ValueInfo::batch("value", 1)],
+        input: vec![
+            ValueInfo::batch("board", None, POINTS),
+            ValueInfo::batch("tigers_to_move", None, 1),
+        ],
+        output: vec![ValueInfo::batch("policy", None, ACTIONS), ValueInfo::batch("value", None, 1)],
         ..Graph::default()
     });
     builder.network(&model.weights, &model.rules);
@@ -32,7 +35,7 @@ pub fn build(model: &Model) -> onnx::Model {
         producer_name: "laohu".into(),
         producer_version: env!("CARGO_PKG_VERSION").into(),
         graph: builder.0,
-        opset_import: vec![OperatorSet { version: OPSET }],
+        opset_import: vec![OperatorSet { domain: String::new(), version: OPSET }],
         metadata_props: properties.map(|(key, value)| Property { key: key.into(), value }).into(),
     }
 }
@@ -130,7 +133,7 @@ impl Builder {
         let near_a_tiger = self.moved(&tigers, Bitboard::neighbours);
         let tiger_room = self.among(&near_a_tiger, &vacant);
 
-        // Column 5 × level + file asks whether that home holds more than level + 1.
+        // Column 5 × layer + file asks whether that home holds more than layer + 1.
         let in_home = |point, column| f32::from(point == column % 5);
         let surplus = self.affine(board, POINTS, 20, in_home, |column| -1.0 - (column / 5) as f32);
         let stacks = self.clipped(&surplus);
@@ -330,6 +333,7 @@ impl Builder {
             data_type: onnx::FLOAT,
             float_data,
             name: name.clone(),
+            ..Tensor::default()
         });
         name
     }
@@ -339,8 +343,7 @@ impl Builder {
     }
 
     fn node(&mut self, operator: &str, inputs: &[&str], output: String) -> String {
-        let input = inputs.iter().map(|&name| name.to_owned()).collect();
-        self.0.node.push(Node { input, output: vec![output.clone()], op_type: operator.into() });
+        self.0.node.push(Node::new(operator, inputs, &output));
         output
     }
 }

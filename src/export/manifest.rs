@@ -4,11 +4,10 @@ use rand::seq::IndexedRandom;
 use serde_json::{Value, json};
 
 use super::graph::OPSET;
-use crate::arena::backend::Backend;
 use crate::arena::player::Player;
 use crate::arena::{BuiltInMistakes, SolvedPositions};
 use crate::engine::game::{ACTIONS, Game, Position, Rules, Side};
-use crate::engine::net::{Model, Prediction};
+use crate::engine::net::{Inference, Model, Prediction};
 use crate::engine::random::{Purpose, stream};
 use crate::storage::files::sha256;
 use crate::{Result, Stop};
@@ -21,7 +20,7 @@ pub fn describe(model: &Model, files: &[(&str, Vec<u8>)], examples: usize) -> Re
         ((*name).to_owned(), json!({"bytes": bytes.len(), "sha256": sha256(bytes)}))
     };
     let positions = example_positions(rules, examples);
-    let mut evaluator = Backend::Burn.network(&model.weights).evaluator();
+    let mut evaluator = Inference::BURN.network(&model.weights).evaluator();
     let examples = positions
         .iter()
         .zip(evaluator.evaluate(&positions, &model.rules))

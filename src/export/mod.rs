@@ -3,7 +3,6 @@
 mod graph;
 mod ledger;
 mod manifest;
-mod onnx;
 pub mod page;
 mod web;
 

@@ -175,7 +175,7 @@ impl Solver {
         let below = (children > rules.resign_below).then(|| open_file(folder, children - 1, rules));
         let below: Option<DistanceFile> = below.transpose()?;
         let measure = |winner| distances::measure(winner, &results, below.as_ref(), stop, progress);
-        // In the large layers the tigers win little, so their levels cost little to hold meanwhile.
+        // In the large layers the tigers win little, so their depths cost little to hold meanwhile.
         let tigers = measure(Side::Tigers)?;
         DistanceFile::store(&self.folder, *rules, children, [measure(Side::Children)?, tigers])
     }
@@ -210,8 +210,8 @@ fn most_memory(rules: &Rules, layers: impl Iterator<Item = u8>, with_distances: 
 /// Distances add two bytes for each of half the positions.
 fn memory_needed(rules: &Rules, children: u8, with_distances: bool) -> u64 {
     let (arrangements, positions) = size(children, rules.home_capacity());
-    let levels = if with_distances { 1.02 * positions } else { 0.0 };
-    (1.15 * arrangements * size_of::<TigerPairs>() as f64 + levels) as u64 + 150_000_000
+    let depths = if with_distances { 1.02 * positions } else { 0.0 };
+    (1.15 * arrangements * size_of::<TigerPairs>() as f64 + depths) as u64 + 150_000_000
 }
 
 /// A layer's arrangements of children, and its positions with one side to move.

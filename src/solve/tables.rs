@@ -22,7 +22,7 @@ pub struct Tables {
     /// By number of children.
     layers: Vec<Option<Layer>>,
     results: BlockCache<Block>,
-    levels: BlockCache<Vec<u8>>,
+    depths: BlockCache<Vec<u8>>,
 }
 
 struct Layer {
@@ -77,7 +77,7 @@ impl Tables {
             rules: *rules,
             layers: (0..=MAX_CHILDREN).map(layer).collect::<Result<_>>()?,
             results: BlockCache::new(),
-            levels: BlockCache::new(),
+            depths: BlockCache::new(),
         })
     }
 
@@ -205,8 +205,8 @@ impl Tables {
             return Ok((actual == winner).then_some(0));
         }
         if position.to_move() == Side::Children {
-            let level = Some(self.level(position, winner)?).filter(|&level| level != NEVER);
-            return Ok(level.map(|level| distances::plies(level, winner, Side::Children)));
+            let depth = Some(self.depth(position, winner)?).filter(|&depth| depth != NEVER);
+            return Ok(depth.map(|depth| distances::plies(depth, winner, Side::Children)));
         }
         let moves = position.moves(&self.rules).into_iter();
         let after =
@@ -240,12 +240,12 @@ impl Tables {
         )
     }
 
-    fn level(&self, position: &Position, winner: Side) -> Result<u8> {
+    fn depth(&self, position: &Position, winner: Side) -> Result<u8> {
         let (layer, layout, location) = self.locate(position)?;
         let (file, question) = (self.distances(position.child_count())?, Question::about(winner));
         let place = layer.places.get_or_init(|| Places::new(layout)).of_location(layout, location);
         let place = place.ok_or_else(|| bad_input!("{position} is in no table"))?;
-        self.levels.look(
+        self.depths.look(
             (position.child_count(), question, place / BLOCK_PLACES),
             || file.bytes(question, place / BLOCK_PLACES),
             |block| block.get(place % BLOCK_PLACES).copied().unwrap_or(NEVER),

@@ -9,17 +9,17 @@ const LONGEST_GAP: Duration = Duration::from_secs(1);
 const TICK: Duration = Duration::from_millis(10);
 
 /// Its owner must read it well within each second.
-struct Stopwatch {
+pub struct Stopwatch {
     last_read: Instant,
     elapsed: Duration,
 }
 
 impl Stopwatch {
-    fn start() -> Self {
+    pub fn start() -> Self {
         Self { last_read: Instant::now(), elapsed: Duration::ZERO }
     }
 
-    fn read(&mut self) -> Duration {
+    pub fn read(&mut self) -> Duration {
         let now = Instant::now();
         let gap = now - std::mem::replace(&mut self.last_read, now);
         self.elapsed += if gap < LONGEST_GAP { gap } else { Duration::ZERO };

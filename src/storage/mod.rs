@@ -4,5 +4,6 @@ pub mod clock;
 pub mod config_file;
 pub mod files;
 pub mod machine;
+pub mod onnx;
 pub mod position_file;
 pub mod presets;

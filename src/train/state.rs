@@ -9,10 +9,9 @@ use super::schedule::Schedule;
 use super::selfplay::SelfPlay;
 use super::selfplay::calibration::{self, WinCounts};
 use super::selfplay::priorities::{Priorities, Start};
-use crate::arena::backend::Backend;
 use crate::arena::player::Player;
 use crate::engine::error::require;
-use crate::engine::net::{Calibration, Model, Training, Weights};
+use crate::engine::net::{Calibration, Inference, Model, Training, Weights};
 use crate::engine::random::{Purpose, stream};
 use crate::{Result, Stop};
 
@@ -103,7 +102,7 @@ impl State {
             learner.learn(&samples, learning_rate, config, stop)
         };
         let play = || {
-            let network = Backend::chosen().network(average);
+            let network = Inference::chosen().network(average);
             let games = SelfPlay {
                 config,
                 network: &*network,
@@ -121,7 +120,7 @@ impl State {
         let (losses, rollouts) = (losses?, rollouts?);
         average.move_towards(&learner.weights, averaging_step);
         calibration_games?.iter().for_each(|game| win_counts.count(game, config.calibration.decay));
-        replay_buffer.extend(&rollouts.samples, config.window());
+        replay_buffer.extend(&rollouts.samples, config.replay_buffer_size());
         priorities.update(&rollouts.samples, &rollouts.restarts, &config.starts);
         training.samples += rollouts.samples.len() as u64;
         training.searched_samples += rollouts.searched_samples;

@@ -147,3 +147,11 @@ fn a_null_is_not_taken_for_text() {
     desk.write("run.json", r#"{"train": {"start_from": null}}"#);
     desk.fails(2, "config run.json", "run.json:1: start_from has a null");
 }
+
+#[test]
+fn a_misspelt_option_or_key_is_named_as_the_cause() {
+    let desk = Desk::new();
+    desk.ok("train smoke --out run");
+    desk.fails(2, "eval run:movetim=100", "did you mean movetime?");
+    desk.fails(2, "config smoke --set network.layer=[32]", "did you mean network.layers?");
+}

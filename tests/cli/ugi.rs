@@ -117,6 +117,25 @@ fn an_engine_that_misbehaves_forfeits_with_a_message() {
     desk.fails(2, "eval ugi:./no-such-engine --games 1", "cannot be started");
 }
 
+#[cfg(unix)]
+#[test]
+fn an_engine_does_not_forfeit_for_the_time_that_we_were_suspended() {
+    let desk = Desk::new();
+    let pause = "kill -STOP $PPID; sleep 3; kill -CONT $PPID; sleep 0.2";
+    desk.write(
+        "engine.sh",
+        format!(
+            "while read word rest; do case $word in ugi) echo ugiok;; isready) echo readyok;; \
+             go) {pause}; echo bestmove b2b3;; esac; done"
+        ),
+    );
+    desk.write("starts.txt", "TT11./11.../1..../.1.../.1111 c");
+    let line =
+        "eval 'ugi:sh engine.sh' --against heuristic --starts starts.txt --games 1 --ugi-timeout 2";
+    let result = desk.json(line);
+    assert_eq!([&result["as_children"]["wins"], &result["as_children"]["forfeits"]], [1, 0]);
+}
+
 #[test]
 fn a_refused_position_is_a_game_that_is_over() {
     let lines = answers("random", "position startpos moves a1a5\nquery gameover\nquery result\n");

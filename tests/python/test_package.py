@@ -10,6 +10,7 @@ import subprocess
 import sys
 import textwrap
 import threading
+from importlib import metadata
 
 import numpy as np
 import onnxruntime
@@ -278,3 +279,8 @@ def test_mistakes_are_counted_in_a_file_as_the_command_does(command, root):
     file = root / "src/arena/hard-two-tigers.tsv"
     theirs = command("eval", "heuristic:depth=1", "--solved", file, "--json")
     assert laohu.mistakes("heuristic:depth=1", solved=file) == json.loads(theirs)
+
+
+def test_the_wheel_holds_the_licence(root):
+    packed = metadata.distribution("laohu").read_text("licenses/LICENSE")
+    assert packed == (root / "LICENSE").read_text()

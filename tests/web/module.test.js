@@ -94,6 +94,7 @@ for (const [name, { Game, Agent }] of Object.entries(engines)) {
     for (const wrong of [() => new Game("tigers"), () => game.play("a1a5"), () => new Agent(model.subarray(9)), () => agent.choose(game, { level: 9 })]) {
       assert.throws(wrong, RangeError);
     }
+    assert.throws(() => agent.choose(game, { seed: 0.5 }), /seed is 0.5, but must be a whole number/);
     assert.throws(() => new Agent(new Uint8Array(64)), /this is not a laohu model/);
     assert.throws(() => new Agent(model.subarray(0, 9999)), /cut off or altered \(its header does not match its size/);
     assert.throws(() => agent.review(game, { player: "heuristic" }), /gives no values/);

@@ -24,7 +24,7 @@ function snippet(words) {
 
 test("it packs only what a program needs", () => {
   const names = packed.files.map(({ path }) => path).sort();
-  assert.deepEqual(names, ["laohu.d.ts", "laohu.js", "laohu.wasm", "model.safetensors", "package.json", "setup.json", "worker.js"]);
+  assert.deepEqual(names, ["LICENSE", "laohu.d.ts", "laohu.js", "laohu.wasm", "model.safetensors", "package.json", "setup.json", "worker.js"]);
 });
 
 test("the manual's program runs in Node", () => {

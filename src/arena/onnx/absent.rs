@@ -10,15 +10,11 @@ use crate::engine::net::{Evaluator, Network};
 pub enum OnnxNetwork {}
 
 impl OnnxNetwork {
-    pub fn open(path: &Path) -> Result<Self> {
+    pub fn load(path: &Path, _: &[u8], _: Option<&Path>) -> Result<Self> {
         Err(bad_input!(
             "{}: this laohu was built without the feature `onnx`; build it with --features onnx",
             path.display()
         ))
-    }
-
-    pub fn from_bytes(path: &Path, _: Vec<u8>) -> Result<Self> {
-        Self::open(path)
     }
 
     pub const fn rules(&self) -> Option<&Rules> {

@@ -1,20 +1,18 @@
 //! The graph in the runtime: what it must take and give, and one batch through it.
 
 use std::path::Path;
-use std::process;
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
-use rten::{
-    DataType, Dimension, LoadError, LoadErrorKind, ModelMetadata, ModelOptions, NodeId, RunOptions,
-    ThreadPool, Value, ValueType,
-};
+use rten::{DataType, Dimension, ModelMetadata, NodeId, RunOptions, ThreadPool, Value, ValueType};
 use rten_tensor::Layout;
 
+use super::loading;
 use crate::Result;
 use crate::engine::error::{bad_input, require};
 use crate::engine::game::board::POINTS;
 use crate::engine::game::{ACTIONS, Position, Side};
 use crate::engine::net::Prediction;
+use crate::storage::onnx::ValueInfo;
 
 /// Each one's name, and its numbers for a position.
 const INPUTS: [(&str, usize); 2] = [("board", POINTS), ("tigers_to_move", 1)];
@@ -22,6 +20,8 @@ const OUTPUTS: [(&str, usize); 2] = [("policy", ACTIONS), ("value", 1)];
 const CONTRACT: &str = "a player takes board [N, 25] and tigers_to_move [N, 1], and gives policy [N, 125] \
     and value [N, 1], all float32";
 const MOST_FIXED_ROWS: usize = 65_536;
+/// The size of batch for which its memory is checked.
+const USUAL_ROWS: usize = 64;
 
 pub struct Graph {
     model: rten::Model,
@@ -32,25 +32,20 @@ pub struct Graph {
 }
 
 impl Graph {
-    pub fn open(path: &Path) -> Result<Self> {
-        Self::new(options().load_file(path))
+    /// Its weights may be in other files in `folder`.
+    pub fn load(bytes: &[u8], folder: Option<&Path>) -> Result<Self> {
+        let mut model = loading::decode(bytes, folder)?;
+        let untuned = Self::new(loading::load(&model, false)?)?;
+        if !loading::can_tune() {
+            return Ok(untuned);
+        }
+        let rows = untuned.fixed_rows.or(Some(USUAL_ROWS));
+        let inputs = INPUTS.map(|(name, columns)| ValueInfo::batch(name, rows, columns));
+        loading::require_modest(&mut model, inputs.into())?;
+        Self::new(loading::load(&model, true)?)
     }
 
-    pub fn from_bytes(bytes: Vec<u8>) -> Result<Self> {
-        Self::new(options().load(bytes))
-    }
-
-    fn new(loaded: Result<rten::Model, LoadError>) -> Result<Self> {
-        let model = loaded.map_err(|cause| match cause.kind() {
-            LoadErrorKind::OperatorInvalid => bad_input!(
-                "it has an operator that laohu cannot run ({cause}); build that from standard ones"
-            ),
-            LoadErrorKind::ExternalDataError => bad_input!(
-                "its weights are in another file, which is missing or cannot be used here ({cause}); \
-                 save it as one file, as torch.onnx.export does with external_data=False"
-            ),
-            _ => bad_input!("this is no ONNX graph, or it is cut off ({cause}); export it again"),
-        })?;
+    fn new(model: rten::Model) -> Result<Self> {
         let inputs = find(&model, "input", model.input_ids(), INPUTS)?;
         let outputs = find(&model, "output", model.output_ids(), OUTPUTS)?;
         if let Some(&other) = model.input_ids().iter().find(|id| !inputs.contains(id)) {
@@ -108,15 +103,6 @@ impl Graph {
     }
 }
 
-/// Tuning a graph takes the runtime's global threads, which a forked process has lost.
-fn options() -> ModelOptions {
-    static FIRST_PROCESS: OnceLock<u32> = OnceLock::new();
-    let has_threads = *FIRST_PROCESS.get_or_init(process::id) == process::id();
-    let mut options = ModelOptions::with_all_ops();
-    options.enable_optimization(has_threads).prepack_weights(has_threads);
-    options
-}
-
 fn name(model: &rten::Model, id: NodeId) -> &str {
     model.node_info(id).and_then(|node| node.name()).unwrap_or_default()
 }
@@ -166,14 +152,16 @@ fn rows_of_input(
     }
 }
 
-/// A single column may come without its axis.
+/// An axis of size 1 may be left out, as `squeeze()` does.
 fn numbers(output: Value, rows: usize, (name, columns): (&str, usize)) -> Result<Vec<f32>> {
     let Value::FloatTensor(tensor) = output else {
         return Err(bad_input!("its output {name} is not float32; {CONTRACT}"));
     };
     let shape = tensor.shape();
+    let squeezed =
+        |sizes: &[usize]| Vec::from_iter(sizes.iter().copied().filter(|&size| size != 1));
     require!(
-        shape == [rows, columns] || (shape == [rows] && columns == 1),
+        squeezed(shape) == squeezed(&[rows, columns]),
         "its output {name} has the shape {shape:?} for a batch of {rows}; {CONTRACT}"
     );
     Ok(tensor.into_data())

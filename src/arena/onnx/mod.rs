@@ -1,13 +1,18 @@
 //! Any ONNX graph with the exported one's inputs and outputs, as a network.
 
+mod conventions;
 mod graph;
+mod loading;
 mod metadata;
+mod rewriting;
 mod worker;
 
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
+use conventions::Conventions;
 use graph::Graph;
+use metadata::Metadata;
 use worker::Worker;
 
 use crate::engine::game::{Game, Position, Rules};
@@ -21,29 +26,34 @@ pub struct OnnxNetwork {
     /// Those that its metadata names.
     rules: Option<Rules>,
     scale: ValueScale,
+    conventions: Conventions,
     fault: Arc<OnceLock<Error>>,
 }
 
 impl OnnxNetwork {
-    /// The weights may be in other files beside it.
-    pub fn open(path: &Path) -> Result<Self> {
-        Self::new(path, Graph::open(path))
+    /// `bytes` are those of the file at `path`. Its weights may be in other files in `folder`.
+    pub fn load(path: &Path, bytes: &[u8], folder: Option<&Path>) -> Result<Self> {
+        let name = Arc::<str>::from(path.display().to_string());
+        let loaded = Graph::load(bytes, folder).and_then(|graph| Self::new(name.clone(), graph));
+        loaded.map_err(|error| error.at(&name))
     }
 
-    /// `bytes` must hold the weights too.
-    pub fn from_bytes(path: &Path, bytes: Vec<u8>) -> Result<Self> {
-        Self::new(path, Graph::from_bytes(bytes))
-    }
-
-    fn new(path: &Path, graph: Result<Graph>) -> Result<Self> {
-        let name = Arc::from(path.display().to_string());
-        let described = graph.and_then(|graph| Ok((metadata::read(graph.metadata())?, graph)));
-        let ((rules, scale), graph) = described.map_err(|error| error.at(&name))?;
-        let network = Self { name, graph: Arc::new(graph), rules, scale, fault: Arc::default() };
+    fn new(name: Arc<str>, graph: Graph) -> Result<Self> {
+        let (Metadata { rules, scale, value, policy }, graph) =
+            (Metadata::read(graph.metadata())?, Arc::new(graph));
+        let (mut worker, game) = (Worker::new(graph.clone()), Game::new(rules.unwrap_or_default()));
         // Most faults show at the first call, so they are refused before any work begins.
-        let game = Game::new(rules.unwrap_or_default());
-        network.evaluator().evaluate(&[game.position(); 2], game.rules());
-        network.check().map(|()| network)
+        worker.predict(&[game.position(); 2])?;
+        let conventions = match value.zip(policy) {
+            Some((value, policy)) => Conventions { value, policy },
+            None => {
+                let found = Conventions::probe(game.rules(), &mut worker);
+                let (value, policy) =
+                    (value.unwrap_or(found.value), policy.unwrap_or(found.policy));
+                Conventions { value, policy }
+            }
+        };
+        Ok(Self { name, graph, rules, scale, conventions, fault: Arc::default() })
     }
 
     pub const fn rules(&self) -> Option<&Rules> {
@@ -79,6 +89,9 @@ impl Evaluator for OnnxEvaluator {
             self.network.fault.get_or_init(|| error.at(&self.network.name));
             vec![Prediction::BLANK; positions.len()]
         });
+        for (prediction, position) in self.predictions.iter_mut().zip(positions) {
+            *prediction = self.network.conventions.read(prediction, position);
+        }
         &self.predictions
     }
 }

@@ -4,8 +4,9 @@ use std::borrow::Cow;
 use std::path::Path;
 
 use super::StoredNetwork;
+use crate::arena::MAX_NETWORK_BYTES;
 use crate::arena::onnx::OnnxNetwork;
-use crate::engine::agent::{BUILT_IN, ModelSource};
+use crate::engine::agent::{BUILT_IN, ModelSource, Spec};
 use crate::engine::error::{bad_input, require};
 use crate::engine::game::Rules;
 use crate::engine::net::Model;
@@ -17,8 +18,6 @@ use crate::{Error, Result};
 pub const LATEST_MODEL: &str = "latest.safetensors";
 /// The one that stands for an export's.
 pub const EXPORTED_MODEL: &str = "model.safetensors";
-/// Above the largest network that a config allows.
-const MAX_BYTES: u64 = 600_000_000;
 
 impl Model {
     /// Reads a model file, or the one that a run's or an export's folder stands for.
@@ -36,7 +35,7 @@ fn read(path: &Path) -> Result<Vec<u8>> {
          finished an iteration",
         path.display()
     );
-    files::read(&file, MAX_BYTES)
+    files::read(&file, MAX_NETWORK_BYTES)
 }
 
 impl ModelSource {
@@ -49,7 +48,14 @@ impl ModelSource {
                 "`perfect` plays from tables; write perfect:tables=DIR, with a folder from `laohu solve --distances`"
             )),
             Self::Path(path) => {
-                let advice = suggestion(&plain(&path.to_string_lossy()), BUILT_IN);
+                let text = path.to_string_lossy();
+                // What follows a real file's name is meant as options, though the first is unknown.
+                if let Some((_, options)) =
+                    text.rsplit_once([':', '：']).filter(|(file, _)| Path::new(file).exists())
+                {
+                    Spec::of_network(options).map_err(|error| error.at(self))?;
+                }
+                let advice = suggestion(&plain(&text), BUILT_IN);
                 Err(bad_input!("`{self}` is no file, folder or built-in player; {advice}"))
             }
         }
@@ -66,9 +72,15 @@ impl ModelSource {
 
     pub fn network(&self, rules: &Rules) -> Result<StoredNetwork> {
         Ok(match self.onnx_file() {
-            // Reading it first gives a missing file, or one too large, the usual refusal.
             Some(path) => {
-                StoredNetwork::Onnx(self.bytes(rules).and_then(|_| OnnxNetwork::open(path))?.into())
+                let bytes = self.bytes(rules)?;
+                // Through a link, the weights may lie beside the link or beside the file.
+                let beside = |file: &Path| OnnxNetwork::load(path, &bytes, file.parent());
+                let linked = |error| match path.is_symlink() {
+                    true => path.canonicalize().map_or(Err(error), |file| beside(&file)),
+                    false => Err(error),
+                };
+                StoredNetwork::Onnx(beside(path).or_else(linked)?.into())
             }
             None => StoredNetwork::Model(self.model(rules)?),
         })
@@ -78,7 +90,7 @@ impl ModelSource {
     pub fn network_in_one_file(&self, rules: &Rules) -> Result<(StoredNetwork, Vec<u8>)> {
         let bytes = self.bytes(rules)?.into_owned();
         let network = match self.onnx_file() {
-            Some(path) => StoredNetwork::Onnx(OnnxNetwork::from_bytes(path, bytes.clone())?.into()),
+            Some(path) => StoredNetwork::Onnx(OnnxNetwork::load(path, &bytes, None)?.into()),
             None => self.network(rules)?,
         };
         Ok((network, bytes))

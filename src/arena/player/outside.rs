@@ -4,7 +4,7 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering};
 use std::sync::mpsc::RecvTimeoutError;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use rand::RngExt;
 
@@ -15,6 +15,7 @@ use crate::engine::game::{Game, Move, Position, Rules};
 use crate::engine::options::{AnyText, Flag, section};
 use crate::engine::random::Random;
 use crate::engine::search::Choice;
+use crate::storage::clock::Stopwatch;
 use crate::{Result, Stop};
 
 /// After this many time-outs, the engine's other games are forfeited without the wait.
@@ -166,8 +167,9 @@ impl Program {
         stop: &Stop,
         mut other: impl FnMut(&str),
     ) -> Result<String, Fault> {
-        let deadline = Instant::now() + Duration::from_secs(self.settings.timeout);
-        while Instant::now() < deadline && stop.check().is_ok() {
+        let (mut waited, timeout) =
+            (Stopwatch::start(), Duration::from_secs(self.settings.timeout));
+        while waited.read() < timeout && stop.check().is_ok() {
             match process.answers.recv_timeout(Duration::from_millis(50)) {
                 Ok(line) if line.split_whitespace().next() == Some(word) => {
                     return Ok(line.split_whitespace().nth(1).unwrap_or_default().to_owned());

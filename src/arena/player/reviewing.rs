@@ -15,8 +15,8 @@ use crate::solve::{SolvedResult, Tables};
 use crate::{Result, Stop};
 
 /// The match that a network must win before it may judge.
-const TRIAL_PAIRS: usize = 20;
-const TRIAL_PLAYER: &str = "sims=64";
+const QUALIFYING_PAIRS: usize = 20;
+const QUALIFYING_PLAYER: &str = "sims=64";
 
 pub struct Review {
     pub moves: Vec<ReviewedMove>,
@@ -40,10 +40,10 @@ impl Oracle for Tables {
 impl StoredNetwork {
     /// Whether it is stronger than the baseline under these rules. A weaker network's reviews would be false.
     pub fn is_fit_to_judge(&self, rules: &Rules, stop: &Stop) -> Result<bool> {
-        let player = Player::with_stored(&Spec::of_network(TRIAL_PLAYER)?, rules, self)?;
+        let player = Player::with_stored(&Spec::of_network(QUALIFYING_PLAYER)?, rules, self)?;
         let baseline = Player::load("heuristic", rules)?;
         let schedule =
-            Schedule { openings: Openings::Balanced, ..Schedule::new(*rules, TRIAL_PAIRS, 1) };
+            Schedule { openings: Openings::Balanced, ..Schedule::new(*rules, QUALIFYING_PAIRS, 1) };
         Ok(Contest::new(&player, &baseline, schedule).evaluate(stop)?.verdict == Verdict::Stronger)
     }
 }

@@ -3,11 +3,10 @@
 use std::fmt;
 use std::sync::Arc;
 
-use crate::arena::backend::Backend;
 use crate::arena::onnx::OnnxNetwork;
 use crate::engine::agent::{Agent, NetworkOptions};
 use crate::engine::game::Rules;
-use crate::engine::net::{Coverage, Model, Network};
+use crate::engine::net::{Coverage, Inference, Model, Network};
 
 #[expect(clippy::large_enum_variant, reason = "there are only ever a few")]
 pub enum StoredNetwork {
@@ -36,7 +35,7 @@ impl StoredNetwork {
 
     pub fn for_search(&self) -> Arc<dyn Network> {
         match self {
-            Self::Model(model) => Backend::chosen().network(&model.weights),
+            Self::Model(model) => Inference::chosen().network(&model.weights),
             Self::Onnx(network) => network.clone(),
         }
     }

@@ -12,28 +12,30 @@
 
 mod bitboard;
 pub(crate) mod board;
+mod ending;
 mod history;
 mod legality;
 mod moves;
 mod notation;
+mod objection;
 mod perft;
 mod position;
-mod reasons;
 mod rules;
 mod rules_section;
 pub(crate) mod scatter;
 mod side;
 #[cfg(test)]
 pub(crate) mod tests;
+mod transitions;
 mod view;
 
 pub(crate) use bitboard::Bitboard;
 pub use history::{Game, Outcome};
 pub use moves::Move;
 pub(crate) use moves::{ACTIONS, MAX_MOVES, MoveList};
+pub use objection::{IllegalMove, Objection};
 pub(crate) use perft::perft;
 pub use position::Position;
-pub use reasons::{IllegalMove, Objection};
 pub use rules::Rules;
 pub(crate) use rules::{MAX_CHILDREN, Placement, Retreat};
 pub use side::Side;

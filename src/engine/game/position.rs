@@ -1,9 +1,7 @@
 //! Where the pieces stand, and whose move it is.
 
-use arrayvec::ArrayVec;
-
 use super::board::{Direction, POINTS, Point};
-use super::{Bitboard, MAX_MOVES, Move, Placement, Rules, Side};
+use super::{Bitboard, Side};
 
 /// The pieces and the side to move. It prints as `...../.T.T./...../...../33333 c`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -18,15 +16,6 @@ pub struct Position {
 }
 
 impl Position {
-    /// The position in which a game begins.
-    pub fn start(rules: &Rules) -> Self {
-        let position = rules.layout.unwrap_or_else(|| Self::at_home(rules.children));
-        match rules.placement {
-            Placement::Free => position,
-            Placement::Fixed(tigers) => Self { tigers, to_move: rules.first, ..position },
-        }
-    }
-
     /// Children shared evenly among the homes, from the middle outwards, and no tigers.
     pub(crate) fn at_home(children: u8) -> Self {
         let mut position = Self::empty(Side::Tigers);
@@ -128,13 +117,6 @@ impl Position {
         (singles.count() + stacked as u32 + tigers_to_move as u32) % 2 == 1
     }
 
-    /// Whether tigers remain to be placed.
-    #[inline]
-    pub(crate) const fn is_setting_up(&self, rules: &Rules) -> bool {
-        let but_one = self.tigers.without_lowest();
-        (if rules.tigers == 2 { but_one } else { but_one.without_lowest() }).is_empty()
-    }
-
     pub(crate) const fn with_tigers(self, tigers: Bitboard) -> Self {
         Self { tigers, ..self }
     }
@@ -153,7 +135,7 @@ impl Position {
     }
 
     #[inline]
-    fn remove_child(&mut self, point: Point) {
+    pub(super) fn remove_child(&mut self, point: Point) {
         if point.is_home() {
             self.stacks -= 1 << (3 * point.0);
         }
@@ -161,33 +143,6 @@ impl Position {
             self.children ^= Bitboard::of(point);
         }
         self.child_count -= 1;
-    }
-
-    /// The position after a move, which must be legal.
-    #[inline]
-    pub(crate) fn after(mut self, chosen: Move, rules: &Rules) -> Self {
-        let Some(from) = chosen.from() else {
-            self.tigers |= Bitboard::of(chosen.to());
-            return if self.is_setting_up(rules) { self } else { self.with_to_move(rules.first) };
-        };
-        if self.to_move == Side::Children {
-            self.remove_child(from);
-            self.add_child(chosen.to());
-        } else {
-            self.tigers ^= Bitboard::of(from) | Bitboard::of(chosen.to());
-            if let Some(eaten) = chosen.eaten() {
-                self.remove_child(eaten);
-            }
-        }
-        self.with_to_move(self.to_move.opponent())
-    }
-
-    /// The position after each of these legal moves.
-    #[inline]
-    pub(crate) fn successors(&self, moves: &[Move], rules: &Rules) -> ArrayVec<Self, MAX_MOVES> {
-        let mut successors = ArrayVec::new();
-        moves.iter().for_each(|&legal| successors.push(self.after(legal, rules)));
-        successors
     }
 
     /// Whether one move that eats nobody might give that position. It is a quick test, which errs on the

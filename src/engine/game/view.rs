@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::board::{POINTS, Point};
 
-use super::reasons::Ending;
+use super::ending::Ending;
 use super::{Bitboard, Game, Move, Objection, Outcome, Position, Rules, Side};
 
 #[derive(Serialize)]

@@ -40,7 +40,7 @@ pub struct Comparison<'a> {
 }
 
 impl Comparison<'_> {
-    /// What the played move allows and the better one does not, or else what it missed, if that is anything
+    /// What the played move allows and the better one does not, or what it missed, if that is anything
     /// simple. A repetition harms only a side that `was_winning`.
     pub fn explain(&self, was_winning: bool) -> Option<Explanation> {
         let position = self.game.position();
@@ -49,9 +49,9 @@ impl Comparison<'_> {
         }
         let repetition = self.repetition().filter(|_| was_winning);
         repetition.or_else(|| match position.to_move() {
-            Side::Children => (self.hanging_child())
+            Side::Children => (self.missed(Side::Children))
+                .or_else(|| self.hanging_child())
                 .or_else(|| self.allowed(Side::Tigers))
-                .or_else(|| self.missed(Side::Children))
                 .or_else(|| self.escape()),
             Side::Tigers => (self.allowed(Side::Children))
                 .or_else(|| self.missed(Side::Tigers))

@@ -119,7 +119,7 @@ pub struct Planes {
 impl Planes {
     #[inline(always)]
     pub fn new(position: &Position) -> Self {
-        let stack = |level: u8| u64::from(position.homes_with(level + 2).0) << (5 * level);
+        let stack = |layer: u8| u64::from(position.homes_with(layer + 2).0) << (5 * layer);
         Self {
             tigers: position.tigers().0.into(),
             children: position.children().0.into(),

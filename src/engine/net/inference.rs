@@ -10,6 +10,8 @@ use super::{Network, Weights};
 pub enum Inference {
     Int16(Instructions),
     Float32,
+    /// The reference. The engine has no burn, so whoever has it brings this function.
+    Burn(fn(&Weights) -> Arc<dyn Network>),
 }
 
 impl Inference {
@@ -26,6 +28,7 @@ impl Inference {
         match self {
             Self::Int16(instructions) => instructions.name(),
             Self::Float32 => "float32",
+            Self::Burn(_) => "burn",
         }
     }
 
@@ -34,6 +37,7 @@ impl Inference {
         match self {
             Self::Int16(_) => "int16",
             Self::Float32 => "float32",
+            Self::Burn(_) => "float32-burn",
         }
     }
 
@@ -41,6 +45,7 @@ impl Inference {
         match self {
             Self::Int16(instructions) => Arc::new(Int16Network::new(weights, instructions)),
             Self::Float32 => Arc::new(FloatNetwork::new(weights)),
+            Self::Burn(network) => network(weights),
         }
     }
 }

@@ -1,7 +1,6 @@
 use super::features::{RULES, STACKS, STAGE, THREATENED};
 use super::math::exp;
 use super::*;
-use crate::arena::backend::Backend;
 use crate::engine::game::tests::{position, random_games};
 use crate::engine::game::{Position, Rules, Value};
 use crate::engine::random::{Purpose, stream};
@@ -39,7 +38,7 @@ fn positions(rules: Rules) -> Vec<Position> {
 fn errors(inference: Inference, weights: &Weights, rules: Rules) -> [[f32; 2]; 2] {
     let positions = positions(rules);
     let [mut exact, mut fast] =
-        [Backend::Burn.network(weights), inference.network(weights)].map(|each| each.evaluator());
+        [Inference::BURN.network(weights), inference.network(weights)].map(|each| each.evaluator());
     let mut differences = [Vec::new(), Vec::new()];
     let pairs = exact.evaluate(&positions, &rules).iter().zip(fast.evaluate(&positions, &rules));
     for (position, (exact, fast)) in positions.iter().zip(pairs) {

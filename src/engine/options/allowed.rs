@@ -2,7 +2,8 @@
 
 use std::ops::RangeInclusive;
 
-use super::RawValue;
+use super::{RawValue, Table};
+use crate::Result;
 use crate::engine::text::{list_items, plain};
 
 /// The values that a key takes.
@@ -142,5 +143,21 @@ impl<T, A: Allowed<T>> Allowed<Vec<T>> for OrEmpty<A> {
 
     fn describe(&self) -> String {
         format!("a list, each item {}", self.0.0.describe())
+    }
+}
+
+impl Table {
+    /// Reads a key into `target`, which keeps its default if the key is left out.
+    pub fn read<T>(&self, key: &str, target: &mut T, allowed: impl Allowed<T>) -> Result<()> {
+        if let Some(value) = self.get(key) {
+            let complaint = || match value {
+                RawValue::List(items) if items.is_empty() => {
+                    format!("is an empty list, but must be {}", allowed.describe())
+                }
+                _ => format!("is {value}, but must be {}", allowed.describe()),
+            };
+            *target = allowed.read(value).ok_or_else(|| self.refuse(key, complaint()))?;
+        }
+        Ok(())
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::fmt;
 
-use super::{Allowed, Schema};
+use super::Schema;
 use crate::engine::error::{bad_input, require};
 use crate::engine::text::{plain, suggestion};
 use crate::{Error, Result};
@@ -146,20 +146,6 @@ impl Table {
             _ => Err(self.refuse(name, format!("must be a section: [{name}], then keys"))),
         };
         values.iter().map(section).collect()
-    }
-
-    /// Reads a key into `target`, which keeps its default if the key is left out.
-    pub fn read<T>(&self, key: &str, target: &mut T, allowed: impl Allowed<T>) -> Result<()> {
-        if let Some(value) = self.get(key) {
-            let complaint = || match value {
-                RawValue::List(items) if items.is_empty() => {
-                    format!("is an empty list, but must be {}", allowed.describe())
-                }
-                _ => format!("is {value}, but must be {}", allowed.describe()),
-            };
-            *target = allowed.read(value).ok_or_else(|| self.refuse(key, complaint()))?;
-        }
-        Ok(())
     }
 
     /// An error about a key, naming the place where it was set.

@@ -10,12 +10,12 @@ use crate::{Result, Stop};
 /// For each level. The first six are what `laohu balance fair` finds. The last two never slip, and
 /// get the most children with which best play is a draw.
 const FAIR_GAMES: [&str; 8] = [
-    "two-tigers,children=18",
-    "two-tigers",
+    "two-tigers,children=20",
+    "two-tigers-home,children=16",
     "two-tigers,retreat=not-home",
-    "two-tigers,resign_below=14",
-    "two-tigers,resign_below=15",
-    "two-tigers,resign_below=15,retreat=never",
+    "two-tigers,retreat=never",
+    "two-tigers,children=13,must_capture=true",
+    "two-tigers,children=12",
     "two-tigers,children=11",
     "two-tigers,children=11",
 ];

@@ -63,6 +63,9 @@ function engineOf(module) {
  * @param {Types.Options} options
  */
 function query({ state }, { seed = 1, skip = 0, better, player, ...options }) {
+  for (const [name, value] of Object.entries({ seed, skip })) {
+    if (!Number.isSafeInteger(value) || value < 0) throw new RangeError(`${name} is ${value}, but must be a whole number from 0`);
+  }
   const given = Object.entries(options).filter(([, value]) => value !== undefined);
   const spelling = player ?? (given.length ? `trained:${given.map((pair) => pair.join("=")).join()}` : "trained");
   return { rules: state.rules_name, position: state.start, moves: state.moves, player: spelling, seed, skip, better };

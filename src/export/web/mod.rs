@@ -32,6 +32,7 @@ pub fn files(model: &Model, is_shipped: bool) -> Result<Vec<(&'static str, Vec<u
     let mut setup = page::setup(&model.rules, true, offer);
     setup["puzzles"] = json!([]);
     let mut files = vec![
+        ("LICENSE", include_bytes!("../../../LICENSE").to_vec()),
         ("laohu.wasm", WASM.to_vec()),
         ("laohu.js", include_bytes!("laohu.js").to_vec()),
         ("laohu.d.ts", include_bytes!("laohu.d.ts").to_vec()),

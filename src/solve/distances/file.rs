@@ -20,21 +20,21 @@ pub struct LongestWin {
     pub position: Position,
 }
 
-/// One winner's levels, compressed.
-pub struct PackedLevels {
+/// One winner's depths, compressed.
+pub struct PackedDepths {
     /// A block in which it wins nothing has no bytes.
     blocks: Vec<Vec<u8>>,
     longest: Option<LongestWin>,
 }
 
-impl PackedLevels {
-    pub fn new(levels: &[u8], longest: Option<LongestWin>) -> Result<Self> {
-        let compress = |block: &[u8]| match block.iter().all(|&level| level == NEVER) {
+impl PackedDepths {
+    pub fn new(depths: &[u8], longest: Option<LongestWin>) -> Result<Self> {
+        let compress = |block: &[u8]| match block.iter().all(|&depth| depth == NEVER) {
             true => Ok(Vec::new()),
             false => block_file::compress(block),
         };
         Ok(Self {
-            blocks: levels.par_chunks(BLOCK_PLACES).map(compress).collect::<Result<_>>()?,
+            blocks: depths.par_chunks(BLOCK_PLACES).map(compress).collect::<Result<_>>()?,
             longest,
         })
     }
@@ -80,7 +80,7 @@ impl DistanceFile {
         folder: &Folder,
         rules: Rules,
         children: u8,
-        packed: [PackedLevels; 2],
+        packed: [PackedDepths; 2],
     ) -> Result<()> {
         let longest = packed.each_ref().map(|packed| packed.longest);
         let blocks = packed.each_ref().map(|packed| block_list(&packed.blocks));
@@ -92,14 +92,14 @@ impl DistanceFile {
         self.header.longest[Question::about(winner) as usize]
     }
 
-    /// One winner's levels, whole.
-    pub fn levels(&self, winner: Side, places: usize) -> Result<Vec<u8>> {
-        let mut levels = vec![NEVER; places];
-        levels.par_chunks_mut(BLOCK_PLACES).enumerate().try_for_each(|(number, levels)| {
+    /// One winner's depths, whole.
+    pub fn depths(&self, winner: Side, places: usize) -> Result<Vec<u8>> {
+        let mut depths = vec![NEVER; places];
+        depths.par_chunks_mut(BLOCK_PLACES).enumerate().try_for_each(|(number, depths)| {
             let stored = self.bytes(Question::about(winner), number)?;
-            levels.iter_mut().zip(stored).for_each(|(level, stored)| *level = stored);
+            depths.iter_mut().zip(stored).for_each(|(depth, stored)| *depth = stored);
             Result::<()>::Ok(())
         })?;
-        Ok(levels)
+        Ok(depths)
     }
 }

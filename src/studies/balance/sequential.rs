@@ -106,7 +106,7 @@ mod tests {
     }
 
     #[test]
-    fn a_dozen_level_games_are_too_few_to_tell() {
+    fn a_dozen_evenly_split_games_are_too_few_to_tell() {
         let tally =
             Tally { games: 12, distinct_games: 12, tigers: 6, children: 6, ..Tally::default() };
         assert!(lean(&tally) == Lean::TooFewGames && is_undecided(&tally) && !is_fair(&tally));

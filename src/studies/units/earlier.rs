@@ -7,11 +7,10 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::Unit;
+use super::running::MAX_BYTES;
 use crate::Result;
 use crate::engine::error::{bad_input, require};
 use crate::storage::files::{self, FolderKind};
-
-const MAX_BYTES: u64 = 4_000_000_000;
 
 pub struct EarlierResults {
     folder: String,

@@ -4,6 +4,7 @@ mod earlier;
 mod inputs;
 mod receipt;
 mod report;
+mod running;
 mod unit;
 mod work;
 

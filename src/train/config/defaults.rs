@@ -99,7 +99,7 @@ impl Config {
         self.selfplay.early_decay.unwrap_or_else(|| self.for_new_or_trained(EARLY_DECAYS))
     }
 
-    pub(crate) fn window(&self) -> usize {
+    pub(crate) fn replay_buffer_size(&self) -> usize {
         self.learner.window.unwrap_or(0).max(self.selfplay.positions)
     }
 

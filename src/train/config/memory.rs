@@ -27,8 +27,8 @@ impl Config {
             self.shape().layers().in_order().map(|layer| 16 * layer.inputs as u64).sum();
         let batch = self.learner.batch_size.min(self.selfplay.positions) as u64;
         [
-            // A checkpoint is a second, larger copy of the window while it is written.
-            ("learner.window", 3 * sample * self.window() as u64),
+            // A checkpoint is a second, larger copy of the replay buffer while it is written.
+            ("learner.window", 3 * sample * self.replay_buffer_size() as u64),
             ("selfplay.positions", 3 * sample * self.selfplay.positions as u64),
             ("network.width", (16 + 4 * threads) * parameters),
             ("learner.batch_size", shards * parameters + batch * activations),

@@ -77,7 +77,7 @@ section! {
     StartSettings in "starts" {
         near_trap: f32 = 0.25, 0.0..=1.0;
         scattered: f32 = 0.498, 0.0..=1.0;
-        /// From the archive of positions that had a large TD error.
+        /// From a restart state: a recent position that had a large TD error.
         archived: f32 = 0.25, 0.0..=1.0;
         /// Where games from those three kinds of start are cut off.
         plies: usize = 400, 1..=100_000;
@@ -129,7 +129,7 @@ section! {
 section! {
     /// The search of self-play. [`SearchSettings`](crate::engine::search::SearchSettings) describes the
     /// keys that it shares with a player's.
-    MctsSettings in "search" {
+    SelfPlaySearch in "search" {
         /// The share of games in which every move is searched, and takes both targets from the search.
         share: f32 = 0.25, 0.0..=1.0;
         simulations: u32 = 8, 1..=MAX_SIMULATIONS;

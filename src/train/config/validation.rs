@@ -71,9 +71,9 @@ impl Config {
             "where search.share is 1, since every move then teaches the policy; leave it out");
         idle!(selfplay: SelfPlaySettings.early_decay_positions if early_decay == 0.0,
             "where selfplay.early_decay is 0; set that, or leave it out");
-        idle!(search: MctsSettings.simulations, c_puct, lookahead, prior_temperature, estimate_weight, q_epsilon,
+        idle!(search: SelfPlaySearch.simulations, c_puct, lookahead, prior_temperature, estimate_weight, q_epsilon,
             sees_repetition if search.share == 0.0, "where search.share is 0; raise that, or leave it out");
-        idle!(search: MctsSettings.fpu_reduction if search.lookahead,
+        idle!(search: SelfPlaySearch.fpu_reduction if search.lookahead,
             "where search.lookahead is true, since every move then has a value; leave it out");
         idle!(opponents: OpponentSettings.players, side if opponents.share == 0.0,
             "where opponents.share is 0; set that to the share of games that they are to play");

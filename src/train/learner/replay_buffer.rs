@@ -12,10 +12,10 @@ use crate::train::sample::Sample;
 pub struct ReplayBuffer(VecDeque<Sample>);
 
 impl ReplayBuffer {
-    /// Adds samples, forgetting the oldest beyond `window`.
-    pub fn extend(&mut self, samples: &[Sample], window: usize) {
-        let samples = &samples[samples.len().saturating_sub(window)..];
-        self.0.drain(..(self.0.len() + samples.len()).saturating_sub(window));
+    /// Adds samples, forgetting the oldest beyond `capacity`.
+    pub fn extend(&mut self, samples: &[Sample], capacity: usize) {
+        let samples = &samples[samples.len().saturating_sub(capacity)..];
+        self.0.drain(..(self.0.len() + samples.len()).saturating_sub(capacity));
         self.0.extend(samples);
     }
 

@@ -1,11 +1,10 @@
 use burn::tensor::Device;
 
 use super::*;
-use crate::arena::backend::Backend;
 use crate::engine::game::tests::random_games;
 use crate::engine::game::{MAX_MOVES, Rules, Value};
-use crate::engine::net::Prediction;
 use crate::engine::net::tests::{ACTIVATIONS, model_with};
+use crate::engine::net::{Inference, Prediction};
 use crate::tensors::to_matrix;
 use crate::train::sample::Policy;
 
@@ -32,7 +31,7 @@ fn samples() -> Vec<Sample> {
 }
 
 fn prediction(weights: &Weights, sample: &Sample) -> Prediction {
-    Backend::Burn.network(weights).evaluator().evaluate(&[sample.position], &RULES)[0]
+    Inference::BURN.network(weights).evaluator().evaluate(&[sample.position], &RULES)[0]
 }
 
 /// The loss as the manual gives it, from the dense reference network and without autodiff.

@@ -25,7 +25,7 @@ const MODEL: &str = "safetensors";
 const STATE: &str = "state";
 /// The newest state, and one to fall back on.
 const STATES_KEPT: usize = 2;
-/// Above the largest window that a config allows.
+/// Above the largest replay buffer that a config allows.
 const MAX_STATE_BYTES: u64 = 100_000_000_000;
 
 pub struct RunFolder {

@@ -7,10 +7,10 @@ use zip::write::{SimpleFileOptions, ZipWriter};
 
 use super::checkpoint::Checkpoint;
 use super::folder::newest_checkpoint;
-use crate::arena::backend::Backend;
 use crate::engine::error::bad_input;
 use crate::engine::game::board::POINTS;
 use crate::engine::game::{ACTIONS, Game, Rules, Side};
+use crate::engine::net::Inference;
 use crate::engine::search::{BatchSearch, Turn};
 use crate::storage::files;
 use crate::train::sample::{Policy, Sample};
@@ -57,7 +57,7 @@ fn with_policies(
     let mut samples = Vec::from_iter(
         state.replay_buffer.samples().copied().filter(|sample| sample.variant.is_none()),
     );
-    let evaluator = Backend::chosen().network(&state.average).evaluator();
+    let evaluator = Inference::chosen().network(&state.average).evaluator();
     let mut search = BatchSearch::new(evaluator, config.search_settings(state.average.scale));
     for sample in samples.iter_mut().filter(|sample| sample.policy.is_none()) {
         let game = Game::starting_at(config.rules, sample.position);

@@ -1,4 +1,4 @@
-//! Where the network has lately had large TD errors. Games begin there, so a run finds the hard
+//! Prioritised restart states: where the network has lately had large TD errors. Games begin there, so a run finds the hard
 //! positions of its rules without being told.
 
 use std::collections::VecDeque;
@@ -30,7 +30,8 @@ pub struct Priorities {
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct RecentErrors {
     /// The positions at which they arose.
-    archive: VecDeque<Start>,
+    #[serde(rename = "archive")]
+    restart_states: VecDeque<Start>,
     /// For each number of children, its even stage and its odd one.
     stages: [[StageCounts; 2]; COUNTS],
 }
@@ -43,7 +44,7 @@ struct StageCounts {
 }
 
 /// The position of a game whose return was furthest from the Q-value of the move that led to it, if that
-/// was far. One for each game keeps the archive from filling with the offspring of a single position.
+/// was far. One for each game keeps the restart states from filling with the offspring of a single position.
 pub fn greatest_td_error(
     plies: &[Ply],
     returns: &[Value],
@@ -83,13 +84,14 @@ impl Priorities {
         for &start @ Start(position, variant) in restarts {
             let recent = self.under_mut(variant);
             recent.counts_of(&position).errors += 1.0;
-            recent.archive.push_back(start);
-            recent.archive.drain(..recent.archive.len().saturating_sub(settings.archive_size));
+            let states = &mut recent.restart_states;
+            states.push_back(start);
+            states.drain(..states.len().saturating_sub(settings.archive_size));
         }
     }
 
     pub fn starts(&self) -> impl Iterator<Item = &Start> {
-        self.own.archive.iter().chain(&self.varied.archive)
+        self.own.restart_states.iter().chain(&self.varied.restart_states)
     }
 }
 
@@ -98,8 +100,9 @@ impl RecentErrors {
         &mut self.stages[usize::from(position.child_count())][usize::from(position.is_odd())]
     }
 
-    pub fn archived(&self, random: &mut Random) -> Option<Start> {
-        self.archive.get(random.random_range(0..self.archive.len().max(1))).copied()
+    pub fn restart_state(&self, random: &mut Random) -> Option<Start> {
+        let states = &self.restart_states;
+        states.get(random.random_range(0..states.len().max(1))).copied()
     }
 
     /// A number of children and whether the position is odd, drawn in proportion to each stage's large TD

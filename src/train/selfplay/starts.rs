@@ -15,7 +15,7 @@ const ATTEMPTS: usize = 200;
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum StartKind {
     NearTrap,
-    Archived,
+    Restart,
     Scattered,
     Real,
 }
@@ -31,9 +31,9 @@ pub fn draw(config: &Config, priorities: &Priorities, random: &mut Random) -> (S
     } else if roll >= settings.near_trap + settings.archived + settings.scattered {
         return real;
     } else if roll < settings.near_trap + settings.archived
-        && let Some(start) = recent.archived(random)
+        && let Some(start) = recent.restart_state(random)
     {
-        return (start, StartKind::Archived);
+        return (start, StartKind::Restart);
     } else {
         StartKind::Scattered
     };

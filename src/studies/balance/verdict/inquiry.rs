@@ -26,6 +26,8 @@ const MOST_GAMES: usize = 2048;
 /// For bars that are worth a look, a level plays this many even if fewer decide it; a slow one, that many.
 const ENOUGH_GAMES: usize = 256;
 const ENOUGH_SLOW_GAMES: usize = 32;
+/// The difference between two rule sets takes more games to show than either one's lead.
+const ENOUGH_TO_COMPARE: usize = 1024;
 const MOST_FAIR_GAMES: usize = 3;
 /// An exact result is sought if it should take no more than this share of the time; a fair game's, that.
 pub const SOLVING_SHARE: f64 = 0.7;
@@ -99,7 +101,8 @@ impl Inquiry {
         let all = pairings(rule_sets);
         matches.take_stored(&all)?;
         let quick = all.iter().filter(|&&(_, level)| !is_slow(&self.study, level));
-        play_levels(&Vec::from_iter(quick.copied()), matches, clock, QUICK_LEVELS_SHARE)?;
+        let quick = Vec::from_iter(quick.copied());
+        play_levels(&quick, ENOUGH_GAMES, matches, clock, QUICK_LEVELS_SHARE)?;
 
         let search = |&rules| FairSearch::new(&self.study, rules, FAIR_LEVEL - 1, MOST_FAIR_GAMES);
         let mut searches: Vec<FairSearch> = rule_sets.iter().map(search).collect::<Result<_>>()?;
@@ -114,7 +117,8 @@ impl Inquiry {
             seek_fair_games(rules, search, matches, clock, 0.5)?;
             fair_games.push(self.fair_games(search, matches, clock)?);
         }
-        play_levels(&all, matches, clock, 1.0)?;
+        let enough = if rule_sets.len() > 1 { ENOUGH_TO_COMPARE } else { ENOUGH_GAMES };
+        play_levels(&all, enough, matches, clock, 1.0)?;
 
         let answers = fair_games.into_iter().enumerate().map(|(place, fair_games)| Answers {
             rules: rule_sets[place],
@@ -194,13 +198,14 @@ fn pairings(rule_sets: &[Rules]) -> Vec<Pairing> {
 
 fn play_levels(
     pairings: &[Pairing],
+    enough: usize,
     matches: &mut SelfMatches<'_>,
     clock: &mut Clock<'_>,
     share: f64,
 ) -> Result<()> {
     let study = matches.study;
     let is_open = |level, tally: &Tally| {
-        let enough = if is_slow(study, level) { ENOUGH_SLOW_GAMES } else { ENOUGH_GAMES };
+        let enough = if is_slow(study, level) { ENOUGH_SLOW_GAMES } else { enough };
         tally.games < enough || is_undecided(tally)
     };
     let step = "Playing each level against itself";

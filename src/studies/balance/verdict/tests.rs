@@ -150,7 +150,7 @@ fn casual_play(rule_sets: &[&str]) -> (Vec<Tally>, Vec<Recommendation>) {
     let work = Work::claim(folder.path(), FolderKind::VERDICT, &Inputs::default()).unwrap();
     let matches = &mut SelfMatches::new(&study, &work, 2048);
     matches
-        .play_while(&pairings, |_, tally| tally.games < 256 || is_undecided(tally), stop)
+        .play_while(&pairings, |_, tally| tally.games < 1024 || is_undecided(tally), stop)
         .unwrap();
     let mut search = FairSearch::new(&study, base, level, 1).unwrap();
     if pairings.len() == 1 {

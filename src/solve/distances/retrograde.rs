@@ -1,14 +1,14 @@
-//! Finds one winner's levels in one layer, by going backwards from the end a move at a time.
+//! Finds one winner's depths in one layer, by going backwards from the end a move at a time.
 //!
 //! As in the plain solve, the sets hold the positions that are good for the children: those that
-//! they win within the present level, or those that they do not lose within it. A position's level
+//! they win within the present depth, or those that they do not lose within it. A position's depth
 //! is the one at which it enters the first kind of set, or leaves the second. Unlike there, every
-//! row must finish one level before any begins the next.
+//! row must finish one depth before any begins the next.
 
 use rayon::prelude::*;
 
-use super::file::{DistanceFile, LongestWin, PackedLevels};
-use super::jump_levels::{Below, jump_levels};
+use super::file::{DistanceFile, LongestWin, PackedDepths};
+use super::jump_depths::{Below, jump_depths};
 use super::places::{Places, RowPlaces};
 use super::{NEVER, plies};
 use crate::engine::error::require;
@@ -23,41 +23,41 @@ use crate::solve::stale::Numbers;
 use crate::{Result, Stop};
 
 /// `below` has the distances with one child fewer, unless the children have lost there. `progress`
-/// hears how many more positions with the children to move have their level.
+/// hears how many more positions with the children to move have their depth.
 pub fn measure(
     winner: Side,
     results: &LayerFile,
     below: Option<&DistanceFile>,
     stop: &Stop,
     progress: &dyn Fn(u64),
-) -> Result<PackedLevels> {
+) -> Result<PackedDepths> {
     let (rules, counts) = (&results.header.rules, results.header.counts);
     let layout = &Layout::new(counts.children, rules.home_capacity());
     let places = &Places::new(layout);
     if counts.won_by(winner) == [0, 0] {
-        return Ok(PackedLevels::none(places.count()));
+        return Ok(PackedDepths::none(places.count()));
     }
     let read_below = |file: &DistanceFile| {
         let layout = Layout::new(counts.children - 1, rules.home_capacity());
         let places = Places::new(&layout);
-        Result::<_>::Ok(Below { levels: file.levels(winner, places.count())?, layout, places })
+        Result::<_>::Ok(Below { depths: file.depths(winner, places.count())?, layout, places })
     };
     let below = below.map(read_below).transpose()?;
-    let jumps = jump_levels(winner, layout, places, below.as_ref(), rules, stop)?;
+    let jumps = jump_depths(winner, layout, places, below.as_ref(), rules, stop)?;
     drop(below);
     let child_moves = ChildMoves::new(layout, rules);
     let retrograde = Retrograde { winner, rules, layout, places, jumps, child_moves, stop };
     let mut state = retrograde.first_state(results.rows(Question::about(winner), layout)?);
 
     let mut longest = None;
-    for level in 0..NEVER {
-        let by_children = retrograde.children_move(&mut state, level)?;
-        let by_tigers = retrograde.tigers_move(&mut state, level)?;
+    for depth in 0..NEVER {
+        let by_children = retrograde.children_move(&mut state, depth)?;
+        let by_tigers = retrograde.tigers_move(&mut state, depth)?;
         progress(by_children.positions);
         for (found, to_move) in [(by_children, Side::Children), (by_tigers, Side::Tigers)] {
             if let Some(location) = found.example {
                 let position = layout.position(location, to_move);
-                longest = Some(LongestWin { plies: plies(level, winner, to_move), position });
+                longest = Some(LongestWin { plies: plies(depth, winner, to_move), position });
             }
         }
         if by_tigers.example.is_none() && state.rows.par_iter().all(|row| row.due == NEVER) {
@@ -70,9 +70,9 @@ pub fn measure(
         counts.children,
         NEVER - 1
     );
-    // The sets make room for the compressed levels.
+    // The sets make room for the compressed depths.
     drop((retrograde, state.children_to_move, state.tigers_to_move));
-    PackedLevels::new(&state.levels, longest)
+    PackedDepths::new(&state.depths, longest)
 }
 
 struct Retrograde<'a> {
@@ -88,21 +88,21 @@ struct Retrograde<'a> {
 struct State {
     children_to_move: Vec<TigerPairs>,
     tigers_to_move: Vec<TigerPairs>,
-    /// For each group, the rows of `tigers_to_move` that the last level changed.
+    /// For each group, the rows of `tigers_to_move` that the last depth changed.
     changed: Vec<Vec<u16>>,
     rows: Vec<RowState>,
-    levels: Vec<u8>,
+    depths: Vec<u8>,
 }
 
 #[derive(Clone, Copy, Default)]
 struct RowState {
-    /// The won positions, with the children to move, that have no level yet.
+    /// The won positions, with the children to move, that have no depth yet.
     missing: u16,
-    /// The next level at which a position with the tigers to move may change.
+    /// The next depth at which a position with the tigers to move may change.
     due: u8,
 }
 
-/// The positions that got their level in one step.
+/// The positions that got their depth in one step.
 #[derive(Clone, Copy, Default)]
 struct Found {
     positions: u64,
@@ -146,21 +146,21 @@ impl Retrograde<'_> {
             children_to_move: solved,
             changed: vec![Vec::new(); self.layout.groups.len()],
             rows,
-            levels: vec![NEVER; self.places.count()],
+            depths: vec![NEVER; self.places.count()],
         }
     }
 
-    fn children_move(&self, state: &mut State, level: u8) -> Result<Found> {
+    fn children_move(&self, state: &mut State, depth: u8) -> Result<Found> {
         let Self { layout, places, .. } = *self;
         let goal = |index: usize| &state.tigers_to_move[layout.groups[index].rows.clone()];
         let groups = (
             layout.split(&mut state.children_to_move),
             layout.split(&mut state.rows),
-            places.split(&mut state.levels),
+            places.split(&mut state.depths),
         );
         let found = groups.into_par_iter().enumerate().map_init(
             Scratch::default,
-            |scratch, (index, (good, rows, levels))| {
+            |scratch, (index, (good, rows, depths))| {
                 let (group, mut found) = (&layout.groups[index], Found::default());
                 if rows.iter().all(|row| row.missing == 0) {
                     return Ok(found);
@@ -195,16 +195,16 @@ impl Retrograde<'_> {
                     if changed == TigerPairs::NONE {
                         continue;
                     }
-                    let (row, levels) =
-                        (&mut rows[number], &mut levels[places.of_row(group, number)]);
+                    let (row, depths) =
+                        (&mut rows[number], &mut depths[places.of_row(group, number)]);
                     let (in_row, missing) =
                         (RowPlaces::new(layout.vacant(group, number)), row.missing);
                     changed.filter(|one, other| {
-                        levels[in_row.of(one, other)] = level;
+                        depths[in_row.of(one, other)] = depth;
                         row.missing = row.missing.saturating_sub(1);
                         true
                     });
-                    row.due = level;
+                    row.due = depth;
                     found.positions += u64::from(missing - row.missing);
                     found.note_example(index, number, changed);
                 }
@@ -215,7 +215,7 @@ impl Retrograde<'_> {
         found.try_reduce(Found::default, |one, other| Ok(one.and(other)))
     }
 
-    fn tigers_move(&self, state: &mut State, level: u8) -> Result<Found> {
+    fn tigers_move(&self, state: &mut State, depth: u8) -> Result<Found> {
         let Self { layout, places, .. } = *self;
         let groups = (
             layout.split(&mut state.tigers_to_move),
@@ -225,7 +225,7 @@ impl Retrograde<'_> {
         let found = groups.into_par_iter().enumerate().map(|(index, (good, rows, changed))| {
             let (group, mut found) = (&layout.groups[index], Found::default());
             changed.clear();
-            if rows.iter().all(|row| row.due > level) {
+            if rows.iter().all(|row| row.due > depth) {
                 return Ok(found);
             }
             // Tigers who must capture may step only where they have no jump.
@@ -236,7 +236,7 @@ impl Retrograde<'_> {
             }
             let after_a_step = &state.children_to_move[group.rows.clone()];
             let jumps = &self.jumps[places.of_group(index)];
-            for (number, row) in rows.iter_mut().enumerate().filter(|(_, row)| row.due <= level) {
+            for (number, row) in rows.iter_mut().enumerate().filter(|(_, row)| row.due <= depth) {
                 let vacant = layout.vacant(group, number);
                 let all = TigerPairs::within(vacant);
                 let escapes = (all & !after_a_step[number]).before_a_step();
@@ -249,8 +249,8 @@ impl Retrograde<'_> {
                 row.due = NEVER;
                 let settled = waiting.filter(|one, other| {
                     let jump = jumps[in_row.of(one, other)];
-                    row.due = row.due.min(if jump > level { jump } else { NEVER });
-                    jump <= level
+                    row.due = row.due.min(if jump > depth { jump } else { NEVER });
+                    jump <= depth
                 });
                 good[number] = if self.winner == Side::Children {
                     before | settled

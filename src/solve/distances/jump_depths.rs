@@ -9,17 +9,17 @@ use crate::engine::game::{Bitboard, Rules, Side};
 use crate::solve::arrangements::{Group, Layout};
 use crate::{Result, Stop};
 
-/// The layer with one child fewer, and its levels for one winner.
+/// The layer with one child fewer, and its depths for one winner.
 pub struct Below {
     pub layout: Layout,
     pub places: Places,
-    pub levels: Vec<u8>,
+    pub depths: Vec<u8>,
 }
 
-/// For each position with the tigers to move, the level that their best jump leads to: the highest
+/// For each position with the tigers to move, the depth that their best jump leads to: the highest
 /// if the children are to win, and the lowest if the tigers are. With no layer `below`, a jump ends
 /// the game.
-pub fn jump_levels(
+pub fn jump_depths(
     winner: Side,
     layout: &Layout,
     places: &Places,
@@ -30,13 +30,13 @@ pub fn jump_levels(
     let (without_a_jump, after_the_last) =
         if winner == Side::Children { (0, NEVER) } else { (NEVER, 0) };
     let best = |a: u8, b: u8| if winner == Side::Children { a.max(b) } else { a.min(b) };
-    let mut levels = vec![without_a_jump; places.count()];
-    places.split(&mut levels).into_par_iter().zip(&layout.groups).try_for_each(
-        |(levels, group)| {
+    let mut depths = vec![without_a_jump; places.count()];
+    places.split(&mut depths).into_par_iter().zip(&layout.groups).try_for_each(
+        |(depths, group)| {
             for (number, filling) in layout.fillings(group).all.iter().enumerate() {
                 let vacant = layout.vacant(group, number);
-                let (levels, row) =
-                    (&mut levels[places.of_row(group, number)], RowPlaces::new(vacant));
+                let (depths, row) =
+                    (&mut depths[places.of_row(group, number)], RowPlaces::new(vacant));
                 let prey =
                     !vacant & if rules.jump_stacks { Bitboard::ALL } else { !filling.stacked };
                 let jumped = |way: Direction| prey & vacant.shifted(way) & vacant.reached_by(way);
@@ -47,10 +47,10 @@ pub fn jump_levels(
                         let [from, to] = [-way.offset(), way.offset()]
                             .map(|offset| Point(eaten.0.wrapping_add_signed(offset)));
                         for partner in (vacant ^ Bitboard::of(from) ^ Bitboard::of(to)).points() {
-                            let level =
-                                after.as_ref().map_or(after_the_last, |row| row.level(to, partner));
-                            let known = &mut levels[row.of(from, partner)];
-                            *known = best(*known, level);
+                            let depth =
+                                after.as_ref().map_or(after_the_last, |row| row.depth(to, partner));
+                            let known = &mut depths[row.of(from, partner)];
+                            *known = best(*known, depth);
                         }
                     }
                 }
@@ -58,11 +58,11 @@ pub fn jump_levels(
             stop.check()
         },
     )?;
-    Ok(levels)
+    Ok(depths)
 }
 
 struct Row<'a> {
-    levels: &'a [u8],
+    depths: &'a [u8],
     places: RowPlaces,
     mirrored: bool,
 }
@@ -74,7 +74,7 @@ impl Below {
         let link = self.layout.link(above, eaten, None)?;
         let (group, number) = (&self.layout.groups[link.group], link.renumbering[number].into());
         Some(Row {
-            levels: &self.levels[self.places.of_group(link.group)]
+            depths: &self.depths[self.places.of_group(link.group)]
                 [self.places.of_row(group, number)],
             places: RowPlaces::new(self.layout.vacant(group, number)),
             mirrored: link.mirrored,
@@ -84,8 +84,8 @@ impl Below {
 
 impl Row<'_> {
     #[inline]
-    fn level(&self, one: Point, other: Point) -> u8 {
+    fn depth(&self, one: Point, other: Point) -> u8 {
         let seen = |point: Point| if self.mirrored { point.mirrored() } else { point };
-        self.levels[self.places.of(seen(one), seen(other))]
+        self.depths[self.places.of(seen(one), seen(other))]
     }
 }
