@@ -199,7 +199,9 @@ def test_a_huge_tensor_is_refused_before_it_is_made(root, tmp_path, source):
     huge = {"huge": np.int64([20_000, 20_000, 1, 1, 5, 5])}
     path = with_step(tmp_path / "a.onnx", nodes, constants=huge)
     binary = os.environ.get("LAOHU", root / "target/release/laohu")
-    done = subprocess.run([binary, "eval", path], capture_output=True, text=True, check=False)
+    # Should it be made after all, the machine keeps its memory.
+    limited = ["sh", "-c", 'ulimit -v 8000000; exec "$0" eval "$1" --threads 1', binary, path]
+    done = subprocess.run(limited, capture_output=True, text=True, check=False)
     assert done.returncode == 2 and "the limit is 1 GB" in done.stderr, done.stderr
 
 

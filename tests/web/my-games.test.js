@@ -87,7 +87,7 @@ test("two tabs that go different ways with one game keep both", async (t) => {
   await playMove(page, "a1a2");
   const tab = await secondTab(page, url);
   await playMove(page, "e1e2");
-  await playMove(tab, "a1b1");
+  await playMove(tab, "b1b2");
   const lines = (await stored(page)).map((game) => game.moves.join());
   assert.deepEqual(lines.sort(), [(await moves(page)).join(), (await moves(tab)).join()].sort());
 });

@@ -8,14 +8,14 @@ use positioned_io::ReadAt;
 use prost::Message;
 use rten::{LoadErrorKind, ModelOptions, Value};
 
-use super::rewriting::rewrite;
+use super::rewriting::{rewrite, with_int};
 use crate::Result;
 use crate::arena::MAX_NETWORK_BYTES;
 use crate::engine::error::{bad_input, require};
-use crate::storage::onnx::{Graph, Model, Node, Tensor, ValueInfo};
+use crate::storage::onnx::{FLOAT, Graph, Model, Node, Tensor, ValueInfo};
 
-/// No tensor may hold more numbers than this, which is a gigabyte.
-const MOST_NUMBERS: f64 = 268_435_456.0;
+/// For any one tensor.
+const MOST_GIGABYTES: f32 = 1.0;
 
 /// Weights in other files are looked for in `folder`, and refused without one.
 pub fn decode(bytes: &[u8], folder: Option<&Path>) -> Result<Model> {
@@ -92,30 +92,33 @@ pub fn load(model: &Model, is_tuned: bool) -> Result<rten::Model> {
 }
 
 /// Refuses a graph that would make a huge tensor from these inputs, since running out of memory cannot be
-/// caught. A copy gives only the shapes of its tensors, which the runtime infers without making them.
+/// caught. A copy gives only the sizes of its tensors, which the runtime infers without making them.
 pub fn require_modest(model: &mut Model, inputs: Vec<ValueInfo>) -> Result<()> {
     let Graph { node, initializer, .. } = model.graph.clone();
     let tensors = Vec::from_iter(node.iter().filter_map(|node| node.output.first().cloned()));
-    let mut shapes = Graph { node, initializer, input: inputs, ..Graph::default() };
+    let mut sizes = Graph { node, initializer, input: inputs, ..Graph::default() };
     for tensor in tensors.iter().filter(|name| !name.is_empty()) {
-        let name = format!("the shape of {tensor}");
-        shapes.node.push(Node::new("Shape", &[tensor], &name));
-        shapes.output.push(ValueInfo { name, kind: None });
+        let [shape, floats, size] =
+            ["shape", "floats", "size"].map(|what| format!("{tensor}, {what}"));
+        sizes.node.extend([
+            Node::new("Shape", &[tensor], &shape),
+            with_int(Node::new("Cast", &[&shape], &floats), "to", FLOAT.into()),
+            Node::new("ReduceProd", &[&floats], &size),
+        ]);
+        sizes.output.push(ValueInfo { name: size, kind: None });
     }
-    std::mem::swap(&mut model.graph, &mut shapes);
+    let whole = std::mem::replace(&mut model.graph, sizes);
     let copy = load(model, true);
-    model.graph = shapes;
+    model.graph = whole;
     // Any other fault is for the graph itself to show.
     let Ok(copy) = copy else { return Ok(()) };
-    for (id, shape) in copy.partial_run(Vec::new(), copy.output_ids(), None).unwrap_or_default() {
-        let Value::Int32Tensor(shape) = shape else { continue };
-        let sizes = shape.into_data();
-        let numbers: f64 = sizes.iter().copied().map(f64::from).product();
-        require!(
-            numbers <= MOST_NUMBERS || !copy.output_ids().contains(&id),
-            "it makes a tensor of the shape {sizes:?}, or {:.0} GB, and the limit is 1 GB",
-            4.0 * numbers / 1e9
-        );
-    }
+    let known = copy.output_ids().iter().flat_map(|&id| copy.run(Vec::new(), &[id], None));
+    let sizes =
+        known.flatten().filter_map(Value::into_tensor::<f32>).flat_map(|size| size.into_data());
+    let gigabytes = 4.0 * sizes.fold(0.0, f32::max) / 1e9;
+    require!(
+        gigabytes <= MOST_GIGABYTES,
+        "it would make a tensor of {gigabytes:.0} GB, and the limit is {MOST_GIGABYTES} GB"
+    );
     Ok(())
 }

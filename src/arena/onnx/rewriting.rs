@@ -112,7 +112,7 @@ fn ints(node: &Node, name: &str) -> Option<Vec<i64>> {
     find(node, name).map(|each| each.ints.clone())
 }
 
-fn with_int(mut node: Node, name: &str, int: i64) -> Node {
+pub fn with_int(mut node: Node, name: &str, int: i64) -> Node {
     node.attribute.push(Attribute { name: name.into(), int: Some(int), ..Attribute::default() });
     node
 }
