@@ -2,8 +2,8 @@
 
 use crate::Desk;
 
-/// Small enough to be solved at once.
-const FEW: &str = "--rules two-tigers,children=6,resign_below=6 --minutes 1";
+/// Small enough to be solved at once, and short enough for every level to finish.
+const FEW: &str = "--rules two-tigers,children=6,max_plies=24";
 
 #[test]
 fn a_verdict_leads_with_its_three_answers_and_resumes() {
@@ -20,7 +20,8 @@ fn a_verdict_leads_with_its_three_answers_and_resumes() {
     assert!(notes.contains("Solving") && notes.contains(" left"), "{notes}");
     let (units, verdict) = (desk.list("verdict/units"), desk.json(&line));
     assert_eq!(desk.list("verdict/units"), units);
-    let solved = desk.json("solve --rules two-tigers-home,children=6 --out tables")["start"].take();
+    let solved =
+        desk.json(&format!("solve {FEW} --set rules.home_win=true --out tables"))["start"].take();
     assert_eq!([&verdict["best_play"]["result"], &verdict["cells"][7]["solved"]], [&solved; 2]);
     assert_eq!(verdict["best_play"]["source"], "solved");
     assert!(desk.text("verdict/report.html").contains(top[2]));
@@ -30,7 +31,7 @@ fn a_verdict_leads_with_its_three_answers_and_resumes() {
 fn two_rule_sets_stand_side_by_side() {
     let desk = Desk::new();
     let both = desk.json(&format!("balance {FEW} --compare resign_below=1 --out both"));
-    assert_eq!(both["verdicts"][1]["rules"], "two-tigers,children=6,resign_below=1");
+    assert_eq!(both["verdicts"][1]["rules"], "two-tigers,children=6,resign_below=1,max_plies=24");
     let comparison = both["comparison"].as_str().unwrap();
     assert!(
         comparison.starts_with("If the tigers must eat every child: ")

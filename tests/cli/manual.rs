@@ -5,7 +5,18 @@ use std::path::Path;
 
 use crate::Desk;
 
+const TUTORIAL: &str = include_str!("../../docs/tutorial.md");
+
 /// What follows `laohu` in each line of an example, without any comment, pipe or redirection.
+fn command_lines_of(page: &str) -> Vec<String> {
+    let arguments = |line: &str| {
+        let rest =
+            line.strip_prefix("    laohu ").or(line.strip_prefix("    cargo run --release -- "))?;
+        Some(rest.split(['#', '|', '>', '<']).next()?.to_owned())
+    };
+    page.replace("\\\n", " ").lines().filter_map(arguments).collect()
+}
+
 fn command_lines() -> Vec<String> {
     let root = Path::new(env!("CARGO_MANIFEST_DIR"));
     let pages = ["", "docs", "models"]
@@ -14,14 +25,26 @@ fn command_lines() -> Vec<String> {
     let pages = pages
         .map(|entry| entry.unwrap().path())
         .filter(|path| path.extension().is_some_and(|kind| kind == "md"));
-    let text =
-        String::from_iter(pages.map(|page| fs::read_to_string(page).unwrap())).replace("\\\n", " ");
-    let arguments = |line: &str| {
-        let rest =
-            line.strip_prefix("    laohu ").or(line.strip_prefix("    cargo run --release -- "))?;
-        Some(rest.split(['#', '|', '>', '<']).next()?.to_owned())
-    };
-    text.lines().filter_map(arguments).collect()
+    pages.flat_map(|page| command_lines_of(&fs::read_to_string(page).unwrap())).collect()
+}
+
+/// It holds the config file that the tutorial has its reader save.
+fn readers_desk() -> Desk {
+    let (desk, config) = (Desk::new(), TUTORIAL.split("```").nth(1).unwrap());
+    desk.write("house.toml", config.strip_prefix("toml").unwrap());
+    desk
+}
+
+#[test]
+fn the_tutorial_runs_as_it_stands() {
+    let desk = readers_desk();
+    let shown = String::from_iter(command_lines_of(TUTORIAL).iter().map(|line| desk.ok(line)));
+    assert!(shown.contains("With best play the children win."), "{shown}");
+    for folder in ["runs", "ladders", "studies"] {
+        assert!(desk.path(&format!("{folder}/tutorial/report.html")).exists(), "{folder}");
+    }
+    assert_eq!(desk.json("info exported")["rules"]["retreat"], "never");
+    assert!(desk.path("exported/play.html").exists());
 }
 
 #[test]
@@ -46,7 +69,7 @@ fn every_example_has_only_flags_and_keys_that_exist() {
 
 #[test]
 fn the_examples_of_training_run_as_they_stand_but_for_their_time() {
-    let desk = Desk::new();
+    let desk = readers_desk();
     let is_training = |line: &String| line.starts_with("train ") && !line.contains("gpu");
     let mut lines = Vec::from_iter(command_lines().into_iter().filter(is_training));
     // Those that go on from another's run come last.

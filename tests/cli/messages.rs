@@ -36,7 +36,8 @@ fn a_ladder_takes_a_single_checkpoint() {
     let desk = Desk::new();
     desk.ok("train smoke --out run");
     let shown = desk.ok("ladder run:sims=0 random --checkpoints 1 --games 2 --out ladder");
-    assert_eq!(shown.matches("checkpoints").count(), 1, "{shown}");
+    let ratings = shown.split("\n\n").next().unwrap();
+    assert_eq!(ratings.matches("checkpoints").count(), 1, "{shown}");
 }
 
 #[test]
@@ -104,7 +105,7 @@ fn counts_read_as_plain_sentences() {
     ];
     let [run, pair, sweep, proof] = said.map(|line| desk.ok(line));
     assert!(
-        run.contains("1 iteration and") && pair.contains("of 1 distinct pair of"),
+        run.contains("It played 8192 positions in") && pair.contains("of 1 distinct pair of"),
         "{run}{pair}"
     );
     assert!(sweep.contains("1 seed") && !sweep.contains("1 seeds"), "{sweep}");

@@ -58,7 +58,7 @@ fn a_graph_plays_wherever_a_model_does() {
     let brief = "--set rules.max_plies=40";
     assert!(desk.json(&format!("eval {player} --solved"))["hard_mistakes"].is_object());
     let ladder = desk.json(&format!("ladder {player} random --games 2 {brief}"));
-    assert_eq!(ladder["ratings"][0]["player"], player);
+    assert_eq!(ladder["ratings"][0]["player"], "model.onnx:sims=2");
 
     desk.ok(&format!("eval random --against random --games 1 --save games {brief}"));
     let review = desk.json(&format!("review games --game 1 --by {player}"));

@@ -119,5 +119,5 @@ fn a_sweep_counts_minutes_in_iterations_so_that_no_machine_changes_it() {
     }
     assert!(!desk.ok("sweep smoke --seeds 1 --out small").contains("older release"));
     let report = desk.text("small/report.html");
-    assert!(report.contains("<code>smoke</code>") && !report.contains("<td>0</td>"));
+    assert!(report.contains("<code>smoke</code>") && !report.contains(">0</td>"));
 }

@@ -162,6 +162,8 @@ fn a_runs_curve_leaves_its_longer_final_match_out() {
     desk.ok("train smoke --out run");
     let report = desk.text("run/report.html");
     // Iteration 4 has a routine match of 4 games a side, beside the final one of 8.
-    assert!(report.contains("<td>4</td><td>4</td>") && !report.contains("<td>4</td><td>8</td>"));
+    let has_row =
+        |games| report.contains(&format!(r#">4</td><td data-heading="games a side">{games}<"#));
+    assert!(has_row(4) && !has_row(8));
     assert!(report.contains("From balanced openings, at 16 simulations"));
 }

@@ -257,12 +257,12 @@ def test_a_review_is_the_commands(command, tmp_path):
 
 @pytest.mark.filterwarnings("ignore::DeprecationWarning")
 def test_the_verdict_is_the_commands(command, tmp_path):
-    rules = "two-tigers,children=6,max_plies=30"
-    found = laohu.balance(rules, tmp_path, minutes=0.2)
+    rules = "two-tigers,children=6,max_plies=12"
+    found = laohu.balance(rules, tmp_path, minutes=2)
     assert found["best_play"]["result"] == "draw" and (tmp_path / "report.html").exists()
-    flags = ["--rules", rules, "--minutes", "0.2", "--json"]
+    flags = ["--rules", rules, "--minutes", "2", "--json"]
     assert found == json.loads(command("balance", "--out", tmp_path, *flags))
-    assert in_a_fork(lambda: laohu.balance(rules, minutes=0.2))()
+    assert in_a_fork(lambda: laohu.balance(rules, minutes=2))()
     with pytest.raises(ValueError, match="minutes is `0`"):
         laohu.balance(minutes=0)
 

@@ -11,8 +11,10 @@ use crate::engine::net::Chances;
 // Each of these is a loss of a side's expected score, in which a win thrown away is ½.
 /// A move that seems to lose this much gets a second look.
 const SUSPECT: f32 = 0.04;
-/// One that loses this much is marked. Chances that hover about even cross over by less.
+/// One that loses this much is marked.
 const MISTAKE: f32 = 0.1;
+/// One that loses this much has probably changed the result. A judge who is in doubt crosses over by less.
+const TURNING: f32 = 0.275;
 /// A child that is lost or spared is worth a mark if the value fell by this much.
 const CHILDS_WORTH: f32 = 0.01;
 /// The most plies of the search's line that are worth watching.
@@ -89,7 +91,7 @@ impl JudgedMove {
             reply: line[1..].to_vec(),
             line,
         };
-        judged.turning_point = judged.lost_score() >= MISTAKE
+        judged.turning_point = judged.lost_score() >= TURNING
             && before.chances.likeliest() != after.chances.likeliest();
         judged
     }
@@ -175,7 +177,7 @@ impl Judge<'_> {
 /// the reasons.
 pub fn conclude(whole: &Game, moves: &mut [JudgedMove]) {
     if let Some(place) = whole.outcome().and_then(|outcome| decisive(moves, outcome.winner())) {
-        (moves[place].decisive, moves[place].turning_point) = (true, true);
+        moves[place].decisive = true;
     }
     let mut game = whole.up_to(moves.first().map_or(0, |first| first.ply - 1));
     for judged in moves {
@@ -197,13 +199,9 @@ fn decisive(moves: &[JudgedMove], winner: Option<Side>) -> Option<usize> {
     };
     let is_open = |judged: &JudgedMove| judged.chances_before.likeliest() != Some(winner);
     let last_open = moves.iter().rposition(|judged| is_open(judged) && judged.side != winner)?;
-    if moves[last_open].turning_point {
-        return Some(last_open);
-    }
-    // The game slid away. The loser's worst move on the way stands for that, if it was a mistake.
+    // The loser may have recovered from an earlier turning point, and then let the game slide away.
     let is_safe = |judged: &JudgedMove| judged.chances_before.of(Some(winner)) < MISTAKE;
-    let slide = moves[..=last_open].iter().rposition(is_safe).unwrap_or(0)..=last_open;
-    let slips =
-        slide.filter(|&place| moves[place].side != winner && moves[place].lost_score() >= MISTAKE);
-    slips.max_by(|&a, &b| moves[a].lost_score().total_cmp(&moves[b].lost_score()))
+    let last_safe = moves[..=last_open].iter().rposition(is_safe).unwrap_or(0);
+    (last_safe..=last_open)
+        .rfind(|&place| moves[place].turning_point && moves[place].side != winner)
 }
