@@ -4,6 +4,7 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
+import { WORDS } from "../../src/export/page/words.js";
 import { DESKTOP, PHONE, fromMenu, hurry, laohu, move, open, point, said, scratch, settled } from "./harness.js";
 
 laohu("export", "trained", "--out", "model", "--web");
@@ -70,6 +71,21 @@ test("the child that a wrong try's sentence names is the one that is eaten", asy
     await move(page, tried);
     const eaten = await page.getAttribute(".eaten", "data-point");
     assert.match(await page.textContent("#message"), new RegExp(`on ${eaten}`));
+  }
+});
+
+test("a wrong try whose fault is not a simple one is still explained", async (t) => {
+  const page = await game(t, "#puzzle=61");
+  await move(page, "c2d2");
+  await said(page, /^After c2 to d2 [^.]+\. .+\. Try another move/);
+});
+
+test("each control that a text names is one of the page's, in both languages", () => {
+  for (const language of [0, 1]) {
+    const texts = Object.values(WORDS).map((pair) => pair[language]);
+    const named = texts.flatMap((text) => [...text.matchAll(/“(.+?)”/g)].map((found) => found[1]));
+    assert.ok(named.length > 4);
+    assert.deepEqual(named.filter((name) => !texts.some((text) => text.startsWith(name))), []);
   }
 });
 
