@@ -24,10 +24,11 @@ export const sentences = (...all) => all.filter(Boolean).join(isChinese() ? "" :
 /** @param {string} move */
 export const moveInWords = (move) => word(move.startsWith("T@") ? "placement" : "step", { from: move.slice(0, 2), to: move.slice(2) });
 
-/** Takes the language that the address asks for, which no copied link does, else the one last chosen here, else the browser's. */
+/** Takes the language that was last chosen here, else the browser's. An address can choose one, though no copied link does. */
 export function chooseLanguage() {
   const asked = new URLSearchParams(location.hash.slice(1)).get("language");
-  document.documentElement.lang = (asked ?? recall("language") ?? navigator.language).startsWith("zh") ? "zh" : "en";
+  if (asked) remember("language", asked);
+  document.documentElement.lang = (recall("language") ?? navigator.language).startsWith("zh") ? "zh" : "en";
 }
 
 export function toggleLanguage() {
