@@ -6,7 +6,7 @@ use super::NetworkOptions;
 use super::levels;
 use crate::Stop;
 use crate::engine::clock::Clock;
-use crate::engine::game::{Move, Position, Value};
+use crate::engine::game::{Game, Move, Position, Value};
 use crate::engine::net::{Network, Prediction, ValueScale, softmax};
 use crate::engine::order::sort_few;
 use crate::engine::random::{Random, sample_softmax};
@@ -104,7 +104,9 @@ impl NetworkChooser {
         });
         let choose = |(turn, random): (&Turn<'_>, &mut &mut Random)| {
             let result = self.search.result(turn.slot);
-            result.choice(pick(&result, turn, options, variety, random))
+            let choice = result.choice(pick(&result, turn, options, variety, random));
+            let other = way_round_repetition(&choice, turn.game, &options.search);
+            other.map_or(choice, |other| result.choice(other))
         };
         turns.iter().zip(randoms).map(choose).collect()
     }
@@ -128,6 +130,18 @@ fn pick(
     let range = value_range(result.best().1, options.search.min_value_range);
     let noise = variety * NOISE_PER_VARIETY * range;
     result.best_adjusted(|q, _| q + noise * (2.0 * random.random::<f32>() - 1.0)).0
+}
+
+/// The best other move, if the chosen one allows a repetition and that one is better than the draw. A short
+/// search may not have tried the reply that repeats, and so overrate the chosen move.
+fn way_round_repetition(choice: &Choice, game: &Game, settings: &SearchSettings) -> Option<Move> {
+    if !settings.sees_repetition || !game.risks_repetition(choice.chosen) {
+        return None;
+    }
+    let beats_the_draw =
+        |value| Value(value).for_side(game.position().to_move()) > -settings.contempt;
+    let better = choice.candidates.iter().filter(|other| other.value.is_some_and(beats_the_draw));
+    better.map(|other| other.legal).find(|&other| !game.risks_repetition(other))
 }
 
 fn by_probability(moves: &[Move], prediction: &Prediction) -> Vec<Candidate> {
