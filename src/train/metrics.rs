@@ -134,9 +134,10 @@ pub struct Timing {
 
 impl Metrics {
     pub(crate) const VERSION: u32 = 3;
-    pub(crate) const HEADINGS: &str = "\
-                                  won-drawn-lost          hard mistakes
-iteration  positions  value loss  tigers      children    tigers  children";
+    pub(crate) const HEADINGS: &str = concat!(
+        "                                  won-drawn-lost as       hard mistakes as\n",
+        "iteration  positions  value loss  tigers      children    tigers  children"
+    );
 
     pub(crate) const fn is_measured(&self) -> bool {
         self.evaluation.is_some() || self.balanced.is_some() || self.routine.is_some()

@@ -246,3 +246,16 @@ fn an_engines_limits_reach_it_as_one_plain_line() {
     desk.ok("eval 'ugi:sh spy.sh' --against random --games 1 --ugi-go 'nodes\u{a0}7\ndepth 2'");
     assert!(desk.text("heard").contains("\ngo nodes 7 depth 2\n"));
 }
+
+#[test]
+fn a_search_that_reports_on_its_way_keeps_as_much_of_its_graph_as_one_that_does_not() {
+    let opening = ["T@b4", "T@d4", "c1c2", "d4d3", "b1b2", "b4c4", "d1d2", "c4c3", "a1a2", "d3e3"];
+    let last_lines = |go: &str| {
+        let ask = |plies| format!("position startpos moves {}\n{go}\n", opening[..plies].join(" "));
+        let lines = answers("trained", &String::from_iter((2..=opening.len()).map(ask)));
+        let whole = starting_with(&lines, "info nodes 3000 ");
+        Vec::from_iter(whole.iter().map(|line| line.split_once(" pv ").unwrap().1.to_owned()))
+    };
+    let unbroken = last_lines("go nodes 3000");
+    assert!(unbroken.len() == 9 && unbroken == last_lines("go nodes 3000 movetime 600000"));
+}

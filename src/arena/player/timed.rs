@@ -49,6 +49,16 @@ impl Session {
     ) -> Result<Option<Choice>> {
         let (mut best, goes_on) = (None::<Choice>, self.agent().keeps_its_search());
         self.turn_to(game);
+        if let [_, .., whole] = *efforts
+            && goes_on
+        {
+            // How much of the last move's graph is kept follows from the whole effort, and not from its
+            // first step. So the search begins as one of that size, and is stopped at once.
+            let at_once = Stop::default();
+            at_once.request();
+            self.set_effort(whole);
+            self.think_on(game, seed, &at_once)?;
+        }
         for &effort in efforts {
             let spent = best.as_ref().filter(|_| goes_on).map_or(0, |best| best.effort);
             self.set_effort(effort - spent as u32);
