@@ -25,6 +25,8 @@ fn a_verdict_leads_with_its_three_answers_and_resumes() {
     assert_eq!([&verdict["best_play"]["result"], &verdict["cells"][7]["solved"]], [&solved; 2]);
     assert_eq!(verdict["best_play"]["source"], "solved");
     assert!(desk.text("verdict/report.html").contains(top[2]));
+    let nearest = &verdict["verdicts"][0]["fair"];
+    assert!(nearest["confirmed"] == false && nearest["results"]["games"].as_u64() >= Some(512));
 }
 
 #[test]

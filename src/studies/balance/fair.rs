@@ -22,6 +22,8 @@ use crate::{Result, Stop};
 /// So many rule sets are screened together, over at most so many games each. Every single change fits.
 const SCREENED_TOGETHER: usize = 64;
 const SCREENING_GAMES: usize = 64;
+/// Rules that are only the nearest to fair have played so many.
+const NEAREST_GAMES: usize = 512;
 /// With fewer games than this, even fair rules could seldom be shown to be.
 const LEAST_GAMES_TO_CONFIRM: usize = 1024;
 
@@ -121,6 +123,13 @@ impl FairSearch {
             if !self.picks.is_empty() || matches.tally((self.base, self.level)).forfeits() > 0 {
                 break;
             }
+        }
+        // The fairest of many short matches is flattered by chance, so it must also stand a long one.
+        while self.picks.is_empty()
+            && let Some(Recommendation { rules, tally, .. }) = self.recommendations(matches).pop()
+            && tally.games < NEAREST_GAMES
+        {
+            matches.play_while(&[(rules, self.level)], |_, now| now.games == tally.games, stop)?;
         }
         self.is_complete = true;
         Ok(())
