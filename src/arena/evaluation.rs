@@ -8,7 +8,7 @@ use super::Tally;
 use super::interval::{counted, share};
 use super::pairs::{Elo, Pairs, Verdict};
 use crate::engine::game::Side;
-use crate::engine::text::count_of;
+use crate::engine::text::{aligned, count_of};
 
 /// A player's results on one side.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -91,12 +91,11 @@ impl Score {
 
     /// Won, drawn and lost, and then any forfeits: `12-3-0`.
     pub(crate) fn record(&self) -> String {
-        let forfeits = if self.forfeits > 0 {
-            format!(" +{}", count_of(self.forfeits, "forfeit"))
-        } else {
-            String::new()
-        };
-        format!("{}-{}-{}{forfeits}", self.wins, self.repetitions + self.move_limits, self.losses)
+        let (Self { wins, losses, .. }, draws) = (self, self.repetitions + self.move_limits);
+        match self.forfeits {
+            0 => format!("{wins}-{draws}-{losses}"),
+            forfeits => format!("{wins}-{draws}-{losses} +{}", count_of(forfeits, "forfeit")),
+        }
     }
 }
 
@@ -120,22 +119,18 @@ impl Evaluation {
 
     /// The table, without the verdict.
     pub(crate) fn table(&self) -> String {
-        let mut text = "as        wins (95%)       losses (95%)     repetitions  move limits  forfeits  mean plies  distinct".to_owned();
-        for side in Side::BOTH {
-            let score = self.side(side);
-            text += &format!(
-                "\n{side:<10}{:<16} {:<16} {:<13}{:<13}{:<10}{:<12.1}{} of {}",
-                counted(score.wins, score.win_interval),
-                counted(score.losses, score.loss_interval),
-                score.repetitions,
-                score.move_limits,
-                score.forfeits,
-                score.mean_plies,
-                score.distinct_games,
-                score.games
-            );
-        }
-        text
+        let row = |side: Side| {
+            let score @ Score { repetitions, move_limits, forfeits, mean_plies, .. } =
+                self.side(side);
+            let wins = counted(score.wins, score.win_interval);
+            let losses = counted(score.losses, score.loss_interval);
+            let distinct = format!("{} of {}", score.distinct_games, score.games);
+            format!(
+                "{side}\t{wins}\t{losses}\t{repetitions}\t{move_limits}\t{forfeits}\t{mean_plies:.1}\t{distinct}"
+            )
+        };
+        let headings = "as\twins (95%)\tlosses (95%)\trepetitions\tmove limits\tforfeits\tmean plies\tdistinct";
+        aligned(headings, Side::BOTH.map(row))
     }
 }
 

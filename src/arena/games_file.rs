@@ -20,7 +20,7 @@ const USUAL_LINE_END: &[u8] = br#""forfeit":null}"#;
 
 /// One line of a file of games.
 #[derive(Debug, Serialize, Deserialize)]
-pub struct Record {
+pub struct SavedGame {
     version: u32,
     pub tigers: String,
     pub children: String,
@@ -28,14 +28,10 @@ pub struct Record {
     pub played: Played,
 }
 
-impl Record {
+impl SavedGame {
     pub fn new(tigers: impl ToString, children: impl ToString, played: Played) -> Self {
-        Self {
-            version: VERSION,
-            tigers: tigers.to_string(),
-            children: children.to_string(),
-            played,
-        }
+        let (tigers, children) = (tigers.to_string(), children.to_string());
+        Self { version: VERSION, tigers, children, played }
     }
 
     /// Which game of its file it is, who played it, and how it ended.
@@ -55,11 +51,11 @@ pub struct Line {
 
 impl Line {
     /// Every move is checked against the rules, and the outcome against the moves.
-    pub fn record(&self) -> Result<Record> {
+    pub fn record(&self) -> Result<SavedGame> {
         let read = || {
             let text =
                 str::from_utf8(&self.bytes).map_err(|_| bad_input!("this is not UTF-8 text"))?;
-            let record: Record =
+            let record: SavedGame =
                 files::versioned_json(text, |cause| bad_input!("this is no saved game: {cause}"))?;
             let Played { game, outcome, forfeit, .. } = &record.played;
             require!(
@@ -153,7 +149,7 @@ impl GamesWriter {
         Ok(Self { path: path.to_owned(), stream })
     }
 
-    pub fn append(&mut self, records: impl Iterator<Item = Record>) -> Result<()> {
+    pub fn append(&mut self, records: impl Iterator<Item = SavedGame>) -> Result<()> {
         let lines: String =
             records.map(|record| format!("{}\n", serde_json::json!(record))).collect();
         let written = match &mut self.stream {

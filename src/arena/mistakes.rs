@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, HashSet};
 use std::fmt;
 
+use itertools::Itertools;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
@@ -10,6 +11,7 @@ use super::Played;
 use super::interval::{share, wilson};
 use crate::Result;
 use crate::engine::game::{Position, Side};
+use crate::engine::text::aligned;
 use crate::solve::Tables;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
@@ -104,19 +106,25 @@ impl Mistakes {
 
 impl fmt::Display for Mistakes {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "as        mistakes (95%)        of positions  by number of children")?;
-        for side in Side::BOTH {
+        let row = |side: Side| {
             let counts = self.side(side);
             let [low, high] = wilson(counts.rate(), counts.positions).map(|bound| 100.0 * bound);
             let rate = match counts.positions {
                 0 => "none possible".into(),
                 _ => format!("{:.1}% ({low:.1}-{high:.1}%)", 100.0 * counts.rate()),
             };
-            write!(f, "\n{side:<10}{rate:<22}{:<12}", counts.positions)?;
-            for (children, Rate { positions, mistakes }) in &counts.by_children {
-                write!(f, "  {children}: {mistakes}/{positions}")?;
-            }
-        }
-        Ok(())
+            let layer = |(children, Rate { positions, mistakes }): (_, &Rate)| {
+                format!("{children}: {mistakes}/{positions}")
+            };
+            format!(
+                "{side}\t{rate}\t{}\t{}",
+                counts.positions,
+                counts.by_children.iter().map(layer).join("  ")
+            )
+        };
+        f.write_str(&aligned(
+            "as\tmistakes (95%)\tof positions\tby number of children",
+            Side::BOTH.map(row),
+        ))
     }
 }

@@ -1,9 +1,10 @@
 //! Players against each other and against the truth, and what can be said from the results.
 
 mod balanced;
-mod contest;
+
 pub mod deadline;
 mod evaluation;
+mod games;
 mod games_file;
 mod inference;
 pub mod interval;
@@ -24,17 +25,17 @@ mod tally;
 mod tests;
 mod wasted_plies;
 
-pub use contest::{Contest, evaluate};
 pub use evaluation::{Evaluation, Score};
-pub use games_file::{GamesWriter, Record, read_games};
-pub use matches::{Played, Schedule, play};
+pub use games::{Played, Schedule, play};
+pub use games_file::{GamesWriter, SavedGame, read_games};
+pub use matches::{Match, MatchResult, evaluate};
 pub use mistakes::Mistakes;
 pub use openings::Openings;
 pub use pairs::{Pairs, Verdict};
 pub use ratings::{Rating, rate};
-pub use request::{MatchReport, MatchRequest};
+pub use request::MatchRequest;
 pub use sequential::Sprt;
-pub use solved_positions::{BuiltInMistakes, SolvedPositions};
+pub use solved_positions::SolvedMistakes;
 pub use tally::{Counter, Tally};
 pub use wasted_plies::WastedPlies;
 

@@ -53,7 +53,7 @@ impl fmt::Display for Elo {
 impl Pairs {
     /// Each share of a pair's points, with its count. One imagined pair at each extreme keeps a run
     /// of equal results from looking certain.
-    pub fn cautious_scores(&self) -> [(f64, f64); 5] {
+    pub fn regularised_scores(&self) -> [(f64, f64); 5] {
         [0, 1, 2, 3, 4].map(|k| (k as f64 / 4.0, self.by_points[k] as f64 + f64::from(k % 4 == 0)))
     }
 

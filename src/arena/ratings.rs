@@ -6,6 +6,7 @@
 
 use std::fmt;
 
+use itertools::iproduct;
 use serde::Serialize;
 
 use super::Tally;
@@ -13,7 +14,7 @@ use super::interval::{ELO, Z, share};
 use crate::engine::game::Side;
 
 const PRIOR_DEVIATION: f64 = 1000.0 / ELO;
-const FITTING_ROUNDS: usize = 3000;
+const MOST_NEWTON_STEPS: usize = 100;
 
 /// In Elo. The mean of all ratings, on both sides, is 0.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize)]
@@ -25,44 +26,38 @@ pub struct Rating {
     pub high: Option<f64>,
 }
 
-/// One opponent's rating, the distinct games against it, and the share of points made in them.
-type Meeting = (f64, f64, f64);
+type Square = Vec<Vec<f64>>;
 
 /// `table[t][c]` holds player `t` as tigers against player `c` as children. Returns each player's
 /// ratings as tigers and as children.
 pub fn rate(table: &[Vec<Tally>]) -> Vec<[Rating; 2]> {
-    let mut fitted = vec![[0.0; 2]; table.len()];
+    // Player p's two ratings are at 2p and 2p + 1, in log odds.
+    let (mut fitted, mut covariance) = (vec![0.0; 2 * table.len()], Square::new());
+    for _ in 0..MOST_NEWTON_STEPS {
+        let (gradient, information) = derivatives(table, &fitted);
+        covariance = inverse(information);
+        let step_of = |row: &Vec<f64>| row.iter().zip(&gradient).map(|(a, b)| a * b).sum::<f64>();
+        let steps = Vec::from_iter(covariance.iter().map(step_of));
+        let longest = steps.iter().fold(0.0, |longest, step| step.abs().max(longest));
+        fitted.iter_mut().zip(steps).for_each(|(rating, step)| *rating += step / longest.max(1.0));
+        if longest < 1e-9 {
+            break;
+        }
+    }
+    // Games say nothing of the mean, so its variance is the prior's alone.
+    let variance_of_mean = PRIOR_DEVIATION.powi(2) / fitted.len() as f64;
     let tally = |player: usize, side: Side, other: usize| match side {
         Side::Tigers => &table[player][other],
         Side::Children => &table[other][player],
     };
-    let meetings = |fitted: &[[f64; 2]], player: usize, side: Side| -> Vec<Meeting> {
-        let meeting = |(other, ratings): (usize, &[f64; 2])| {
-            let tally = tally(player, side, other);
-            let (games, real) = (weight(tally, table.len()), tally.distinct_games as f64);
-            let points = real * points(tally, side) + 0.5 * (games - real);
-            (ratings[side.opponent() as usize], games, points / games)
-        };
-        fitted.iter().enumerate().map(meeting).collect()
-    };
-    for _ in 0..FITTING_ROUNDS {
-        for (player, side) in
-            (0..table.len()).flat_map(|player| Side::BOTH.map(|side| (player, side)))
-        {
-            let step = newton_step(fitted[player][side as usize], &meetings(&fitted, player, side));
-            fitted[player][side as usize] += step.clamp(-1.0, 1.0);
-        }
-        let mean = fitted.as_flattened().iter().sum::<f64>() / (2 * table.len()) as f64;
-        fitted.as_flattened_mut().iter_mut().for_each(|rating| *rating -= mean);
-    }
-    let variances = variances(table, &fitted);
     let rating = |player: usize, side: Side| {
         let [lost_all, won_all] = [0.0, 1.0].map(|extreme| {
             let mut all = (0..table.len()).map(|other| tally(player, side, other));
             all.all(|tally| tally.played_out() == 0 || points(tally, side) == extreme)
         });
-        let elo = ELO * fitted[player][side as usize];
-        let radius = ELO * Z * variances[2 * player + side as usize].sqrt();
+        let place = 2 * player + side as usize;
+        let elo = ELO * fitted[place];
+        let radius = ELO * Z * (covariance[place][place] - variance_of_mean).sqrt();
         let (low, high) = ((!lost_all).then_some(elo - radius), (!won_all).then_some(elo + radius));
         Rating { elo, low, high }
     };
@@ -74,58 +69,39 @@ fn points(tally: &Tally, side: Side) -> f64 {
     share(2 * tally.wins(side) + tally.draws(), 2 * tally.played_out())
 }
 
-/// The games that a meeting counts as, with its part of the imagined draw.
-fn weight(tally: &Tally, players: usize) -> f64 {
-    tally.distinct_games as f64 + share(1, players)
-}
-
-fn expected(rating: f64, opponent: f64) -> f64 {
-    1.0 / (1.0 + (opponent - rating).exp())
-}
-
-fn newton_step(rating: f64, meetings: &[Meeting]) -> f64 {
-    let prior = PRIOR_DEVIATION.powi(-2);
-    let (slope, curvature) = meetings.iter().fold(
-        (-prior * rating, prior),
-        |(slope, curvature), &(opponent, games, points)| {
-            let expected = expected(rating, opponent);
-            (slope + games * (points - expected), curvature + games * expected * (1.0 - expected))
-        },
-    );
-    slope / curvature
-}
-
-/// The variance of each rating less the mean of all, from the inverse of the information matrix.
-fn variances(table: &[Vec<Tally>], fitted: &[[f64; 2]]) -> Vec<f64> {
-    let size = 2 * table.len();
-    let mut matrix = vec![vec![0.0; size]; size];
-    (0..size).for_each(|rating| matrix[rating][rating] = PRIOR_DEVIATION.powi(-2));
-    for (tigers, row) in table.iter().enumerate() {
-        for (children, tally) in row.iter().enumerate() {
-            let expected = expected(fitted[tigers][0], fitted[children][1]);
-            let information = weight(tally, table.len()) * expected * (1.0 - expected);
-            for (one, other) in [(2 * tigers, 2 * children + 1), (2 * children + 1, 2 * tigers)] {
-                matrix[one][one] += information;
-                matrix[one][other] -= information;
-            }
+/// The gradient of the log posterior, and its information matrix.
+fn derivatives(table: &[Vec<Tally>], fitted: &[f64]) -> (Vec<f64>, Square) {
+    let (prior, imagined) = (PRIOR_DEVIATION.powi(-2), share(1, table.len()));
+    let mut gradient = Vec::from_iter(fitted.iter().map(|rating| -prior * rating));
+    let mut information = vec![vec![0.0; fitted.len()]; fitted.len()];
+    (0..fitted.len()).for_each(|place| information[place][place] = prior);
+    for (row, column) in iproduct!(0..table.len(), 0..table.len()) {
+        let (tally, tigers, children) = (&table[row][column], 2 * row, 2 * column + 1);
+        let real = tally.distinct_games as f64;
+        let expected = 1.0 / (1.0 + (fitted[children] - fitted[tigers]).exp());
+        let excess = real * (points(tally, Side::Tigers) - expected) + imagined * (0.5 - expected);
+        let variance = (real + imagined) * expected * (1.0 - expected);
+        for (one, other, sign) in [(tigers, children, 1.0), (children, tigers, -1.0)] {
+            gradient[one] += sign * excess;
+            information[one][one] += variance;
+            information[one][other] -= variance;
         }
     }
-    // Gauss-Jordan in place. The matrix is positive definite, so no rows need to be swapped.
-    for pivot in 0..size {
+    (gradient, information)
+}
+
+/// By Gauss-Jordan. The matrix is positive definite, so no rows need to be swapped.
+fn inverse(mut matrix: Square) -> Square {
+    for pivot in 0..matrix.len() {
         let divisor = std::mem::replace(&mut matrix[pivot][pivot], 1.0);
         matrix[pivot].iter_mut().for_each(|entry| *entry /= divisor);
         let pivot_row = matrix[pivot].clone();
-        for row in (0..size).filter(|&row| row != pivot) {
-            let factor = std::mem::take(&mut matrix[row][pivot]);
-            matrix[row]
-                .iter_mut()
-                .zip(&pivot_row)
-                .for_each(|(entry, above)| *entry -= factor * above);
+        for (_, row) in matrix.iter_mut().enumerate().filter(|&(place, _)| place != pivot) {
+            let factor = std::mem::take(&mut row[pivot]);
+            row.iter_mut().zip(&pivot_row).for_each(|(entry, above)| *entry -= factor * above);
         }
     }
-    // Games say nothing of the mean, so its variance is the prior's alone.
-    let of_mean = PRIOR_DEVIATION.powi(2) / size as f64;
-    (0..size).map(|rating| matrix[rating][rating] - of_mean).collect()
+    matrix
 }
 
 impl fmt::Display for Rating {

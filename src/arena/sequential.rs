@@ -75,7 +75,7 @@ impl Sprt {
         } else if self.fruitless >= MOST_FRUITLESS {
             self.obstacle = Some(Obstacle::RepeatedGames);
         }
-        let weights = pairs.cautious_scores();
+        let weights = pairs.regularised_scores();
         let total: f64 = weights.iter().map(|(_, count)| count).sum();
         let spread = |mean: f64| {
             weights.iter().map(|(score, count)| count * (score - mean).powi(2)).sum::<f64>()

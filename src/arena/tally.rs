@@ -102,11 +102,8 @@ impl Tally {
         let spread = variance * (share(1, self.distinct_games) + share(1, other.distinct_games));
         let gap = lead(self) - lead(other);
         let p_value = libm::erfc(gap.abs() / (2.0 * spread).sqrt());
-        (p_value * (comparisons as f64) < 0.05).then_some(if gap > 0.0 {
-            Side::Children
-        } else {
-            Side::Tigers
-        })
+        let gainer = if gap > 0.0 { Side::Children } else { Side::Tigers };
+        (p_value * (comparisons as f64) < 0.05).then_some(gainer)
     }
 
     pub const fn forfeits(&self) -> usize {

@@ -51,7 +51,7 @@ fn intervals_cover_the_truth_95_times_in_100() {
 
 #[test]
 fn a_game_played_many_times_counts_as_one_in_the_interval() {
-    let one = games("heuristic:depth=2", "random", &Schedule::new(RULES, 1, 1));
+    let one = games("heuristic:depth=2", "random", &Schedule::new(RULES, Openings::Random, 1, 1));
     let tally = Tally::of(&vec![one[0].clone(); 50]);
     assert_eq!((tally.games, tally.tigers, tally.distinct_games), (50, 50, 1));
     assert_eq!(tally.interval(50), wilson(1.0, 1));
@@ -103,7 +103,7 @@ fn the_sides_are_reported_apart() {
 
 #[test]
 fn a_match_is_the_same_however_it_is_cut_up() {
-    let schedule = Schedule::new(RULES, 11, 5);
+    let schedule = Schedule::new(RULES, Openings::Random, 11, 5);
     let moves = |played: Vec<Played>| played.into_iter().map(|played| played.game.moves().to_vec());
     let in_rounds =
         schedule.rounds(3).flat_map(|round| moves(games("rollouts:sims=4", "random", &round)));
@@ -112,8 +112,11 @@ fn a_match_is_the_same_however_it_is_cut_up() {
 
 #[test]
 fn solved_positions_are_refused_under_other_rules() {
-    assert!(SolvedPositions::shipped(&"two-tigers-fixed,max_plies=50".parse().unwrap()).is_ok());
-    let error = SolvedPositions::shipped(&"two-tigers-home".parse().unwrap()).err().unwrap();
+    let count = |rules: &str| {
+        SolvedMistakes::count(&player("random"), &rules.parse()?, None, 1, &Stop::default())
+    };
+    assert!(count("two-tigers-fixed,max_plies=50").is_ok());
+    let error = count("two-tigers-home").err().unwrap();
     assert!(error.to_string().contains("solved for two-tigers,"));
 }
 
@@ -139,10 +142,9 @@ fn the_sequential_test_keeps_its_error_rates() {
 fn the_sequential_test_tells_a_stronger_player_from_an_equal() {
     let conclude = |a, b, openings| {
         let (a, b) = (player(a), player(b));
-        let mut contest =
-            Contest::new(&a, &b, Schedule { openings, ..Schedule::new(RULES, 2000, 1) });
-        contest.sprt = Some(Sprt::new(60.0));
-        let result = contest.play(&Stop::default(), |_| Ok(())).unwrap();
+        let mut meeting = Match::new(&a, &b, Schedule::new(RULES, openings, 2000, 1));
+        meeting.sprt = Some(Sprt::new(60.0));
+        let result = meeting.play(&Stop::default(), |_| Ok(())).unwrap();
         assert!(result.evaluation.as_tigers.games < 200);
         result.sprt.map(|test| (test.conclusion, test.obstacle, result.evaluation.verdict)).unwrap()
     };
@@ -175,7 +177,7 @@ fn the_paired_test_is_exact_for_small_counts() {
 #[test]
 fn networks_vary_their_play_all_through_a_match() {
     let endings = |spelling: &str| {
-        let schedule = Schedule { openings: Openings::None, ..Schedule::new(RULES, 16, 1) };
+        let schedule = Schedule::new(RULES, Openings::None, 16, 1);
         Tally::of(&games(spelling, spelling, &schedule)).distinct_games
     };
     assert_eq!(["trained:sims=8", "trained:sims=8,variety=0"].map(endings), [16, 1]);
@@ -248,8 +250,7 @@ fn balanced_openings_are_varied_and_favour_neither_side() {
     for rules in
         ["two-tigers", "two-tigers,children=12", "three-tigers", "two-tigers,must_capture=true"]
     {
-        let schedule = Schedule::new(rules.parse().unwrap(), 40, 1);
-        let schedule = Schedule { openings: Openings::Balanced, ..schedule };
+        let schedule = Schedule::new(rules.parse().unwrap(), Openings::Balanced, 40, 1);
         let played = games("heuristic:depth=4", "heuristic:depth=4", &schedule);
         let starts: HashSet<_> = played.iter().map(|each| each.game.positions()[0]).collect();
         let tally = Tally::of(&played);

@@ -9,7 +9,7 @@ use super::Played;
 use super::interval::share;
 use crate::Result;
 use crate::engine::game::{Outcome, Side};
-use crate::engine::text::count_of;
+use crate::engine::text::{aligned, count_of};
 use crate::solve::Tables;
 
 /// Sums over games. Each counts from the position after which its result never changed.
@@ -45,12 +45,10 @@ impl WastedPlies {
                     played.outcome == Outcome::Win(winner) && played.forfeit.is_none()
                 });
                 let each = games.map(|played| Waste::of(played, side, winner, tables));
-                for Waste { games, needed, wasted } in each.collect::<Result<Vec<_>>>()? {
-                    *sum = Waste {
-                        games: sum.games + games,
-                        needed: sum.needed + needed,
-                        wasted: sum.wasted + wasted,
-                    };
+                for Waste { needed, wasted, .. } in each.collect::<Result<Vec<_>>>()? {
+                    sum.games += 1;
+                    sum.needed += needed;
+                    sum.wasted += wasted;
                 }
             }
         }
@@ -60,7 +58,7 @@ impl WastedPlies {
 
 impl Waste {
     fn of(played: &Played, side: Side, winner: Side, tables: &Tables) -> Result<Self> {
-        let mut waste = Self { games: 1, ..Self::default() };
+        let mut waste = Self::default();
         for position in played.game.positions()[played.opening_plies..].iter().rev().skip(1) {
             let Some(plies) = tables.plies_to_win(position, winner)? else { break };
             if position.to_move() == side {
@@ -85,15 +83,10 @@ impl Waste {
 
 impl fmt::Display for WastedPlies {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{:<10}{:<46}in a loss", "as", "plies wasted in a win, on average")?;
-        for (side, waste) in Side::BOTH.into_iter().zip([self.as_tigers, self.as_children]) {
-            write!(
-                f,
-                "\n{side:<10}{:<46}{}",
-                waste.wins.in_words("added to"),
-                waste.losses.in_words("taken from")
-            )?;
-        }
-        Ok(())
+        let row = |(side, SideWaste { wins, losses })| {
+            format!("{side}\t{}\t{}", wins.in_words("added to"), losses.in_words("taken from"))
+        };
+        let rows = Side::BOTH.into_iter().zip([self.as_tigers, self.as_children]).map(row);
+        f.write_str(&aligned("as\tplies wasted in a win, on average\tin a loss", rows))
     }
 }

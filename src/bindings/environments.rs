@@ -6,7 +6,7 @@ use crate::arena::player::Player;
 use crate::engine::agent::Session;
 use crate::engine::error::{bad_input, require};
 use crate::engine::game::board::POINTS;
-use crate::engine::game::{ACTIONS, Game, Outcome, Position, Rules, Side};
+use crate::engine::game::{ACTIONS, Game, Outcome, Position, Rules, Side, Value};
 use crate::engine::random::{Purpose, Random, stream};
 use crate::engine::search::Turn;
 use crate::{Result, Stop};
@@ -71,12 +71,8 @@ impl Environments {
             outcome: None,
             is_spent: true,
         };
-        Ok(Self {
-            rules,
-            side,
-            opponent: Session::for_match(opponent.agent()),
-            slots: (0..count as u64).map(slot).collect(),
-        })
+        let slots = (0..count as u64).map(slot).collect();
+        Ok(Self { rules, side, opponent: Session::for_match(opponent.agent()), slots })
     }
 
     /// One of the games, as it stands.
@@ -112,14 +108,14 @@ impl Environments {
         Ok(all)
     }
 
-    /// The games as text. The opponent's trees cannot go with them, so it drops them here too, and
+    /// The games as text. The opponent's search graphs cannot go with them, so it drops them here too, and
     /// a copy plays on as the original does.
     pub fn save(&mut self) -> String {
         self.opponent.forget_earlier_games();
         serde_json::json!(self.slots).to_string()
     }
 
-    /// How many games are played side by side.
+    /// Takes up games that [`save`](Self::save) gave.
     pub fn restore(&mut self, saved: &str) -> Result<()> {
         let slots: Vec<Slot> = serde_json::from_str(saved)
             .map_err(|cause| bad_input!("these are no saved games: {cause}"))?;
@@ -141,12 +137,9 @@ impl Environments {
             self.slots.len(),
             actions.len()
         );
-        let stray = actions.iter().find(|action| !(0..ACTIONS as i64).contains(action));
-        require!(
-            stray.is_none(),
-            "an action is a number from 0 to 124, and not {}",
-            stray.unwrap_or(&0)
-        );
+        if let Some(stray) = actions.iter().find(|action| !(0..ACTIONS as i64).contains(action)) {
+            return Err(bad_input!("an action is a number from 0 to 124, and not {stray}"));
+        }
         let mut all = Transitions::default();
         all.observations.reserve(actions.len() * OBSERVATION);
         all.masks.resize(actions.len() * ACTIONS, 0);
@@ -193,13 +186,7 @@ impl Environments {
             });
         }
         all.rewards.push(match slot.outcome {
-            Some(Outcome::Win(winner)) => {
-                if winner == self.side {
-                    1.0
-                } else {
-                    -1.0
-                }
-            }
+            Some(Outcome::Win(winner)) => Value::win_for(winner).for_side(self.side),
             _ => 0.0,
         });
         all.truncated.push(slot.outcome == Some(Outcome::MoveLimit));

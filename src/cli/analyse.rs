@@ -1,5 +1,6 @@
 use std::path::PathBuf;
 
+use itertools::Itertools;
 use serde_json::json;
 
 use super::output::extend;
@@ -62,25 +63,18 @@ fn describe(choice: &Choice) -> String {
         |value: Option<f32>| value.map(|value| format!("  {value:+.3}")).unwrap_or_default();
     let mut text = format!("{}{}", choice.chosen, signed(choice.value));
     if let Some(chances) = choice.chances {
-        let [tigers, draw, children] =
+        let percents =
             [chances.tigers, chances.draw, chances.children].map(|chance| 100.0 * chance);
-        text += &format!(
-            "\n  with best play  tigers {tigers:.0}%, draw {draw:.0}%, children {children:.0}%"
-        );
+        let [tigers, draw, children] = percents.map(|percent| format!("{percent:.0}%"));
+        text += &format!("\n  with best play  tigers {tigers}, draw {draw}, children {children}");
     }
     if choice.line.len() > 1 {
-        let line: Vec<String> = choice.line.iter().map(Move::to_string).collect();
-        text += &format!("\n  line  {}", line.join(" "));
+        text += &format!("\n  line  {}", choice.line.iter().join(" "));
     }
-    for Candidate { legal, visits, prior, value, .. } in
-        choice.candidates.iter().take(CANDIDATES_SHOWN)
-    {
-        text += &format!(
-            "\n  {legal}  prior {:>3.0}%  visits {visits:<6}{}",
-            100.0 * prior,
-            signed(*value)
-        );
-    }
+    let candidate = |Candidate { legal, visits, prior, value, .. }: &Candidate| {
+        format!("\n  {legal}  prior {:>3.0}%  visits {visits:<6}{}", 100.0 * prior, signed(*value))
+    };
+    text.extend(choice.candidates.iter().take(CANDIDATES_SHOWN).map(candidate));
     text
 }
 
@@ -95,10 +89,10 @@ fn mark(
     let after = tables.after_each_move_in(&game)?;
     json["solved"] = json!(tables.result_in(&game)?);
     json["solved_moves"] =
-        after.iter().map(|(legal, verdict)| (legal.to_string(), json!(verdict))).collect();
+        after.iter().map(|(legal, result)| (legal.to_string(), json!(result))).collect();
     for wanted in [SolvedResult::Tigers, SolvedResult::Draw, SolvedResult::Children] {
         let moves: Vec<Move> =
-            after.iter().filter(|(_, verdict)| *verdict == wanted).map(|&(m, _)| m).collect();
+            after.iter().filter(|(_, result)| *result == wanted).map(|&(m, _)| m).collect();
         if !moves.is_empty() {
             *text += &format!("\n  {wanted:<12}  {}", Move::names(&moves).join(" "));
         }

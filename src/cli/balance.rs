@@ -82,5 +82,5 @@ impl Args {
 }
 
 fn note_caveats(plan: &Plan) {
-    plan.caveats.iter().for_each(output::remark);
+    plan.caveats().iter().for_each(output::remark);
 }

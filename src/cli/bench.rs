@@ -34,17 +34,9 @@ impl Args {
         }
         let weights = source.model(&config.rules)?.weights;
         let (inference, simulations) = (Inference::chosen(), config.search.simulations);
-        let Speeds {
-            perft_nodes: nodes,
-            network_positions: network,
-            simulations: selfplay,
-            learned_positions: learned,
-        } = Speeds::measure(
-            config,
-            &*inference.network(&weights),
-            Duration::from_secs(self.seconds.into()),
-            stop,
-        )?;
+        let duration = Duration::from_secs(self.seconds.into());
+        let speeds = Speeds::measure(config, &*inference.network(&weights), duration, stop)?;
+        let Speeds { nodes, network, selfplay, learned } = speeds;
         let flops = weights.shape.flops_per_position();
         let (path, name, threads) =
             (inference.path(), inference.name(), rayon::current_num_threads());

@@ -1,12 +1,14 @@
 use std::path::PathBuf;
 
+use itertools::Itertools;
 use serde_json::json;
 
 use super::{Globals, output};
+use crate::Result;
+use crate::engine::error::failure;
 use crate::storage::presets;
 use crate::studies::balance::Study;
 use crate::studies::sweep::Sweep;
-use crate::{Error, Result};
 
 /// Print a built-in config to copy and edit, or check a file and print all that it comes to
 #[derive(clap::Args)]
@@ -34,23 +36,16 @@ impl Args {
                 config.to_toml()?
             }
         };
-        let keys: toml::Table = text.parse().map_err(|cause| Error::Failure(format!("{cause}")))?;
+        let keys: toml::Table = text.parse().map_err(|cause| failure!("{cause}"))?;
         output::result(globals, &keys, text.trim_end())
     }
 }
 
 fn list(globals: &Globals) -> Result<()> {
     let width = presets::all().map(|(name, _)| name.len()).max().unwrap_or(0);
-    let line = |(name, text): (&str, &str)| {
-        format!(
-            "{name:<width$}  {}",
-            text.lines().next().unwrap_or_default().trim_start_matches("# ")
-        )
-    };
-    let names: Vec<_> = presets::all().map(|(name, _)| name).collect();
-    output::result(
-        globals,
-        &json!({"configs": names}),
-        presets::all().map(line).collect::<Vec<_>>().join("\n"),
-    )
+    let about =
+        |text: &'static str| text.lines().next().unwrap_or_default().trim_start_matches("# ");
+    let mut lines = presets::all().map(|(name, text)| format!("{name:<width$}  {}", about(text)));
+    let names = presets::all().map(|(name, _)| name).collect_vec();
+    output::result(globals, &json!({"configs": names}), lines.join("\n"))
 }

@@ -1,12 +1,8 @@
-use std::path::{Path, PathBuf};
-
-use serde_json::json;
+use std::path::PathBuf;
 
 use super::globals::{one_of, whole};
 use super::{Globals, output};
-use crate::arena::{
-    BuiltInMistakes, MatchReport, MatchRequest, Openings, Schedule, SolvedPositions,
-};
+use crate::arena::{MatchRequest, Openings, Schedule, SolvedMistakes};
 use crate::engine::agent::Spec;
 use crate::{Result, Stop};
 
@@ -65,7 +61,10 @@ pub struct Args {
 impl Args {
     pub fn run(self, globals: &Globals, stop: &Stop) -> Result<()> {
         if let Some(file) = &self.solved {
-            return self.score(file.as_deref(), globals, stop);
+            let (rules, player) = globals.player(&self.player, None)?;
+            let found =
+                SolvedMistakes::count(&player, &rules, file.as_deref(), globals.seed(), stop)?;
+            return output::result(globals, &found, &found);
         }
         let (rules, players) =
             globals.players(&[&self.player, &self.against], self.tables.as_deref())?;
@@ -73,32 +72,16 @@ impl Args {
         let request =
             MatchRequest { games, openings, starts, sprt, tables, save, seed: globals.seed() };
         let bar = output::progress_bar(0, 1, "games a side");
-        let MatchReport { json, text, forfeit_reasons, failure } =
-            request.play([&players[0], &players[1]], rules, stop, |played, games| {
-                bar.set_length(games as u64);
-                bar.set_position(played as u64);
-            })?;
+        let players @ [player, opponent] = [&players[0], &players[1]];
+        let result = request
+            .play(players, rules, stop, |played, games| output::advance(&bar, played, games))?;
         drop(bar);
-        output::forfeits(&forfeit_reasons);
+        output::forfeits(&result.forfeit_reasons);
+        let text = format!("{player} against {opponent}, under {rules}:\n{}", result.text(players));
         match request.save.filter(|_| !globals.json) {
-            Some(games) => output::result_beside(&games, globals, &json, text)?,
-            None => output::result(globals, &json, text)?,
+            Some(games) => output::result_beside(&games, globals, &result, text)?,
+            None => output::result(globals, &result, text)?,
         }
-        failure.map_or(Ok(()), Err)
-    }
-
-    fn score(&self, file: Option<&Path>, globals: &Globals, stop: &Stop) -> Result<()> {
-        let (rules, player) = globals.player(&self.player, None)?;
-        let Some(file) = file else {
-            let found = BuiltInMistakes::count(
-                &SolvedPositions::shipped(&rules)?,
-                &player,
-                globals.seed(),
-                stop,
-            )?;
-            return output::result(globals, &found, &found);
-        };
-        let mistakes = SolvedPositions::load(file, &rules)?.score(&player, globals.seed(), stop)?;
-        output::result(globals, &json!({"mistakes": mistakes}), &mistakes)
+        result.failure.map_or(Ok(()), Err)
     }
 }

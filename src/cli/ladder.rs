@@ -34,10 +34,7 @@ impl Args {
     pub fn run(self, globals: &Globals, stop: &Stop) -> Result<()> {
         let specs = ladder::with_checkpoints(&self.players, self.checkpoints)?;
         let (rules, players) = globals.players(&specs.iter().collect::<Vec<_>>(), None)?;
-        let schedule = Schedule {
-            openings: self.openings,
-            ..Schedule::new(rules, self.games, globals.seed())
-        };
+        let schedule = Schedule::new(rules, self.openings, self.games, globals.seed());
         let bar = output::progress_bar(0, players.len().pow(2) as u64, "matches");
         let ladder = Ladder::play(&players, &schedule, self.out.as_deref(), stop, || bar.inc(1))?;
         drop(bar);

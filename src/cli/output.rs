@@ -10,18 +10,17 @@ use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
 
 use super::Globals;
+use crate::Result;
 use crate::arena::player::Player;
+use crate::engine::error::failure;
 use crate::storage::config_file;
-use crate::{Error, Result};
 
 /// Prints a line of the result.
 pub fn line(text: impl Display) -> Result<()> {
     match writeln!(io::stdout().lock(), "{text}") {
         // The reader, such as `head`, has all that it wants.
         Err(cause) if cause.kind() == io::ErrorKind::BrokenPipe => process::exit(0),
-        written => {
-            written.map_err(|cause| Error::Failure(format!("cannot write the output: {cause}")))
-        }
+        written => written.map_err(|cause| failure!("cannot write the output: {cause}")),
     }
 }
 
@@ -79,6 +78,12 @@ pub fn progress_bar(done: u64, total: u64, unit: &'static str) -> ProgressBar {
     let bar = ProgressBar::new(total).with_style(style).with_message(unit).with_position(done);
     bar.reset_eta();
     bar.with_finish(indicatif::ProgressFinish::AndClear)
+}
+
+/// For work whose total becomes known as it goes.
+pub fn advance(bar: &ProgressBar, done: usize, total: usize) {
+    bar.set_length(total as u64);
+    bar.set_position(done as u64);
 }
 
 /// A bar for work that knows its own time, and says it in the message.

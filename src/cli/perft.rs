@@ -1,3 +1,4 @@
+use itertools::Itertools;
 use serde_json::json;
 
 use super::globals::whole;
@@ -20,11 +21,11 @@ pub struct Args {
 impl Args {
     pub fn run(self, globals: &Globals, stop: &Stop) -> Result<()> {
         let rules = globals.rules(|| Ok(None))?;
-        let position = self
-            .position
-            .map_or(Ok(Position::start(&rules)), |text| Position::parse(&text, &rules))?;
+        let given = self.position.map(|text| Position::parse(&text, &rules)).transpose()?;
+        let position = given.unwrap_or(Position::start(&rules));
         let counts = perft(position, &rules, self.depth, stop)?;
-        let lines = counts.iter().zip(1..).map(|(count, depth)| format!("depth {depth}: {count}"));
-        output::result(globals, &json!({"counts": counts}), lines.collect::<Vec<_>>().join("\n"))
+        let mut lines =
+            counts.iter().zip(1..).map(|(count, depth)| format!("depth {depth}: {count}"));
+        output::result(globals, &json!({"counts": counts}), lines.join("\n"))
     }
 }

@@ -50,11 +50,8 @@ impl Args {
                 say(format!("The {} play {chosen}.", side.opponent()))?;
                 continue;
             }
-            say(format!(
-                "\n{}\n{} children are left. Your move:",
-                game.position().diagram(),
-                game.position().child_count()
-            ))?;
+            let (diagram, children) = (game.position().diagram(), game.position().child_count());
+            say(format!("\n{diagram}\n{children} children are left. Your move:"))?;
             let line =
                 lines.next().transpose().map_err(|cause| Error::reading("-".as_ref(), &cause))?;
             let Ok(line) = line.map(String::from_utf8).transpose() else {
@@ -73,11 +70,8 @@ impl Args {
         game.ending()
             .map_or(Ok(()), |ending| say(format!("\n{}\n{ending}", game.position().diagram())))?;
         let summary = serde_json::json!({"moves": game.moves(), "outcome": game.outcome()});
-        output::result(
-            globals,
-            &summary,
-            format_args!("The game had {}.", count_of(game.moves().len(), "ply")),
-        )
+        let plies = count_of(game.moves().len(), "ply");
+        output::result(globals, &summary, format_args!("The game had {plies}."))
     }
 }
 

@@ -32,10 +32,8 @@ impl Args {
         let tables = Tables::open(&self.tables, &rules)?;
         puzzles::require_replaceable(&self.out)?;
         let bar = output::progress_bar(0, 1, "candidates");
-        let found = puzzles::find(&tables, self.count, globals.seed(), stop, |done, wanted| {
-            bar.set_length(wanted as u64);
-            bar.set_position(done as u64);
-        })?;
+        let progress = |done, wanted| output::advance(&bar, done, wanted);
+        let found = puzzles::find(&tables, self.count, globals.seed(), stop, progress)?;
         drop(bar);
         puzzles::write(&found, &self.out)?;
         if found.len() < self.count {

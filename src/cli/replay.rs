@@ -5,7 +5,7 @@ use serde_json::json;
 use super::globals::whole;
 use super::{Globals, output};
 use crate::Result;
-use crate::arena::{Record, read_games};
+use crate::arena::{SavedGame, read_games};
 use crate::engine::error::require;
 use crate::engine::text::count_of;
 
@@ -43,7 +43,7 @@ impl Args {
 pub fn for_each_game(
     file: &Path,
     wanted: Option<usize>,
-    mut visit: impl FnMut(usize, &Record) -> Result<()>,
+    mut visit: impl FnMut(usize, &SavedGame) -> Result<()>,
 ) -> Result<()> {
     let mut count = 0;
     for line in read_games(file, output::warning)?.take(wanted.unwrap_or(usize::MAX)) {
@@ -62,7 +62,7 @@ pub fn for_each_game(
     Ok(())
 }
 
-pub fn heading(number: usize, Record { tigers, children, played, .. }: &Record) -> String {
+pub fn heading(number: usize, SavedGame { tigers, children, played, .. }: &SavedGame) -> String {
     let (result, plies) = (played.result(), count_of(played.game.moves().len(), "ply"));
     format!("{number}. {tigers} as tigers, {children} as children: {result} after {plies}")
 }

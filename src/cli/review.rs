@@ -1,6 +1,8 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use itertools::Itertools;
+
 use super::globals::whole;
 use super::replay::{for_each_game, heading};
 use super::{Globals, output};
@@ -79,7 +81,7 @@ fn line(ReviewedMove { judged, solved }: &ReviewedMove) -> String {
         text += &format!("  was {value_before:+.2}; {mark}{reason}; {best} is better");
     }
     if (judged.turning_point || judged.inaccuracy) && judged.line.len() > 1 {
-        let sequel = Vec::from_iter(judged.line[1..].iter().map(ToString::to_string)).join(" ");
+        let sequel = judged.line[1..].iter().join(" ");
         let link = if judged.line[0] == *played { "; it is met by" } else { ", and then" };
         text += &format!("{link} {sequel}");
     }

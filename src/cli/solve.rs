@@ -1,14 +1,15 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use itertools::Itertools;
 use serde_json::json;
 
 use super::globals::whole;
 use super::{Globals, output};
 use crate::engine::error::require;
 use crate::engine::game::board::Point;
-use crate::engine::game::{Bitboard, Game, Rules};
-use crate::engine::text::plain;
+use crate::engine::game::{Bitboard, Game, Rules, Side};
+use crate::engine::text::{aligned, plain};
 use crate::solve::{Counts, Lengths, SolvedResult, Solver, Tables, endless};
 use crate::storage::files::{Folder, FolderKind};
 use crate::storage::machine::{self, size_text};
@@ -70,12 +71,10 @@ impl Args {
         let (mut start, mut placements) = (None, Vec::new());
         let mut text = layer_table(&layers);
         if solver.layers.contains(&rules.children) {
-            let verdict = tables.result_in(&Game::new(rules))?;
-            (start, placements) = (Some(verdict), tables.placements()?);
-            text += &format!(
-                "\nThe start of {rules}, with best play: {verdict}.{}",
-                placement_list(&placements)
-            );
+            let result = tables.result_in(&Game::new(rules))?;
+            (start, placements) = (Some(result), tables.placements()?);
+            text += &format!("\nThe start of {rules}, with best play: {result}.");
+            text += &placement_list(&placements);
         } else {
             text += &format!("\nThe start, with {} children, was not reached.", rules.children);
         }
@@ -183,7 +182,7 @@ fn prove(
         count(proof.holding),
         proof.placements.len(),
         count(proof.placements.iter().filter(|(_, holds)| *holds).count()),
-        proof.start().map_or("not proved".into(), |verdict| verdict.to_string()),
+        proof.start().map_or("not proved".into(), |result| result.to_string()),
     );
     let mut warnings = Vec::new();
     folder.write_derived("proof.txt", format!("{text}\n"), &mut warnings)?;
@@ -196,38 +195,26 @@ fn prove(
 }
 
 fn layer_table(layers: &[Counts]) -> String {
-    let mut text = "                       children win, to move:      tigers win, to move:\n\
-                    children    positions       tigers     children       tigers     children\n"
-        .to_owned();
-    for layer in layers {
-        text += &format!(
-            "{:>8}{:>13}{:>13}{:>13}{:>13}{:>13}\n",
-            layer.children,
-            layer.positions,
-            layer.children_win_tigers_to_move,
-            layer.children_win_children_to_move,
-            layer.tigers_win_tigers_to_move,
-            layer.tigers_win_children_to_move
-        );
-    }
-    text
+    let row = |layer: &Counts| {
+        let wins = [Side::Children, Side::Tigers].into_iter().flat_map(|side| layer.won_by(side));
+        format!("{}\t{}\t{}", layer.children, layer.positions, wins.format("\t"))
+    };
+    let headings = "\t\tchildren win,\tchildren win,\ttigers win,\ttigers win,\n\
+        children\tpositions\ttigers to move\tchildren to move\ttigers to move\tchildren to move";
+    aligned(headings, layers.iter().map(row)) + "\n"
 }
 
 fn placement_list(placements: &[(Bitboard, SolvedResult)]) -> String {
-    let mut by_verdict: BTreeMap<SolvedResult, Vec<String>> = BTreeMap::new();
-    for &(tigers, verdict) in placements {
-        by_verdict.entry(verdict).or_default().push(tigers.names().join("+"));
-    }
-    let paragraph = |(verdict, all): (&SolvedResult, &Vec<String>)| {
+    let named = placements.iter().map(|&(tigers, result)| (result, tigers.names().join("+")));
+    let by_result = BTreeMap::from_iter(named.into_group_map());
+    let paragraph = |(result, all): (&SolvedResult, &Vec<String>)| {
         let lines: String = all.chunks(15).map(|line| format!("\n  {}", line.join(" "))).collect();
-        format!("\n{verdict}, from {} of {} placements:{lines}", all.len(), placements.len())
+        format!("\n{result}, from {} of {} placements:{lines}", all.len(), placements.len())
     };
-    by_verdict.iter().map(paragraph).collect()
+    by_result.iter().map(paragraph).collect()
 }
 
 fn placement_json(placements: &[(Bitboard, SolvedResult)]) -> serde_json::Value {
-    placements
-        .iter()
-        .map(|&(tigers, value)| json!({"tigers": tigers.names(), "value": value}))
-        .collect()
+    let json = |&(tigers, value): &(Bitboard, _)| json!({"tigers": tigers.names(), "value": value});
+    placements.iter().map(json).collect()
 }

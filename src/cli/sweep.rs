@@ -61,12 +61,8 @@ impl SweepFlags {
             config.set_in("sweep", "vary", list, "--vary".into())?;
         }
         if let Some(seeds) = self.seeds {
-            config.set_in(
-                "sweep",
-                "seeds",
-                RawValue::Scalar(seeds.to_string()),
-                "--seeds".into(),
-            )?;
+            let seeds = RawValue::Scalar(seeds.to_string());
+            config.set_in("sweep", "seeds", seeds, "--seeds".into())?;
         }
         let sweep = Sweep::read(&config)?;
         output::unused_keys(&sweep.unused_keys());

@@ -104,13 +104,9 @@ fn iterate(trainer: &mut Trainer, stop: &Stop) -> Result<()> {
             bar.suspend(|| output::note(format_args!("{metrics} {minutes}:{seconds:02}")));
         }
         let spent = Duration::from_secs_f64(seconds_of(trainer));
-        bar.set_length((spent + left).as_millis() as u64);
-        bar.set_position(spent.as_millis() as u64);
-        bar.set_message(format!(
-            "{} positions, {} left",
-            abbreviated(metrics.samples),
-            HumanDuration(left)
-        ));
+        output::advance(&bar, spent.as_millis() as usize, (spent + left).as_millis() as usize);
+        let positions = abbreviated(metrics.samples);
+        bar.set_message(format!("{positions} positions, {} left", HumanDuration(left)));
         bar.suspend(|| trainer.warnings()[warned..].iter().for_each(output::warning));
         warned = trainer.warnings().len();
     }

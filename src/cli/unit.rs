@@ -24,10 +24,7 @@ impl Args {
     pub fn run(self, globals: &Globals, stop: &Stop) -> Result<()> {
         let unit = Unit::load(&self.description)?;
         unit.run(&Folder::shared(&self.dir).map_err(|error| error.at("--dir"))?, stop)?;
-        output::result(
-            globals,
-            &json!({"id": unit.id, "outputs": unit.outputs}),
-            unit.outputs.join("\n"),
-        )
+        let json = json!({"id": unit.id, "outputs": unit.outputs});
+        output::result(globals, &json, unit.outputs.join("\n"))
     }
 }

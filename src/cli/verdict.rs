@@ -46,7 +46,7 @@ impl VerdictFlags {
         if scheduling.runs_here() {
             inquiry.work().folder.warnings().iter().for_each(output::warning);
         } else if scheduling.work_through(inquiry.work(), inquiry.units(), stop)? {
-            inquiry.units().try_for_each(|unit| inquiry.work().receipt(unit).map(drop))?;
+            inquiry.units().try_for_each(|unit| inquiry.work().result(unit).map(drop))?;
         } else {
             return Ok(());
         }

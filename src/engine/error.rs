@@ -54,6 +54,11 @@ macro_rules! bad_input {
     ($($text:tt)*) => { $crate::Error::Input(format!($($text)*)) };
 }
 
+/// Formats an [`Error::Failure`].
+macro_rules! failure {
+    ($($text:tt)*) => { $crate::Error::Failure(format!($($text)*)) };
+}
+
 /// Returns an [`Error::Input`] unless the condition holds.
 macro_rules! require {
     ($condition:expr, $($text:tt)*) => {
@@ -64,4 +69,4 @@ macro_rules! require {
     };
 }
 
-pub(crate) use {bad_input, require};
+pub(crate) use {bad_input, failure, require};

@@ -71,6 +71,16 @@ pub fn without_folders(path: &str) -> &str {
     path.rsplit(['/', '\\']).find(|part| !part.is_empty()).unwrap_or_default()
 }
 
+/// A table for a terminal, from lines that have tabs between their cells.
+#[cfg(feature = "train")]
+pub fn aligned(headings: &str, rows: impl IntoIterator<Item = String>) -> String {
+    let lines = Vec::from_iter([headings.to_owned()].into_iter().chain(rows)).join("\n");
+    let mut table = tabwriter::TabWriter::new(Vec::new());
+    // Writing to memory cannot fail.
+    let _ = std::io::Write::write_all(&mut table, lines.as_bytes());
+    String::from_utf8_lossy(&table.into_inner().unwrap_or_default()).into_owned()
+}
+
 /// "512", "262k" or "17.3M".
 pub fn abbreviated(count: u64) -> String {
     match count {

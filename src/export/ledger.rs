@@ -32,11 +32,10 @@ impl Ledger {
         let stored = text(MANIFEST);
         if let Ok(Value::Object(mut manifest)) = serde_json::from_str(&stored) {
             let listed = manifest.get("files").and_then(Value::as_object).into_iter().flatten();
-            known.extend(
-                listed.filter_map(|(name, file)| {
-                    Some((name.clone(), file["sha256"].as_str()?.into()))
-                }),
-            );
+            let digest = |(name, file): (&String, &Value)| {
+                Some((name.clone(), file["sha256"].as_str()?.into()))
+            };
+            known.extend(listed.filter_map(digest));
             // Earlier releases did not sign it.
             let signed = manifest.shift_remove(OWN_DIGEST);
             if signed.is_none_or(|digest| digest == sha256(json!(manifest).to_string().as_bytes()))

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use super::graph::OPSET;
 use crate::arena::player::Player;
-use crate::arena::{BuiltInMistakes, SolvedPositions};
+use crate::arena::{Mistakes, SolvedMistakes};
 use crate::engine::game::{ACTIONS, Game, Position, Rules, Side};
 use crate::engine::net::{Inference, Model, Prediction};
 use crate::engine::random::{Purpose, stream};
@@ -73,14 +73,16 @@ fn strength(model: &Model) -> Result<Value> {
         "bare_policy": "model.onnx is the network alone: no rules, no search, no levels and no memory. Any mistake rates here are its own, measured on solved positions; nothing else about its strength was measured.",
         "whole_agent": "`laohu export MODEL --out DIR --web` writes the rules, the search and the levels as WebAssembly, with a page. The Python package and the Rust crate have them too, and take this folder as a player.",
     });
-    if let Ok(sets) = SolvedPositions::shipped(&model.rules) {
-        let found =
-            BuiltInMistakes::count(&sets, &Player::from_model(model, 0)?, 1, &Stop::default())?;
-        for (name, set) in
-            [("mistake_rate", found.mistakes), ("hard_mistake_rate", found.hard_mistakes)]
+    if SolvedMistakes::can_be_counted(&model.rules) {
+        let bare = Player::from_model(model, 0)?;
+        let found = SolvedMistakes::count(&bare, &model.rules, None, 1, &Stop::default())?;
+        let sets =
+            [("mistake_rate", Some(found.mistakes)), ("hard_mistake_rate", found.hard_mistakes)];
+        for (name, Mistakes { as_tigers, as_children }) in
+            sets.into_iter().filter_map(|(name, set)| Some((name, set?)))
         {
             strength[name] =
-                json!({"as_tigers": set.as_tigers.rate(), "as_children": set.as_children.rate()});
+                json!({"as_tigers": as_tigers.rate(), "as_children": as_children.rate()});
         }
     }
     Ok(strength)

@@ -8,6 +8,7 @@ mod web;
 
 use std::path::Path;
 
+use include_dir::{Dir, include_dir};
 use prost::Message;
 pub use web::shipped_page;
 
@@ -17,6 +18,12 @@ use crate::engine::net::Model;
 use crate::storage::files::{Folder, FolderKind};
 
 pub const MAX_EXAMPLES: usize = 10_000;
+
+/// A file of the page or of the web's engine, by its path from this folder.
+fn asset(path: &str) -> &'static [u8] {
+    static FILES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/src/export");
+    FILES.get_file(path).expect("only our own files are asked for").contents()
+}
 
 /// What to export.
 pub struct Options {

@@ -2,12 +2,12 @@
 
 use serde_json::{Map, Value};
 
-use crate::{Error, Result};
+use crate::Result;
+use crate::engine::error::failure;
 
 /// The first row's keys are the headings, and every row must have the same.
 pub fn csv(rows: &[Map<String, Value>]) -> Result<Vec<u8>> {
-    let failed =
-        |cause: &dyn std::fmt::Display| Error::Failure(format!("cannot make a CSV file: {cause}"));
+    let failed = |cause: &dyn std::fmt::Display| failure!("cannot make a CSV file: {cause}");
     let headings =
         rows.iter().take(1).map(|row| row.keys().map(|key| as_text(key)).collect::<Vec<_>>());
     let mut writer = ::csv::Writer::from_writer(Vec::new());
@@ -27,9 +27,6 @@ fn field(value: &Value) -> String {
 
 /// A spreadsheet would run text that starts like a formula, unless an apostrophe comes first.
 fn as_text(text: &str) -> String {
-    if text.starts_with(['=', '+', '-', '@', '\t', '\r']) {
-        format!("'{text}")
-    } else {
-        text.to_owned()
-    }
+    let is_formula = text.starts_with(['=', '+', '-', '@', '\t', '\r']);
+    if is_formula { format!("'{text}") } else { text.to_owned() }
 }

@@ -8,7 +8,7 @@ use crate::Result;
 
 const SIZE: (u32, u32) = (440, 280);
 /// Longer names than this stand on end, so that they do not run into each other.
-const LONGEST_LEVEL_LABEL: usize = 4;
+const LONGEST_FLAT_LABEL: usize = 4;
 /// Dots on more points than this would hide the line.
 const MOST_DOTS: usize = 30;
 
@@ -18,12 +18,22 @@ pub struct Series {
     colour: Colour,
     points: Vec<(f64, f64)>,
     /// For each point, the ends of its band, or of its bar among categories; or empty.
-    pub intervals: Vec<[f64; 2]>,
+    intervals: Vec<[f64; 2]>,
 }
 
 impl Series {
     pub fn new(name: &str, colour: Colour, points: Vec<(f64, f64)>) -> Self {
         Self { name: name.to_owned(), colour, points, intervals: Vec::new() }
+    }
+
+    /// Each point comes with the ends of its interval.
+    pub fn with_intervals(
+        name: &str,
+        colour: Colour,
+        all: impl Iterator<Item = ((f64, f64), [f64; 2])>,
+    ) -> Self {
+        let (points, intervals) = all.unzip();
+        Self { intervals, ..Self::new(name, colour, points) }
     }
 }
 
@@ -62,7 +72,7 @@ impl<'a> LineChart<'a> {
     /// The height that names on end take.
     fn label_room(&self) -> u32 {
         let longest = self.categories.iter().map(|name| name.chars().count()).max().unwrap_or(0);
-        if longest > LONGEST_LEVEL_LABEL { 8 * longest.min(24) as u32 } else { 0 }
+        if longest > LONGEST_FLAT_LABEL { 8 * longest.min(24) as u32 } else { 0 }
     }
 
     fn paint_plot(&self, canvas: &Canvas<'_>) -> Drawn {
@@ -106,14 +116,10 @@ impl<'a> LineChart<'a> {
             canvas.draw_text(name, &on_end, (across + 6, down + 8))?;
         }
         if let Some((x, note)) = self.mark {
-            chart.draw_series([PathElement::new(
-                [(x, 0.0), (x, top)],
-                Colour::INK.0.stroke_width(1),
-            )])?;
+            chart.draw_series([PathElement::new([(x, 0.0), (x, top)], Colour::INK.0)])?;
             let offset = if x > (first + last) / 2.0 { -70 } else { 6 };
-            chart
-                .draw_series([EmptyElement::at((x, top / 2.0))
-                    + Text::new(note.to_owned(), (offset, 0), FONT)])?;
+            let label = Text::new(note.to_owned(), (offset, 0), FONT);
+            chart.draw_series([EmptyElement::at((x, top / 2.0)) + label])?;
         }
         for Series { colour: Colour(colour), points, intervals, .. } in &self.series {
             let bar = |(&(x, _), &[low, high]): (&(f64, f64), &[f64; 2])| {

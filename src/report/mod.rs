@@ -23,7 +23,8 @@ use plotters::coord::Shift;
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
-use crate::{Error, Result};
+use crate::Result;
+use crate::engine::error::failure;
 
 type Canvas<'a> = DrawingArea<SVGBackend<'a>, Shift>;
 type Drawn = Result<(), DrawingAreaErrorKind<std::io::Error>>;
@@ -85,7 +86,7 @@ fn svg(size: (u32, u32), paint: impl FnOnce(&Canvas<'_>) -> Drawn) -> Result<Mar
     let canvas = SVGBackend::with_string(&mut text, size).into_drawing_area();
     let drawn = canvas.fill(&WHITE).and_then(|()| paint(&canvas)).and_then(|()| canvas.present());
     drop(canvas);
-    drawn.map_err(|cause| Error::Failure(format!("cannot draw a chart: {cause}")))?;
+    drawn.map_err(|cause| failure!("cannot draw a chart: {cause}"))?;
     Ok(PreEscaped(text))
 }
 

@@ -1,5 +1,7 @@
 //! Results and moves by the tables, in a game whose history and move limit they know nothing of.
 
+use itertools::Itertools;
+
 use super::{SolvedResult, Tables};
 use crate::Result;
 use crate::engine::game::{Game, Move, MoveList, Position};
@@ -70,20 +72,14 @@ impl Tables {
         let (result, after) = (self.result_in(game)?, self.after_each_move_in(game)?);
         Ok(after
             .into_iter()
-            .filter(|&(_, after)| after == result)
-            .map(|(legal, _)| legal)
+            .filter_map(|(legal, after)| (after == result).then_some(legal))
             .collect())
     }
 }
 
 /// The moves that share the least key, in their order.
 fn least_by<Key: Ord>(moves: MoveList, key: impl Fn(Move) -> Result<Key>) -> Result<MoveList> {
-    let keys = moves.iter().map(|&legal| key(legal)).collect::<Result<Vec<_>>>()?;
-    let least = keys.iter().min();
-    Ok(moves
-        .into_iter()
-        .zip(&keys)
-        .filter(|&(_, key)| Some(key) == least)
-        .map(|(legal, _)| legal)
-        .collect())
+    let keyed: Vec<_> =
+        moves.iter().map(|&legal| key(legal).map(|key| (legal, key))).try_collect()?;
+    Ok(keyed.iter().min_set_by_key(|&(_, key)| key).iter().map(|(legal, _)| *legal).collect())
 }

@@ -10,7 +10,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::Question;
-use crate::engine::error::{bad_input, require};
+use crate::engine::error::{bad_input, failure, require};
 use crate::engine::game::Rules;
 use crate::storage::files::Folder;
 use crate::storage::files::sealed::Format;
@@ -28,8 +28,7 @@ pub fn block_list(blocks: &[Vec<u8>]) -> BlockList {
 pub fn compress(bytes: &[u8]) -> Result<Vec<u8>> {
     const ZSTD_LEVEL: i32 = 1;
     let compressed = zstd::bulk::compress(bytes, ZSTD_LEVEL);
-    let compressed =
-        compressed.map_err(|cause| Error::Failure(format!("cannot compress a table: {cause}")))?;
+    let compressed = compressed.map_err(|cause| failure!("cannot compress a table: {cause}"))?;
     // zstd reserves room for the worst case, and an allocator need not give that back.
     Ok(compressed.as_slice().to_vec())
 }

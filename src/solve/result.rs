@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::engine::game::Side;
 
 /// The result with best play, in the order that the children prefer.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum SolvedResult {
     Tigers,

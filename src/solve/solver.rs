@@ -79,14 +79,9 @@ impl Solver {
             solved.iter().any(|done| done.children == children)
                 && measured.as_ref().is_none_or(|measured| measured.contains(&children))
         };
-        machine::require_memory(
-            most_memory(
-                &rules,
-                layers.clone().filter(|&children| !is_done(children)),
-                measured.is_some(),
-            ),
-            "stop at a layer with fewer children",
-        )?;
+        let due = layers.clone().filter(|&children| !is_done(children));
+        let memory = most_memory(&rules, due, measured.is_some());
+        machine::require_memory(memory, "stop at a layer with fewer children")?;
         let folder = Folder::claim(folder, FolderKind::TABLES)?;
         warnings.extend(folder.warnings());
         Ok(Self { rules, folder, layers, solved, measured, warnings })
@@ -100,10 +95,8 @@ impl Solver {
         // Moves that cannot be taken back spread results more slowly.
         let retreat = if rules.retreat == Retreat::Anywhere { 1.0 } else { 2.0 };
         let distances = if with_distances { 14.0 } else { 1.0 };
-        (
-            positions / POSITIONS_A_SECOND * retreat * distances,
-            most_memory(rules, layers, with_distances),
-        )
+        let seconds = positions / POSITIONS_A_SECOND * retreat * distances;
+        (seconds, most_memory(rules, layers, with_distances))
     }
 
     pub const fn with_distances(&self) -> bool {
@@ -138,13 +131,8 @@ impl Solver {
             .transpose()?;
         let ask = |question| {
             let rows = below.as_ref().map(|file| file.rows(question, &layout_below)).transpose()?;
-            let found = answer(
-                question,
-                &layout,
-                rows.map(|rows| Solved { layout: &layout_below, rows }),
-                rules,
-                stop,
-            )?;
+            let below = rows.map(|rows| Solved { layout: &layout_below, rows });
+            let found = answer(question, &layout, below, rules, stop)?;
             let counts = [found.positions, found.with_tigers_to_move, found.with_children_to_move];
             Result::<_>::Ok((counts, Packed::new(found, &layout)?))
         };

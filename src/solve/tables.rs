@@ -3,6 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
+use itertools::Itertools;
+
 use super::arrangements::{Layout, Location};
 use super::block_cache::BlockCache;
 use super::block_file::{BlockFile, Header};
@@ -103,12 +105,7 @@ impl Tables {
 
     /// Whether there are distances for every position of a game with this many children.
     pub fn has_distances(&self, children: u8) -> bool {
-        let has_them = |children: u8| {
-            matches!(
-                self.layers.get(usize::from(children)),
-                Some(Some(Layer { distances: Some(_), .. }))
-            )
-        };
+        let has_them = |children: u8| matches!(self.layers.get(usize::from(children)), Some(Some(layer)) if layer.distances.is_some());
         // Where the game is over at once, the smallest layer speaks for the folder.
         (self.rules.resign_below..=children.max(self.rules.resign_below)).all(has_them)
     }
@@ -173,13 +170,11 @@ impl Tables {
     /// The moves that keep a position's result.
     pub fn keeping_moves(&self, position: &Position) -> Result<MoveList> {
         let after: Vec<_> = self.after_each_move(position).collect::<Result<_>>()?;
-        let verdicts = after.iter().map(|&(_, verdict)| verdict);
-        let best = if position.to_move() == Side::Tigers { verdicts.min() } else { verdicts.max() };
-        Ok(after
-            .iter()
-            .filter(|(_, verdict)| Some(*verdict) == best)
-            .map(|&(legal, _)| legal)
-            .collect())
+        let best = match position.to_move() {
+            Side::Tigers => after.into_iter().min_set_by_key(|&(_, result)| result),
+            Side::Children => after.into_iter().max_set_by_key(|&(_, result)| result),
+        };
+        Ok(best.into_iter().map(|(legal, _)| legal).collect())
     }
 
     /// The result of each placement of the tigers.

@@ -5,7 +5,7 @@ use tempfile::TempDir;
 
 use super::layer_file::LayerFile;
 use super::*;
-use crate::arena::{Contest, Mistakes, Schedule};
+use crate::arena::{Match, Mistakes, Schedule};
 use crate::engine::game::board::Point;
 
 use crate::engine::game::scatter::scattered;
@@ -285,10 +285,14 @@ fn a_player_held_to_the_tables_makes_no_mistakes() {
     let mistakes = |spelling: &str| {
         let [player, random] =
             [spelling, "random"].map(|spelling| Player::load(spelling, &rules).unwrap());
-        let mut contest = Contest::new(&player, &random, Schedule::new(rules, 20, 1));
-        contest.tables = Some(&tables);
+        let mut meeting = Match::new(
+            &player,
+            &random,
+            Schedule::new(rules, crate::arena::Openings::Random, 20, 1),
+        );
+        meeting.tables = Some(&tables);
         let Mistakes { as_tigers, as_children } =
-            contest.play(&stop, |_| Ok(())).unwrap().mistakes.unwrap();
+            meeting.play(&stop, |_| Ok(())).unwrap().mistakes.unwrap();
         assert!(as_tigers.positions > 0 && as_children.positions > 0);
         [as_tigers.mistakes, as_children.mistakes]
     };

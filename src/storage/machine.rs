@@ -10,11 +10,10 @@ use crate::engine::net::Inference;
 pub fn require_memory(needed: u64, advice: &str) -> Result<()> {
     // Where the platform does not say, the work is tried.
     let Some(total) = total_memory() else { return Ok(()) };
+    let (wanted, had) = (size_text(needed), size_text(total));
     require!(
         needed <= total,
-        "this needs about {} of memory, and the machine has {}; {advice}",
-        size_text(needed),
-        size_text(total)
+        "this needs about {wanted} of memory, and the machine has {had}; {advice}"
     );
     Ok(())
 }
@@ -23,18 +22,11 @@ pub fn require_memory(needed: u64, advice: &str) -> Result<()> {
 pub fn total_memory() -> Option<u64> {
     let (mut system, id) = (System::new().ok()?, sysinfo::get_current_pid().ok()?);
     system.refresh_memory();
-    system.refresh_processes_specifics(
-        ProcessesToUpdate::Some(&[id]),
-        false,
-        ProcessRefreshKind::nothing(),
-    );
+    let own = ProcessesToUpdate::Some(&[id]);
+    system.refresh_processes_specifics(own, false, ProcessRefreshKind::nothing());
     let limits = [system.cgroup_limits(), system.process(id).and_then(|own| own.cgroup_limits())];
-    let total = limits
-        .iter()
-        .flatten()
-        .map(|limit| limit.total_memory)
-        .chain(address_space())
-        .fold(system.total_memory(), u64::min);
+    let limits = limits.iter().flatten().map(|limit| limit.total_memory);
+    let total = limits.chain(address_space()).fold(system.total_memory(), u64::min);
     (total > 0).then_some(total)
 }
 
@@ -61,12 +53,8 @@ pub fn processor() -> String {
         system.refresh_cpu_list(sysinfo::CpuRefreshKind::nothing());
         Some(system.cpus().first()?.brand().trim().to_owned())
     });
-    format!(
-        "{} {}, {}",
-        std::env::consts::ARCH,
-        brand.unwrap_or_default(),
-        Inference::fastest().name()
-    )
+    let (brand, instructions) = (brand.unwrap_or_default(), Inference::fastest().name());
+    format!("{} {brand}, {instructions}", std::env::consts::ARCH)
 }
 
 pub fn size_text(bytes: u64) -> String {

@@ -81,10 +81,8 @@ pub fn find(
         for puzzle in found.collect::<Result<Vec<_>>>()?.into_iter().flatten() {
             let Puzzle { position, difficulty, goal, .. } = puzzle;
             if seen.insert(position.key().min(position.mirrored().key())) {
-                kinds
-                    .entry((difficulty, position.to_move() as u8, goal))
-                    .or_default()
-                    .push_back(puzzle);
+                let kind = (difficulty, position.to_move() as u8, goal);
+                kinds.entry(kind).or_default().push_back(puzzle);
             }
         }
         progress(seen.len().min(wanted), wanted);
@@ -103,14 +101,9 @@ pub fn find(
     while puzzles.len() < count && kinds.iter().any(|(_, kind)| !kind.is_empty()) {
         for puzzle in kinds.iter_mut().filter_map(|(_, kind)| kind.pop_front()) {
             // The page's own best player must be able to show the way.
-            let choice = Session::new(&top_level).choose(
-                &Game::starting_at(*tables.rules(), puzzle.position),
-                seed,
-                stop,
-            )?;
-            if puzzles.len() < count
-                && choice.is_some_and(|choice| choice.chosen == puzzle.solution)
-            {
+            let game = Game::starting_at(*tables.rules(), puzzle.position);
+            let chosen = Session::new(&top_level).choose(&game, seed, stop)?.map(|it| it.chosen);
+            if puzzles.len() < count && chosen == Some(puzzle.solution) {
                 puzzles.push(puzzle);
             }
         }

@@ -69,11 +69,8 @@ impl Evaluator for ReferenceNetwork {
         let predict = |(row, at): (usize, &Position)| {
             let value = value_of(heads.row(row).as_chunks().0[value_head(at)]);
             let logits = &policies.row(row)[ACTIONS * at.to_move() as usize..];
-            Prediction::of_shown(
-                |action| logits[action],
-                value,
-                self.weights.shape.features.mirrors(at),
-            )
+            let is_mirrored = self.weights.shape.features.mirrors(at);
+            Prediction::of_shown(|action| logits[action], value, is_mirrored)
         };
         self.predictions = positions.iter().enumerate().map(predict).collect();
         &self.predictions

@@ -13,11 +13,14 @@ use crate::{Result, Stop};
 
 /// Each rate is for a second, on all threads.
 pub struct Speeds {
-    pub perft_nodes: f64,
-    pub network_positions: f64,
-    pub simulations: f64,
-    /// Played and learned from, by the whole trainer on the config's own network.
-    pub learned_positions: f64,
+    /// Of perft.
+    pub nodes: f64,
+    /// The positions that the network values.
+    pub network: f64,
+    /// The simulations of self-play.
+    pub selfplay: f64,
+    /// The positions that the whole trainer plays and learns from, on the config's own network.
+    pub learned: f64,
 }
 
 impl Speeds {
@@ -35,7 +38,7 @@ impl Speeds {
         config.require_memory(threads)?;
         let opponents = &config.training_opponents()?;
         let mut state = State::new(config.resolve(&mut Vec::new())?, config.train.seed);
-        let learned_positions = rate(duration, || {
+        let learned = rate(duration, || {
             let before = state.training.samples;
             Ok(state.iterate(&config, opponents, stop)?.samples - before)
         })?;
@@ -47,7 +50,7 @@ impl Speeds {
         let games =
             SelfPlay { config: &config, network, scale, opponents, priorities, batch_size: 1 };
         let (mut round, mut positions, mut simulated) = (0, Vec::new(), 0);
-        let simulations = rate(duration, || {
+        let selfplay = rate(duration, || {
             let rounds = rayon::broadcast(|thread| games.play(round + thread.index() as u64, stop));
             let before = simulated;
             for rollouts in rounds {
@@ -66,12 +69,12 @@ impl Speeds {
             });
             stop.check().map(|()| (threads * positions.len()) as u64)
         })?;
-        let perft_nodes = rate(duration, || {
+        let nodes = rate(duration, || {
             let counts =
                 rayon::broadcast(|_| perft(Position::start(&config.rules), &config.rules, 7, stop));
             counts.into_iter().map(|counts| Ok(counts?.iter().sum::<u64>())).sum()
         })?;
-        Ok(Self { perft_nodes, network_positions, simulations, learned_positions })
+        Ok(Self { nodes, network: network_positions, selfplay, learned })
     }
 }
 

@@ -21,6 +21,6 @@ pub use metrics::Metrics;
 pub(crate) use metrics::Milestone;
 #[cfg(any(test, feature = "fuzzing"))]
 pub(crate) use run::checkpoint;
-pub(crate) use run::{SampleArrays, models, write_samples};
+pub(crate) use run::{SampleArray, models, write_samples};
 pub(crate) use selfplay::OutsideSelfPlay;
 pub use trainer::Trainer;

@@ -102,17 +102,11 @@ impl State {
             learner.learn(&samples, learning_rate, config, stop)
         };
         let play = || {
-            let network = Inference::chosen().network(average);
-            let games = SelfPlay {
-                config,
-                network: &*network,
-                scale,
-                opponents,
-                priorities,
-                batch_size: 1,
-            };
+            let shared = Inference::chosen().network(average);
+            let network = &*shared;
+            let games = SelfPlay { config, network, scale, opponents, priorities, batch_size: 1 };
             rayon::join(
-                || calibration::play(config, &network, priorities, round, stop),
+                || calibration::play(config, &shared, priorities, round, stop),
                 || games.play(round, stop),
             )
         };

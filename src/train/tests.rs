@@ -7,7 +7,7 @@ use super::schedule::Schedule;
 use super::state::State;
 use super::variants::OPTIONS;
 use super::*;
-use crate::arena::SolvedPositions;
+use crate::arena::SolvedMistakes;
 use crate::engine::game::tests::position;
 use crate::engine::game::{MAX_MOVES, Position, Rules, Value};
 use crate::engine::net::{Inference, Model};
@@ -47,8 +47,8 @@ pub fn sample(value: f32) -> Sample {
 fn brief_training_teaches_the_network_the_game() {
     let config = smoke(&["selfplay.positions=8192", "learner.batch_size=1024", "network.width=64"]);
     let mistakes = |player: Player| {
-        let [usual, _] = SolvedPositions::shipped(&RULES).unwrap();
-        let found = usual.score(&player, 1, &Stop::default()).unwrap();
+        let found = SolvedMistakes::count(&player, &RULES, None, 1, &Stop::default()).unwrap();
+        let found = found.mistakes;
         [found.as_tigers.rate(), found.as_children.rate()]
     };
     // An untrained policy takes the first move, which is a capture if there is one. So it is no guess.

@@ -55,10 +55,9 @@ impl Trainer {
     /// the machine lacks the memory.
     pub fn open(config: Config, folder: impl AsRef<Path>) -> Result<Self> {
         let (trainer, uncounted) = seconds_of(|| Self::claim(&config, folder.as_ref()));
-        trainer.map(|mut trainer| {
-            trainer.uncounted = uncounted;
-            trainer
-        })
+        let mut trainer = trainer?;
+        trainer.uncounted = uncounted;
+        Ok(trainer)
     }
 
     fn claim(config: &Config, path: &Path) -> Result<Self> {
@@ -83,8 +82,7 @@ impl Trainer {
             None => begin(&mut warnings)?,
         };
         let unused_keys = &config.unused_keys | &run.config.unused_keys;
-        let former = run.former_config.as_deref().map(|text| config_file::parse_strictly(text, ""));
-        let former = former.and_then(|table| Config::read(&table.ok()?).ok());
+        let former = run.former_config.as_deref().and_then(|text| Config::from_toml(text, "").ok());
         let stored =
             Vec::from_iter([run.config.clone(), run.settled_config()].into_iter().chain(former));
         if !run.history.is_empty() {

@@ -3,6 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use itertools::Itertools;
 use rten::{DataType, Dimension, ModelMetadata, NodeId, RunOptions, ThreadPool, Value, ValueType};
 use rten_tensor::Layout;
 
@@ -35,13 +36,13 @@ impl Graph {
     /// Its weights may be in other files in `folder`.
     pub fn load(bytes: &[u8], folder: Option<&Path>) -> Result<Self> {
         let mut model = loading::decode(bytes, folder)?;
-        let untuned = Self::new(loading::load(&model, false)?)?;
-        if !loading::can_tune() {
-            return Ok(untuned);
+        let plain = Self::new(loading::load(&model, false)?)?;
+        if !loading::can_optimise() {
+            return Ok(plain);
         }
-        let rows = untuned.fixed_rows.or(Some(USUAL_ROWS));
+        let rows = plain.fixed_rows.or(Some(USUAL_ROWS));
         let inputs = INPUTS.map(|(name, columns)| ValueInfo::batch(name, rows, columns));
-        loading::require_modest(&mut model, inputs.into())?;
+        loading::require_small_tensors(&mut model, inputs.into())?;
         Self::new(loading::load(&model, true)?)
     }
 
@@ -115,7 +116,7 @@ fn find(
 ) -> Result<[NodeId; 2]> {
     let [first, second] = wanted.map(|(wanted, _)| {
         ids.iter().copied().find(|&id| name(model, id) == wanted).ok_or_else(|| {
-            let names = Vec::from_iter(ids.iter().map(|&id| name(model, id))).join(", ");
+            let names = ids.iter().map(|&id| name(model, id)).join(", ");
             bad_input!(
                 "it has no {kind} called {wanted}, and its {kind}s are [{names}]; {CONTRACT}"
             )
@@ -142,12 +143,11 @@ fn rows_of_input(
         [Dimension::Symbolic(_), size] if fits(size) => Ok(None),
         [Dimension::Fixed(rows @ 1..=MOST_FIXED_ROWS), size] if fits(size) => Ok(Some(*rows)),
         _ => {
-            let sizes = shape.iter().map(|size| match size {
+            let mut sizes = shape.iter().map(|size| match size {
                 Dimension::Fixed(size) => size.to_string(),
                 Dimension::Symbolic(_) => "N".into(),
             });
-            let sizes = Vec::from_iter(sizes).join(", ");
-            Err(bad_input!("its input {name} has the shape [{sizes}]; {CONTRACT}"))
+            Err(bad_input!("its input {name} has the shape [{}]; {CONTRACT}", sizes.join(", ")))
         }
     }
 }

@@ -73,16 +73,16 @@ fn external_data(tensor: &Tensor, folder: Option<&Path>, room: &mut u64) -> Resu
     Ok(data)
 }
 
-/// Tuning a graph takes the runtime's global threads, which a forked process has lost.
-pub fn can_tune() -> bool {
+/// Optimising a graph takes the runtime's global threads, which a forked process has lost.
+pub fn can_optimise() -> bool {
     static FIRST_PROCESS: OnceLock<u32> = OnceLock::new();
     *FIRST_PROCESS.get_or_init(process::id) == process::id()
 }
 
-/// Tuning works out all that does not depend on the inputs, so it must follow [`require_modest`].
-pub fn load(model: &Model, is_tuned: bool) -> Result<rten::Model> {
+/// Optimising works out all that does not depend on the inputs, so it must follow [`require_small_tensors`].
+pub fn load(model: &Model, is_optimised: bool) -> Result<rten::Model> {
     let mut options = ModelOptions::with_all_ops();
-    options.enable_optimization(is_tuned).prepack_weights(is_tuned);
+    options.enable_optimization(is_optimised).prepack_weights(is_optimised);
     options.load(model.encode_to_vec()).map_err(|cause| match cause.kind() {
         LoadErrorKind::OperatorInvalid => bad_input!(
             "laohu's runtime cannot run one of its operators ({cause}); write that step with others"
@@ -93,7 +93,7 @@ pub fn load(model: &Model, is_tuned: bool) -> Result<rten::Model> {
 
 /// Refuses a graph that would make a huge tensor from these inputs, since running out of memory cannot be
 /// caught. A copy gives only the sizes of its tensors, which the runtime infers without making them.
-pub fn require_modest(model: &mut Model, inputs: Vec<ValueInfo>) -> Result<()> {
+pub fn require_small_tensors(model: &mut Model, inputs: Vec<ValueInfo>) -> Result<()> {
     let Graph { node, initializer, .. } = model.graph.clone();
     let tensors = Vec::from_iter(node.iter().filter_map(|node| node.output.first().cloned()));
     let mut sizes = Graph { node, initializer, input: inputs, ..Graph::default() };

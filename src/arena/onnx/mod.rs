@@ -7,6 +7,7 @@ mod metadata;
 mod rewriting;
 mod worker;
 
+use std::cell::LazyCell;
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
@@ -44,15 +45,9 @@ impl OnnxNetwork {
         let (mut worker, game) = (Worker::new(graph.clone()), Game::new(rules.unwrap_or_default()));
         // Most faults show at the first call, so they are refused before any work begins.
         worker.predict(&[game.position(); 2])?;
-        let conventions = match value.zip(policy) {
-            Some((value, policy)) => Conventions { value, policy },
-            None => {
-                let found = Conventions::probe(game.rules(), &mut worker);
-                let (value, policy) =
-                    (value.unwrap_or(found.value), policy.unwrap_or(found.policy));
-                Conventions { value, policy }
-            }
-        };
+        let found = LazyCell::new(|| Conventions::probe(game.rules(), &mut worker));
+        let value = value.unwrap_or_else(|| found.value);
+        let conventions = Conventions { value, policy: policy.unwrap_or_else(|| found.policy) };
         Ok(Self { name, graph, rules, scale, conventions, fault: Arc::default() })
     }
 

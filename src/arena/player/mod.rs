@@ -97,11 +97,10 @@ impl Player {
                 };
                 Ok(Self { caveat, checkpoint, ..Self::with_stored(spec, rules, &network)? })
             }
-            Kind::Outside { command } => Self::new(
-                spec,
-                rules,
-                Agent::outside(Arc::new(outside::Program::new(command, ugi))),
-            ),
+            Kind::Outside { command } => {
+                let program = Arc::new(outside::Program::new(command, ugi));
+                Self::new(spec, rules, Agent::outside(program))
+            }
             _ => Self::new(spec, rules, Agent::new_without_network(spec)?),
         }
     }

@@ -4,6 +4,8 @@
 use std::collections::HashMap;
 use std::path::Path;
 
+use itertools::Itertools;
+
 use crate::engine::agent::{Kind, ModelSource, Spec};
 use crate::engine::text::without_folders;
 
@@ -15,8 +17,7 @@ pub fn public_name(spec: &Spec) -> String {
     let name = match &spec.kind {
         Kind::Outside { command } => {
             let words = shlex::split(command).unwrap_or_default();
-            let words = Vec::from_iter(words.iter().map(|word| without_folders(word)));
-            format!("ugi:{}", words.join(" "))
+            format!("ugi:{}", words.iter().map(|word| without_folders(word)).join(" "))
         }
         Kind::Network { source: ModelSource::Path(path), .. } => {
             spec.with_model(public_path(path).as_ref()).to_string()
@@ -47,12 +48,10 @@ pub fn run_of(model: &Path) -> Option<&Path> {
 /// Numbers any names that are the same, as two files of different folders may be.
 pub fn told_apart(names: impl IntoIterator<Item = String>) -> Vec<String> {
     let mut seen = HashMap::new();
-    let numbered =
-        |name: String| match *seen.entry(name.clone()).and_modify(|count| *count += 1).or_insert(1)
-        {
-            1 => name,
-            count => format!("{name} ({count})"),
-        };
+    let numbered = |name: String| {
+        let count = seen.entry(name.clone()).and_modify(|count| *count += 1).or_insert(1);
+        if *count == 1 { name } else { format!("{name} ({count})") }
+    };
     names.into_iter().map(numbered).collect()
 }
 

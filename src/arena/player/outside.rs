@@ -6,6 +6,7 @@ use std::sync::atomic::{AtomicU32, Ordering};
 use std::sync::mpsc::RecvTimeoutError;
 use std::time::Duration;
 
+use itertools::Itertools;
 use rand::RngExt;
 
 use super::process::Process;
@@ -63,17 +64,14 @@ impl OutsideEngine for Program {
 impl Connection for Running {
     fn decide(&mut self, game: &Game, random: &Random, stop: &Stop) -> Result<Decision> {
         let (program, rules) = (&self.program, *game.rules());
+        // The seed is from a copy, so that the other player draws what it would against anyone.
+        let seed = random.clone().random_range(0..=UgiSettings::MAX_SEED);
         let running = match self.process.take() {
             _ if program.hangs.load(Ordering::Relaxed) >= MOST_HANGS => {
                 Err(format!("hung {MOST_HANGS} times, and is not asked again"))
             }
             Some((process, known)) if known == rules => Ok(process),
-            // The seed is from a copy, so that the other player draws what it would against anyone.
-            _ => program.start(
-                &rules,
-                random.clone().random_range(0..=UgiSettings::MAX_SEED),
-                stop,
-            )?,
+            _ => program.start(&rules, seed, stop)?,
         };
         let answer = running.and_then(|process| Ok((program.ask(&process, game, stop)?, process)));
         stop.check()?;
@@ -140,19 +138,15 @@ impl Program {
 
     fn ask(&self, process: &Process, game: &Game, stop: &Stop) -> Result<Move, Fault> {
         let first = game.positions()[0];
-        let mut line = if first == Position::start(game.rules()) {
-            "position startpos".into()
-        } else {
-            format!("position fen {first}")
-        };
+        let is_real = first == Position::start(game.rules());
+        let mut line =
+            if is_real { "position startpos".into() } else { format!("position fen {first}") };
         if !game.moves().is_empty() {
-            line += " moves";
+            line += &format!(" moves {}", game.moves().iter().join(" "));
         }
-        line.extend(game.moves().iter().map(|played| format!(" {played}")));
         process.send(line);
         // Engines split one line at plain spaces.
-        process
-            .send(format!("go {}", Vec::from_iter(self.settings.go.split_whitespace()).join(" ")));
+        process.send(format!("go {}", self.settings.go.split_whitespace().join(" ")));
         let text = self.await_word(process, "bestmove", stop, |_| {})?;
         game.position()
             .parse_move(&text, game.rules())

@@ -41,11 +41,7 @@ impl Process {
             });
             thread::spawn(move || {
                 let (mut output, mut line) = (BufReader::new(output), Vec::new());
-                while output
-                    .by_ref()
-                    .take(LONGEST_LINE)
-                    .read_until(b'\n', &mut line)
-                    .is_ok_and(|length| length > 0)
+                while let Ok(1..) = output.by_ref().take(LONGEST_LINE).read_until(b'\n', &mut line)
                     && incoming.send(String::from_utf8_lossy(&line).into_owned()).is_ok()
                 {
                     line.clear();

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use super::{Player, StoredNetwork};
 use crate::arena::pairs::Verdict;
-use crate::arena::{Contest, Openings, Schedule};
+use crate::arena::{Match, Openings, Schedule};
 use crate::engine::agent::Spec;
 use crate::engine::game::{Game, Rules, Side};
 use crate::engine::judge::{Judge, JudgedMove, Oracle, Reason, conclude};
@@ -42,9 +42,8 @@ impl StoredNetwork {
     pub fn is_fit_to_judge(&self, rules: &Rules, stop: &Stop) -> Result<bool> {
         let player = Player::with_stored(&Spec::of_network(QUALIFYING_PLAYER)?, rules, self)?;
         let baseline = Player::load("heuristic", rules)?;
-        let schedule =
-            Schedule { openings: Openings::Balanced, ..Schedule::new(*rules, QUALIFYING_PAIRS, 1) };
-        Ok(Contest::new(&player, &baseline, schedule).evaluate(stop)?.verdict == Verdict::Stronger)
+        let schedule = Schedule::new(*rules, Openings::Balanced, QUALIFYING_PAIRS, 1);
+        Ok(Match::new(&player, &baseline, schedule).evaluate(stop)?.verdict == Verdict::Stronger)
     }
 }
 
@@ -97,10 +96,8 @@ impl Player {
             }
         }
         conclude(game, &mut moves);
-        let moves = moves.into_iter().zip(solved);
-        Ok(Review {
-            moves: moves.map(|(judged, solved)| ReviewedMove { judged, solved }).collect(),
-        })
+        let reviewed = |(judged, solved)| ReviewedMove { judged, solved };
+        Ok(Review { moves: moves.into_iter().zip(solved).map(reviewed).collect() })
     }
 }
 

@@ -1,5 +1,5 @@
 use super::*;
-use crate::arena::SolvedPositions;
+use crate::arena::{Mistakes, SolvedMistakes};
 use crate::engine::game::tests::game_at;
 use crate::engine::search::Choice;
 use crate::evaluate;
@@ -10,11 +10,13 @@ fn player(spelling: &str) -> Player {
     Player::load(spelling, &RULES).unwrap()
 }
 
+fn usual_mistakes(spelling: &str) -> Mistakes {
+    SolvedMistakes::count(&player(spelling), &RULES, None, 1, &Stop::default()).unwrap().mistakes
+}
+
 #[test]
 fn the_baseline_seldom_throws_the_result_away() {
-    let mistakes = SolvedPositions::shipped(&RULES).unwrap()[0]
-        .score(&player("heuristic"), 1, &Stop::default())
-        .unwrap();
+    let mistakes = usual_mistakes("heuristic");
     assert_eq!((mistakes.as_children.positions, mistakes.as_tigers.positions), (1000, 1000));
     assert!(
         mistakes.as_children.rate() <= 0.035 && mistakes.as_tigers.rate() <= 0.11,
@@ -47,9 +49,8 @@ fn a_misspelt_name_is_told_the_right_one() {
 
 #[test]
 fn blunders_temperature_and_low_levels_each_cost_mistakes() {
-    let [solved, _] = SolvedPositions::shipped(&RULES).unwrap();
     let mistakes = |spelling: &str| {
-        let found = solved.score(&player(spelling), 1, &Stop::default()).unwrap();
+        let found = usual_mistakes(spelling);
         found.as_tigers.mistakes + found.as_children.mistakes
     };
     for worst_first in [

@@ -4,12 +4,11 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use itertools::Itertools;
 use serde_json::{Value, json};
 
 use super::{Flags, named_rules};
-use crate::arena::{
-    BuiltInMistakes, MatchRequest, Openings, Schedule, SolvedPositions, read_games,
-};
+use crate::arena::{MatchRequest, Openings, Schedule, SolvedMistakes, read_games};
 use crate::engine::agent::ModelSource;
 use crate::engine::game::{Game, Rules};
 use crate::engine::options::{Flag, Given, OneOf};
@@ -36,20 +35,14 @@ pub fn evaluate(players: [&Player; 2], rules: Rules, flags: &Flags, stop: &Stop)
         save: flags.path("save"),
         seed: flags.seed()?,
     };
-    let report = request.play(players, rules, stop, |_, _| {})?;
-    report.failure.map_or(Ok((report.json, forfeits(&report.forfeit_reasons))), Err)
+    let result = request.play(players, rules, stop, |_, _| {})?;
+    let noted = (json!(result), forfeits(&result.forfeit_reasons));
+    result.failure.map_or(Ok(noted), Err)
 }
 
 pub fn mistakes(player: &Player, rules: &Rules, flags: &Flags, stop: &Stop) -> Result<Value> {
-    let seed = flags.seed()?;
-    Ok(match flags.path("solved") {
-        Some(file) => {
-            json!({"mistakes": SolvedPositions::load(&file, rules)?.score(player, seed, stop)?})
-        }
-        None => {
-            json!(BuiltInMistakes::count(&SolvedPositions::shipped(rules)?, player, seed, stop)?)
-        }
-    })
+    let file = flags.path("solved");
+    Ok(json!(SolvedMistakes::count(player, rules, file.as_deref(), flags.seed()?, stop)?))
 }
 
 /// The spellings that this one stands for in a ladder.
@@ -60,10 +53,9 @@ pub fn checkpoints(spelling: &str, flags: &Flags) -> Result<Vec<String>> {
 }
 
 pub fn ladder(players: &[Player], rules: Rules, flags: &Flags, stop: &Stop) -> Result<Noted> {
-    let schedule =
-        Schedule::new(rules, flags.get("games", 1, 1..=Schedule::MAX_GAMES)?, flags.seed()?);
+    let games = flags.get("games", 1, 1..=Schedule::MAX_GAMES)?;
     let openings = flags.get("openings", Openings::Random, OneOf(&Openings::NAMES))?;
-    let schedule = Schedule { openings, ..schedule };
+    let schedule = Schedule::new(rules, openings, games, flags.seed()?);
     let ladder = Ladder::play(players, &schedule, flags.path("out").as_deref(), stop, || {})?;
     Ok((ladder.json(), [forfeits(&ladder.forfeit_reasons), ladder.warnings].concat()))
 }
@@ -71,13 +63,11 @@ pub fn ladder(players: &[Player], rules: Rules, flags: &Flags, stop: &Stop) -> R
 /// A file's games, each with the fields that head its review.
 pub fn saved_games(file: &Path) -> Result<Noted<Vec<(Game, Value)>>> {
     let mut warnings = Vec::new();
-    let lines = read_games(file, |warning| warnings.push(warning))?;
-    let records = lines.map(|line| line?.record()).collect::<Result<Vec<_>>>()?;
-    let games = records
-        .iter()
-        .zip(1..)
-        .map(|(record, number)| (record.played.game.clone(), record.heading(number)));
-    Ok((games.collect(), warnings))
+    let lines = read_games(file, |warning| warnings.push(warning))?.zip(1..);
+    let games =
+        lines.map(|(line, number)| line?.record().map(|saved| (saved.heading(number), saved)));
+    let games = games.map_ok(|(heading, saved)| (saved.played.game, heading)).try_collect()?;
+    Ok((games, warnings))
 }
 
 pub fn review(judge: &Player, game: &Game, flags: &Flags, stop: &Stop) -> Result<Value> {
@@ -101,10 +91,8 @@ pub fn verdict(out: &Path, tables: Vec<PathBuf>, flags: &Flags, stop: &Stop) -> 
     };
     let inquiry = Inquiry::new(question, out)?;
     let verdict = inquiry.answer(stop, &|_| {})?;
-    Ok((
-        verdict.json(),
-        [inquiry.work().folder.warnings(), inquiry.work().save(&verdict)?].concat(),
-    ))
+    let warnings = [inquiry.work().folder.warnings(), inquiry.work().save(&verdict)?].concat();
+    Ok((verdict.json(), warnings))
 }
 
 pub fn export(model: &str, out: &Path, flags: &Flags) -> Result<Noted> {

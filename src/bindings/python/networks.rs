@@ -5,7 +5,7 @@ use std::sync::Arc;
 use crate::engine::agent::{ModelSource, Spec};
 use crate::engine::game::{ACTIONS, Position, Rules};
 use crate::engine::net::{Evaluator, Network, Prediction};
-use crate::train::{OutsideSelfPlay, SampleArrays};
+use crate::train::{OutsideSelfPlay, SampleArray};
 use crate::{Config, Player, Result, Stop};
 
 /// Gives a logit for each action and a value, for each position. `None` means that it has failed,
@@ -81,9 +81,9 @@ impl SelfPlay {
         let mut next = self.0.clone();
         let samples = next.play(&*network.0, stop)?;
         network.0.check()?;
-        let array = |SampleArrays { name, columns, row }| {
+        let array = |SampleArray { name, columns, row }| {
             (name, columns, samples.iter().flat_map(|sample| row(sample, &self.rules())).collect())
         };
-        Ok((Self(next), SampleArrays::ALL.map(array)))
+        Ok((Self(next), SampleArray::ALL.map(array)))
     }
 }

@@ -115,13 +115,12 @@ impl Api {
 
     /// The tables, if they have every position of this game.
     fn tables_for(&self, game: &Game) -> Option<&Arc<Tables>> {
-        let serve = |tables: &&Arc<Tables>| {
-            tables
-                .require_serving(game.rules())
-                .and(tables.require_layers(game.positions()[0].child_count()))
-                .is_ok()
-        };
-        self.tables.as_ref().filter(serve)
+        let (tables, children) = (self.tables.as_ref()?, game.positions()[0].child_count());
+        tables
+            .require_serving(game.rules())
+            .and(tables.require_layers(children))
+            .ok()
+            .and(Some(tables))
     }
 
     /// Only built-in players, within bounds: never a path, tables or a command.

@@ -14,9 +14,10 @@ use serde_json::json;
 
 use super::{Globals, output};
 use crate::engine::agent::ModelSource;
+use crate::engine::error::failure;
 use crate::engine::query::Query;
 use crate::export::page;
-use crate::{Error, Result, Stop};
+use crate::{Result, Stop};
 
 /// Play in a browser
 #[derive(clap::Args)]
@@ -52,25 +53,20 @@ impl Args {
             );
         }
         let api = Api::new(rules, own, self.tables.as_deref())?;
-        let listen = || {
-            TcpListener::bind((self.host, self.port))
-                .and_then(|listener| Ok((listener.local_addr()?, listener)))
-        };
-        let (address, listener) = listen().map_err(|cause| {
-            Error::Failure(format!(
-                "cannot listen on {}:{}: {cause}; choose another --port",
-                self.host, self.port
-            ))
-        })?;
+        let Self { host, port, .. } = self;
+        let unavailable =
+            |cause| failure!("cannot listen on {host}:{port}: {cause}; choose another --port");
+        let listener = TcpListener::bind((host, port)).map_err(unavailable)?;
+        let url = format!("http://{}/", listener.local_addr().map_err(unavailable)?);
         output::result(
             globals,
-            &json!({"url": format!("http://{address}/")}),
-            format_args!("Play at http://{address}/ (Ctrl-C ends it)"),
+            &json!({"url": url}),
+            format_args!("Play at {url} (Ctrl-C ends it)"),
         )?;
         let files = page::for_a_server();
         let Err(cause) =
             http::serve(listener, move |request, stop| route(request, &files, &api, stop));
-        Err(Error::Failure(format!("cannot serve: {cause}")))
+        Err(failure!("cannot serve: {cause}"))
     }
 }
 
@@ -128,20 +124,16 @@ fn query(request: &Request) -> Result<Query, Refusal> {
 
 /// In lower case.
 fn header(request: &Request, name: &str) -> Option<String> {
-    request
-        .headers()
-        .get(name)
-        .map(|value| String::from_utf8_lossy(value.as_bytes()).to_lowercase())
+    let value = request.headers().get(name)?;
+    Some(String::from_utf8_lossy(value.as_bytes()).to_lowercase())
 }
 
 /// Another site can reach this server by a name of its own that resolves here, or by a request
 /// from its pages. The first shows in `Host`, and the second in `Origin` or `Sec-Fetch-Site`.
 fn require_own_page(request: &Request) -> Result<(), Refusal> {
     let host = &*header(request, "host").unwrap_or_default();
-    let name = host
-        .rsplit_once(':')
-        .filter(|(_, port)| port.parse::<u16>().is_ok())
-        .map_or(host, |(name, _)| name);
+    let with_port = host.rsplit_once(':').filter(|(_, port)| port.parse::<u16>().is_ok());
+    let name = with_port.map_or(host, |(name, _)| name);
     let is_our_name =
         name == "localhost" || name.trim_matches(['[', ']']).parse::<IpAddr>().is_ok();
     let is_our_origin =
@@ -150,12 +142,7 @@ fn require_own_page(request: &Request) -> Result<(), Refusal> {
     let is_ours = request.uri().path() == "/"
         || header(request, "sec-fetch-site")
             .is_none_or(|site| site == "same-origin" || site == "none");
-    if is_our_name && is_our_origin && is_ours {
-        Ok(())
-    } else {
-        Err(Refusal::new(
-            StatusCode::FORBIDDEN,
-            "only this server's own page may ask, by localhost or an IP address",
-        ))
-    }
+    let refusal = "only this server's own page may ask, by localhost or an IP address";
+    let is_allowed = is_our_name && is_our_origin && is_ours;
+    if is_allowed { Ok(()) } else { Err(Refusal::new(StatusCode::FORBIDDEN, refusal)) }
 }

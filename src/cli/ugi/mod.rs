@@ -131,12 +131,9 @@ impl Engine {
 
     fn answer(&self, question: &str) -> String {
         let outcome = self.game.as_ref().and_then(Game::outcome);
+        let mover = self.game.as_ref().map(|game| game.position().to_move());
         match (question, outcome) {
-            ("p1turn", _) => self
-                .game
-                .as_ref()
-                .is_some_and(|game| game.position().to_move() == Side::Tigers)
-                .to_string(),
+            ("p1turn", _) => (mover == Some(Side::Tigers)).to_string(),
             // A refused position has no move, and a caller who heard "false" would ask for ever.
             ("gameover", _) => (outcome.is_some() || self.game.is_none()).to_string(),
             ("result", Some(Outcome::Win(Side::Tigers))) => "p1win".into(),

@@ -134,10 +134,8 @@ fn think(
         let score =
             q.map(|q| format!(" score cp {}", (100.0 * q).round() as i32)).unwrap_or_default();
         let line: String = line.iter().map(|expected| format!(" {expected}")).collect();
-        output::line(format_args!(
-            "info{spent}{score} time {} pv{line}",
-            began.elapsed().as_millis()
-        ))
+        let time = began.elapsed().as_millis();
+        output::line(format_args!("info{spent}{score} time {time} pv{line}"))
     };
     let mut session = thinker.session.lock().unwrap_or_else(PoisonError::into_inner);
     let efforts = session.efforts(budget, thinker.effort, thinker.own_is_most);

@@ -37,7 +37,7 @@ pub const fn skill(level: u32) -> Skill {
 impl Skill {
     /// Whether the next move is careless, in a position of this value. Children who see no win would be
     /// safest at home until the move limit, so they take more risks.
-    pub fn slips(&self, side: Side, value: Value, random: &mut Random) -> bool {
+    pub fn is_careless(&self, side: Side, value: Value, random: &mut Random) -> bool {
         let (share, is_behind) =
             (self.carelessness[side as usize], side == Side::Children && value.0 < WINNING);
         random.random::<f32>() < if is_behind { share.sqrt() } else { share }

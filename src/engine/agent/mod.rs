@@ -156,7 +156,7 @@ impl Agent {
     }
 
     /// The same network or playouts, with so many times the simulations, and only after the truth: it makes
-    /// no slips, and does not mind a draw.
+    /// no careless moves, and does not mind a draw.
     pub(crate) fn impartial(&self, times: u32) -> Result<Self> {
         let Effort::Simulations(simulations) = self.effort() else {
             return Err(bad_input!(

@@ -55,7 +55,11 @@ impl NetworkChooser {
         let finish = |((choice, turn), random): ((Choice, &Turn<'_>), &mut &mut Random)| {
             let mut choice = choice.with_chances(&self.scale, turn.game);
             if let Some((level, value)) = options.level.zip(choice.value)
-                && levels::skill(level).slips(turn.game.position().to_move(), Value(value), random)
+                && levels::skill(level).is_careless(
+                    turn.game.position().to_move(),
+                    Value(value),
+                    random,
+                )
             {
                 choice.replace_move(levels::careless_move(turn, random));
             }

@@ -161,11 +161,13 @@ fn a_search_in_slices_ends_where_an_unbroken_one_does() {
 
 #[test]
 fn children_who_see_no_win_take_more_risks_and_the_top_levels_take_none() {
-    let slips = |level, side, value| {
+    let is_careless = |level, side, value| {
         let mut random = stream(1, Purpose::Analysis, 0);
-        (0..1000).filter(|_| levels::skill(level).slips(side, Value(value), &mut random)).count()
+        (0..1000)
+            .filter(|_| levels::skill(level).is_careless(side, Value(value), &mut random))
+            .count()
     };
-    assert!(slips(4, Side::Children, 0.0) > 2 * slips(4, Side::Children, 0.5));
-    assert_eq!(slips(4, Side::Tigers, 0.0), slips(4, Side::Tigers, 0.5));
-    assert_eq!(slips(7, Side::Children, 0.0), 0);
+    assert!(is_careless(4, Side::Children, 0.0) > 2 * is_careless(4, Side::Children, 0.5));
+    assert_eq!(is_careless(4, Side::Tigers, 0.0), is_careless(4, Side::Tigers, 0.5));
+    assert_eq!(is_careless(7, Side::Children, 0.0), 0);
 }

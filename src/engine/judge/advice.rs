@@ -72,7 +72,7 @@ impl Judge<'_> {
             !spares_a_child && !gives_a_child(game, other) && !game.risks_repetition(other)
         };
         let others = choice.candidates.iter().skip(1).map(|each| each.legal).filter(is_harmless);
-        // The root spends little on its also-rans, so each gets a search of its own.
+        // The root spends little on the moves that it rejects, so each gets a search of its own.
         for other in others.take(ALTERNATIVES) {
             let reply = self.assess(&game.after(other), Look::Second)?;
             let sequel = reply.choice.into_iter().flat_map(|reply| reply.line);

@@ -6,34 +6,33 @@ use super::features::value_head;
 use super::{Evaluator, Layer, Network, Prediction, ValueScale, Weights, dot, value_of};
 use crate::engine::game::{ACTIONS, Position, Rules};
 
-pub struct FloatNetwork(Arc<Weights>);
+#[derive(Clone)]
+pub struct FloatNetwork {
+    weights: Arc<Weights>,
+    predictions: Vec<Prediction>,
+}
 
 impl FloatNetwork {
     pub fn new(weights: &Weights) -> Self {
-        Self(Arc::new(weights.clone()))
+        Self { weights: Arc::new(weights.clone()), predictions: Vec::new() }
     }
 }
 
 impl Network for FloatNetwork {
     fn evaluator(&self) -> Box<dyn Evaluator> {
-        Box::new(FloatEvaluator { weights: self.0.clone(), predictions: Vec::new() })
+        Box::new(self.clone())
     }
 
     fn value_scale(&self) -> ValueScale {
-        self.0.scale
+        self.weights.scale
     }
 
     fn is_cheap(&self) -> bool {
-        self.0.shape.is_cheap()
+        self.weights.shape.is_cheap()
     }
 }
 
-struct FloatEvaluator {
-    weights: Arc<Weights>,
-    predictions: Vec<Prediction>,
-}
-
-impl Evaluator for FloatEvaluator {
+impl Evaluator for FloatNetwork {
     fn evaluate(&mut self, positions: &[Position], rules: &Rules) -> &[Prediction] {
         let (shape, layers) = (&self.weights.shape, self.weights.layers());
         let predict = |position| {

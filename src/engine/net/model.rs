@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::earlier::{HeadsV3, ShapeV3, ShapeV4, ValueHeadV3};
 use super::shape::{MAX_HIDDEN_LAYERS, MAX_WIDTH, MIN_WIDTH};
 use super::{Calibration, Coverage, Matrix, Shape, ValueScale, Weights};
+use crate::engine::error::failure;
 use crate::engine::game::Rules;
 use crate::engine::text::without_folders;
 use crate::{Error, Result};
@@ -192,7 +193,7 @@ impl Model {
         views
             .collect::<Result<Vec<_>, _>>()
             .and_then(|views| safetensors::serialize(views, Some(metadata.into_iter().collect())))
-            .map_err(|cause| Error::Failure(format!("cannot encode the model: {cause}")))
+            .map_err(|cause| failure!("cannot encode the model: {cause}"))
     }
 
     /// Whether its training met these rules.

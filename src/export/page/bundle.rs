@@ -4,54 +4,7 @@
 
 use std::collections::HashSet;
 
-/// Each module's path from `src/export`, and its text.
-macro_rules! modules {
-    ($($path:literal),* $(,)?) => { &[$(($path, include_str!(concat!("../", $path)))),*] };
-}
-
-#[rustfmt::skip]
-const MODULES: &[(&str, &str)] = modules![
-    "page/advice.js",
-    "page/app.js",
-    "page/backend.js",
-    "page/board/board.js",
-    "page/board/geometry.js",
-    "page/board/pictures.js",
-    "page/board/pieces.js",
-    "page/demonstration.js",
-    "page/describe.js",
-    "page/drill.js",
-    "page/earlier.js",
-    "page/editor.js",
-    "page/engine-worker.js",
-    "page/faults.js",
-    "page/games.js",
-    "page/input.js",
-    "page/install.js",
-    "page/judgement.js",
-    "page/language.js",
-    "page/lesson.js",
-    "page/levels.js",
-    "page/link.js",
-    "page/news.js",
-    "page/place.js",
-    "page/play.js",
-    "page/puzzles.js",
-    "page/restore.js",
-    "page/sharing.js",
-    "page/state.js",
-    "page/storage.js",
-    "page/theme.js",
-    "page/views/elements.js",
-    "page/views/my-games.js",
-    "page/views/new-game.js",
-    "page/views/panel.js",
-    "page/views/review.js",
-    "page/views/rules.js",
-    "page/views/table.js",
-    "page/words.js",
-    "web/laohu.js",
-];
+use crate::export::asset;
 
 /// A script that runs the module at this path, after all that it imports.
 pub fn bundle(path: &str) -> String {
@@ -64,8 +17,7 @@ fn add(path: &str, script: &mut String, added: &mut HashSet<String>) {
     if !added.insert(path.to_owned()) {
         return;
     }
-    let (_, text) =
-        MODULES.iter().find(|(known, _)| *known == path).expect("every module is listed");
+    let text = String::from_utf8_lossy(asset(path));
     let (mut body, mut exports) = (String::new(), Vec::new());
     for line in text.lines() {
         if let Some((names, relative)) =

@@ -15,6 +15,7 @@ use miniz_oxide::deflate::core::{
 use serde_json::{Value, json};
 pub use setup::{Offer, setup};
 
+use super::asset;
 use crate::Result;
 use crate::engine::game::Rules;
 use crate::engine::net::Model;
@@ -30,11 +31,7 @@ pub fn for_a_server() -> [(&'static str, String); 4] {
 
 /// The same for a page that brings its engine along, and last `play.html`, which holds them all.
 /// A shipped model comes with the others.
-pub fn standing_alone(
-    model: &Model,
-    offer: Offer,
-    wasm: &[u8],
-) -> Result<Vec<(&'static str, String)>> {
+pub fn standing_alone(model: &Model, offer: Offer) -> Result<Vec<(&'static str, String)>> {
     let (mut models, is_shipped) = (Value::Null, offer == Offer::Shipped);
     if is_shipped {
         let presets = Rules::PRESETS.map(|(_, rules)| rules);
@@ -49,9 +46,9 @@ pub fn standing_alone(
     }
     let (setup, worker) =
         (setup(&model.rules, !is_shipped, offer), bundle("page/engine-worker.js"));
-    let mut files =
-        files(&json!({"setup": setup, "worker": worker, "wasm": deflated(wasm, CompressionStrategy::Default), "models": models}))
-            .to_vec();
+    let wasm = deflated(asset("web/laohu.wasm"), CompressionStrategy::Default);
+    let engine = json!({"setup": setup, "worker": worker, "wasm": wasm, "models": models});
+    let mut files = files(&engine).to_vec();
     let mut whole = HTML.replace(
         r#"<link rel="stylesheet" href="style.css">"#,
         &format!("<style>\n{STYLE}</style>"),

@@ -7,7 +7,7 @@ use crate::engine::game::Rules;
 use crate::solve::{SolvedResult, known_result};
 use crate::{Result, Stop};
 
-/// For each level. The first six are what `laohu balance fair` finds. The last two never slip, and
+/// For each level. The first six are what `laohu balance fair` finds. The last two are never careless, and
 /// get the most children with which best play is a draw.
 const FAIR_GAMES: [&str; 8] = [
     "two-tigers,children=20",

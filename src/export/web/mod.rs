@@ -6,14 +6,23 @@ use crate::Result;
 use crate::arena::player::StoredNetwork;
 use crate::engine::game::Rules;
 use crate::engine::net::Model;
-use crate::export::page;
+use crate::export::{asset, page};
 
-const WASM: &[u8] = include_bytes!("laohu.wasm");
+/// These go into an export as they are.
+const COPIED: [&str; 7] = [
+    "laohu.wasm",
+    "laohu.js",
+    "laohu.d.ts",
+    "worker.js",
+    "app.webmanifest",
+    "offline.js",
+    "icon.png",
+];
 
 /// The `play.html` of the shipped models, which begins under these rules.
 pub fn shipped_page(rules: &Rules) -> Result<String> {
     let model = Model { rules: *rules, ..Model::shipped(rules)? };
-    let mut files = page::standing_alone(&model, page::Offer::Shipped, WASM)?;
+    let mut files = page::standing_alone(&model, page::Offer::Shipped)?;
     Ok(files.pop().map(|(_, whole)| whole).unwrap_or_default())
 }
 
@@ -33,17 +42,11 @@ pub fn files(model: &Model, is_shipped: bool) -> Result<Vec<(&'static str, Vec<u
     setup["puzzles"] = json!([]);
     let mut files = vec![
         ("LICENSE", include_bytes!("../../../LICENSE").to_vec()),
-        ("laohu.wasm", WASM.to_vec()),
-        ("laohu.js", include_bytes!("laohu.js").to_vec()),
-        ("laohu.d.ts", include_bytes!("laohu.d.ts").to_vec()),
         ("package.json", format!("{package:#}\n").into()),
-        ("worker.js", include_bytes!("worker.js").to_vec()),
         ("setup.json", setup.to_string().into()),
-        ("app.webmanifest", include_bytes!("app.webmanifest").to_vec()),
-        ("offline.js", include_bytes!("offline.js").to_vec()),
-        ("icon.png", include_bytes!("icon.png").to_vec()),
     ];
-    let page = page::standing_alone(model, offer, WASM)?;
+    files.extend(COPIED.map(|name| (name, asset(&format!("web/{name}")).to_vec())));
+    let page = page::standing_alone(model, offer)?;
     files.extend(page.into_iter().map(|(name, text)| (name, text.into())));
     Ok(files)
 }

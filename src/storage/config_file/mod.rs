@@ -10,7 +10,7 @@ mod toml_source;
 use std::path::Path;
 
 pub use self::migration::unused_note;
-use crate::engine::error::{bad_input, require};
+use crate::engine::error::{bad_input, failure, require};
 use crate::engine::options::{Allowed, RawValue, Table};
 use crate::engine::text::plain;
 use crate::storage::files;
@@ -99,6 +99,5 @@ fn syntax_error(source: &str, text: &str, line: usize, complaint: impl std::fmt:
 }
 
 pub fn to_toml(settings: &impl serde::Serialize) -> Result<String> {
-    toml::to_string(settings)
-        .map_err(|cause| Error::Failure(format!("cannot write the config: {cause}")))
+    toml::to_string(settings).map_err(|cause| failure!("cannot write the config: {cause}"))
 }

@@ -28,11 +28,8 @@ impl Source<'_> {
     fn table(&self, parsed: &DeTable<'_>) -> Result<Table> {
         let mut table = Table::default();
         for (key, value) in parsed {
-            table.add(
-                key.get_ref(),
-                self.value(value.get_ref())?,
-                self.origin(key.span().start),
-            )?;
+            let origin = self.origin(key.span().start);
+            table.add(key.get_ref(), self.value(value.get_ref())?, origin)?;
         }
         Ok(table)
     }

@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use same_file::Handle;
 
-use crate::engine::error::require;
+use crate::engine::error::{failure, require};
 use crate::{Error, Result};
 
 /// What file managers leave in folders that their owners think of as empty.
@@ -120,10 +120,9 @@ impl Folder {
         let lock = lock.map_err(unwritable)?;
         let warning = match lock.try_lock() {
             Err(TryLockError::WouldBlock) => {
-                let complaint = format!(
+                return Err(failure!(
                     "another laohu is working in {shown}; wait for it, or use another folder"
-                );
-                return Err(Error::Failure(complaint));
+                ));
             }
             Err(TryLockError::Error(cause)) => Some(format!(
                 "{shown} cannot be locked ({cause}), so see that no other laohu works there"
@@ -218,17 +217,15 @@ impl Folder {
         };
         if *process != process::id() {
             let shown = self.path.display();
-            return Err(Error::Failure(format!(
-                "{shown} belongs to the process that this one was forked from"
-            )));
+            return Err(failure!("{shown} belongs to the process that this one was forked from"));
         }
         if Handle::from_path(marker).is_ok_and(|now| now == *locked) {
             return Ok(());
         }
-        Err(Error::Failure(format!(
+        Err(failure!(
             "{} was removed or replaced while laohu was working there, so nothing more is written",
             marker.display()
-        )))
+        ))
     }
 }
 

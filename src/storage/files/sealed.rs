@@ -3,8 +3,8 @@
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::engine::error::{bad_input, require};
-use crate::{Error, Result};
+use crate::Result;
+use crate::engine::error::{bad_input, failure, require};
 
 const HEADER: usize = 16;
 
@@ -19,7 +19,7 @@ pub struct Format {
 impl Format {
     pub fn seal(&self, value: &impl Serialize) -> Result<Vec<u8>> {
         let mut bytes = postcard::to_extend(value, vec![0; HEADER])
-            .map_err(|cause| Error::Failure(format!("cannot encode a {}: {cause}", self.name)))?;
+            .map_err(|cause| failure!("cannot encode a {}: {cause}", self.name))?;
         self.stamp(&mut bytes);
         Ok(bytes)
     }
@@ -27,7 +27,7 @@ impl Format {
     pub fn seal_named(&self, value: &impl Serialize) -> Result<Vec<u8>> {
         let mut bytes = vec![0; HEADER];
         rmp_serde::encode::write_named(&mut bytes, value)
-            .map_err(|cause| Error::Failure(format!("cannot encode a {}: {cause}", self.name)))?;
+            .map_err(|cause| failure!("cannot encode a {}: {cause}", self.name))?;
         self.stamp(&mut bytes);
         Ok(bytes)
     }

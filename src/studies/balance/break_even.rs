@@ -1,7 +1,7 @@
 //! How much more search the side that is behind needs.
 
-use super::lean::Lean;
 use super::results::Measured;
+use super::standing::Standing;
 use crate::engine::agent::{Kind, Spec};
 use crate::engine::game::Side;
 use crate::engine::text::count_of;
@@ -9,16 +9,13 @@ use crate::engine::text::count_of;
 /// For each level at which one side is ahead, what the other needs to win as often as it loses.
 pub fn break_even(measured: &Measured<'_>, players: &[Spec]) -> Vec<String> {
     let sentence = |level: usize| {
-        let Lean::Ahead(leader) = Lean::of(&measured.cell(level, level)?.tally) else {
+        let Standing::Ahead(leader) = Standing::of(&measured.cell(level, level)?.tally) else {
             return None;
         };
         let trailing = leader.opponent();
-        let meeting = |stronger| {
-            if trailing == Side::Tigers {
-                measured.cell(stronger, level)
-            } else {
-                measured.cell(level, stronger)
-            }
+        let meeting = |stronger| match trailing {
+            Side::Tigers => measured.cell(stronger, level),
+            Side::Children => measured.cell(level, stronger),
         };
         meeting(level + 1)?;
         let breaks_even = |&stronger: &usize| {
@@ -32,16 +29,11 @@ pub fn break_even(measured: &Measured<'_>, players: &[Spec]) -> Vec<String> {
                 "{against}, no player on the ladder breaks even with the {trailing}."
             ));
         };
-        let by_drawing = if meeting(stronger)?.tally.wins(trailing) == 0 {
-            ", by drawing every game"
-        } else {
-            ""
-        };
-        let extra = extra_search(&players[level].kind, &players[stronger].kind);
-        Some(format!(
-            "{against}, the {trailing} break even with {}{extra}{by_drawing}.",
-            players[stronger]
-        ))
+        let has_won = meeting(stronger)?.tally.wins(trailing) > 0;
+        let (player, how) =
+            (&players[stronger], if has_won { "" } else { ", by drawing every game" });
+        let extra = extra_search(&players[level].kind, &player.kind);
+        Some(format!("{against}, the {trailing} break even with {player}{extra}{how}."))
     };
     (0..players.len()).filter_map(sentence).collect()
 }

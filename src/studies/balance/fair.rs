@@ -5,12 +5,12 @@
 
 use std::path::Path;
 
-use super::lean::evenness;
-use super::plan::Draft;
+use super::plan::Units;
 use super::results::Recommendation;
 use super::rule_sets::Family;
 use super::self_matches::SelfMatches;
 use super::sequential::{is_fair, may_be_fair};
+use super::standing::evenness;
 use super::{Plan, Results, Study};
 use crate::arena::Tally;
 use crate::engine::game::Rules;
@@ -36,8 +36,8 @@ pub fn search_for_fair_rules(
     stop: &Stop,
     progress: impl Fn(String),
 ) -> Result<(Plan, Results)> {
-    let (base, mut draft) = (study.rules()[0], Draft::default());
-    study.players.iter().try_for_each(|spec| draft.entrant(spec, &base).map(drop))?;
+    let (base, mut units) = (study.rules()[0], Units::default());
+    study.players.iter().try_for_each(|spec| units.entrant(spec, &base).map(drop))?;
     let work = Work::claim(out, FolderKind::STUDY, &Inputs::default())?;
     let mut matches =
         SelfMatches::new(study, &work, study.settings.games.max(LEAST_GAMES_TO_CONFIRM));

@@ -1,8 +1,10 @@
 //! Plain sentences, derived from the results.
 
-use super::lean::{Lean, evenness};
+use itertools::Itertools;
+
 use super::results::Measured;
 use super::rule_sets::Family;
+use super::standing::{Standing, evenness};
 use super::{Results, placements};
 use crate::arena::Tally;
 use crate::engine::agent::Spec;
@@ -24,39 +26,32 @@ pub fn headline(results: &Results) -> String {
         return String::new();
     };
     let top = study.players.len() - 1;
-    let (name, leans): (_, Vec<(Lean, String)>) = match members.as_slice() {
+    let (name, standings): (_, Vec<(Standing, String)>) = match members.as_slice() {
         [only] => {
-            let leans = only
+            let standings = only
                 .equal_skill()
-                .map(|cell| (Lean::of(&cell.tally), study.label(cell.matchup[0])));
-            (only.set.name.as_str(), leans.collect())
+                .map(|cell| (Standing::of(&cell.tally), study.label(cell.matchup[0])));
+            (only.set.name.as_str(), standings.collect())
         }
         _ if family.sweeps_placements() => {
-            let leans = (0..=top)
-                .map(|level| (Lean::of(&placements::pooled(&members, level)), study.label(level)));
-            (family.name.as_str(), leans.collect())
+            let standings = (0..=top).map(|level| {
+                (Standing::of(&placements::pooled(&members, level)), study.label(level))
+            });
+            (family.name.as_str(), standings.collect())
         }
         _ => {
-            let mut all: Vec<Lean> = members
-                .iter()
-                .filter_map(|each| Some(Lean::of(&each.cell(top, top)?.tally)))
-                .collect();
-            all.sort_by_key(ToString::to_string);
-            let counts = all
-                .chunk_by(|a, b| a == b)
-                .map(|same| format!("in {} of {} {}", same.len(), all.len(), same[0]));
-            let counts = counts.collect::<Vec<_>>().join("; ");
+            let tallies = members.iter().filter_map(|each| Some(each.cell(top, top)?.tally));
+            let all = tallies.map(|tally| Standing::of(&tally).to_string()).sorted().collect_vec();
+            let clause = |(count, standing)| format!("in {count} of {} {standing}", all.len());
+            let counts = all.iter().dedup_with_count().map(clause).join("; ");
+            let (name, player) = (&family.name, study.name(top));
             return format!(
-                "Among the rule sets of {}, with {} on both sides: {counts}.",
-                family.name,
-                study.name(top)
+                "Among the rule sets of {name}, with {player} on both sides: {counts}."
             );
         }
     };
-    let clauses = runs(leans.into_iter()).into_iter();
-    let clauses = clauses
-        .map(|(lean, labels)| format!("with {} on both sides, {lean}", listed(&labels, "or")));
-    format!("Under {name}: {}.", clauses.collect::<Vec<_>>().join("; "))
+    let clause = |(standing, players)| format!("with {players} on both sides, {standing}");
+    format!("Under {name}: {}.", alternatives(standings.into_iter()).map(clause).join("; "))
 }
 
 /// For each player, the rules to play by: a search's pick, or else the most even in the study.
@@ -76,15 +71,15 @@ pub fn recommendations(results: &Results) -> Vec<String> {
         return each.collect();
     }
     let best = (0..study.players.len()).filter_map(|level| {
-        let choices =
-            results.families().flat_map(|(family, members)| match family.sweeps_placements() {
-                true => placements::outstanding(&members, level)
-                    .into_iter()
-                    .map(|(member, _)| member)
-                    .collect(),
-                false => members,
-            });
-        let all: Vec<Measured<'_>> = choices.collect();
+        let mut all = Vec::new();
+        for (family, members) in results.families() {
+            match family.sweeps_placements() {
+                true => {
+                    all.extend(placements::outstanding(&members, level).iter().map(|each| each.0))
+                }
+                false => all.extend(members),
+            }
+        }
         let measured = &all[most_even(&all, level)?];
         Some(sentence(level, &measured.set.name, &measured.cell(level, level)?.tally))
     });
@@ -92,10 +87,15 @@ pub fn recommendations(results: &Results) -> Vec<String> {
     Some(best.collect::<Vec<_>>()).filter(|found| !found.is_empty()).unwrap_or(vec![none.into()])
 }
 
-pub fn score(tally: &Tally) -> String {
+pub fn score(Tally { games, tigers, children, .. }: &Tally) -> String {
+    format!("of {games} games the tigers won {tigers} and the children {children}")
+}
+
+fn between_equals(rules: &str, player: &Spec, tally: &Tally) -> String {
     format!(
-        "of {} games the tigers won {} and the children {}",
-        tally.games, tally.tigers, tally.children
+        "Under {rules}, with {player} on both sides, {}: {}.",
+        Standing::of(tally),
+        score(tally)
     )
 }
 
@@ -114,37 +114,26 @@ fn about_one(measured: &Measured<'_>, players: &[Spec]) -> String {
     let levels: Vec<_> =
         players.iter().zip(measured.equal_skill().map(|cell| &cell.tally)).collect();
     let Some(((strongest, tally), weaker)) = levels.split_last() else { return String::new() };
-    let mut text = format!(
-        "Under {}, with {strongest} on both sides, {}: {}.",
-        measured.set.name,
-        Lean::of(tally),
-        score(tally)
+    let mut text = between_equals(&measured.set.name, strongest, tally);
+    let standings = weaker.iter().map(|(player, tally)| (Standing::of(tally), player.to_string()));
+    text.extend(
+        alternatives(standings).map(|(standing, names)| format!(" With {names}, {standing}.")),
     );
-    for (lean, names) in
-        runs(weaker.iter().map(|(player, tally)| (Lean::of(tally), player.to_string())))
-    {
-        text += &format!(" With {}, {lean}.", listed(&names, "or"));
-    }
-    if let Some(verdict) = measured.exact() {
-        text += &format!(" With perfect play, {}.", solved_clause(verdict));
+    if let Some(result) = measured.exact() {
+        text += &format!(" With perfect play, {}.", solved_clause(result));
     }
     text
 }
 
 fn about_a_sweep(family: &Family, members: &[Measured<'_>], players: &[Spec]) -> String {
     let (option, top) = (family.swept.join(" and "), players.len() - 1);
-    let leans = members
-        .iter()
-        .filter_map(|member| Some((Lean::of(&member.cell(top, top)?.tally), member.set.setting())));
-    let clauses = runs(leans)
-        .into_iter()
-        .map(|(lean, settings)| format!("at {option} = {}, {lean}", listed(&settings, "or")));
-    let mut text = format!(
-        "Under {}, with {} on both sides: {}.",
-        family.name,
-        players[top],
-        clauses.collect::<Vec<_>>().join("; ")
-    );
+    let standings = members.iter().filter_map(|member| {
+        Some((Standing::of(&member.cell(top, top)?.tally), member.set.setting()))
+    });
+    let clause = |(standing, settings)| format!("at {option} = {settings}, {standing}");
+    let clauses = alternatives(standings).map(clause).join("; ");
+    let mut text =
+        format!("Under {}, with {} on both sides: {clauses}.", family.name, players[top]);
     let evens = players.iter().enumerate().filter_map(|(level, player)| {
         let member = &members[most_even(members, level)?];
         let score = score(&member.cell(level, level)?.tally);
@@ -154,36 +143,18 @@ fn about_a_sweep(family: &Family, members: &[Measured<'_>], players: &[Spec]) ->
         [] => " In no setting did both sides win often, so none is called even.".into(),
         evens => format!(" The most even setting is {}.", listed(evens, "and")),
     };
-    for (verdict, settings) in
-        runs(members.iter().filter_map(|member| Some((member.exact()?, member.set.setting()))))
-    {
-        text += &format!(
-            " With perfect play, at {} {}.",
-            listed(&settings, "or"),
-            solved_clause(verdict)
-        );
+    let solved = members.iter().filter_map(|member| Some((member.exact()?, member.set.setting())));
+    for (result, settings) in alternatives(solved) {
+        text += &format!(" With perfect play, at {settings} {}.", solved_clause(result));
     }
     text
 }
 
 pub fn about_placements(family: &Family, members: &[Measured<'_>], players: &[Spec]) -> String {
     let top = players.len() - 1;
-    let counted = |mut clauses: Vec<String>| {
-        clauses.sort();
-        let counts = clauses
-            .chunk_by(|a, b| a == b)
-            .map(|same| format!("from {} of {} placements {}", same.len(), members.len(), same[0]));
-        counts.collect::<Vec<_>>().join("; ")
-    };
-    let (all, outstanding) =
-        (placements::pooled(members, top), placements::outstanding(members, top));
-    let mut text = format!(
-        "Under {}, with {} on both sides, {}: {}.",
-        family.name,
-        players[top],
-        Lean::of(&all),
-        score(&all)
-    );
+
+    let outstanding = placements::outstanding(members, top);
+    let mut text = between_equals(&family.name, &players[top], &placements::pooled(members, top));
     for side in Side::BOTH {
         let better = outstanding.iter().filter(|&&(_, gains)| gains == side);
         let names = Vec::from_iter(better.map(|(member, _)| member.set.setting()));
@@ -195,7 +166,10 @@ pub fn about_placements(family: &Family, members: &[Measured<'_>], players: &[Sp
     if outstanding.is_empty() {
         text += " No placement differs from the rest by more than chance.";
     }
-    let solved = counted(members.iter().filter_map(Measured::exact).map(solved_clause).collect());
+    let clauses = members.iter().filter_map(Measured::exact).map(solved_clause).sorted();
+    let counted =
+        |(count, clause)| format!("from {count} of {} placements {clause}", members.len());
+    let solved = clauses.dedup_with_count().map(counted).join("; ");
     if !solved.is_empty() {
         text += &format!(" With perfect play: {solved}.");
     }
@@ -205,10 +179,8 @@ pub fn about_placements(family: &Family, members: &[Measured<'_>], players: &[Sp
 /// The member in which the side that wins less often wins most often. A setting that mostly draws,
 /// or that one side nearly always wins, is not even.
 pub fn most_even(members: &[Measured<'_>], level: usize) -> Option<usize> {
-    let tallies = members
-        .iter()
-        .enumerate()
-        .filter_map(|(index, member)| Some((index, member.cell(level, level)?.tally)));
+    let tallies =
+        (0..members.len()).filter_map(|at| Some((at, members[at].cell(level, level)?.tally)));
     let contested =
         tallies.filter(|(_, tally)| evenness(tally).is_some_and(|share| share >= LEAST_EVEN));
     let merit = |tally: &Tally| {
@@ -217,19 +189,23 @@ pub fn most_even(members: &[Measured<'_>], level: usize) -> Option<usize> {
     contested.max_by_key(|(_, tally)| merit(tally)).map(|(index, _)| index)
 }
 
-fn solved_clause(verdict: SolvedResult) -> String {
-    if verdict == SolvedResult::Draw { "it is a draw".into() } else { format!("the {verdict}") }
+fn solved_clause(result: SolvedResult) -> String {
+    if result == SolvedResult::Draw { "it is a draw".into() } else { format!("the {result}") }
 }
 
 /// Gathers the names of neighbours that have the same finding.
 pub fn runs<T: PartialEq + Copy>(
     items: impl Iterator<Item = (T, String)>,
 ) -> Vec<(T, Vec<String>)> {
-    let items: Vec<_> = items.collect();
-    items
-        .chunk_by(|a, b| a.0 == b.0)
-        .map(|run| (run[0].0, run.iter().map(|(_, name)| name.clone()).collect()))
-        .collect()
+    let runs = items.chunk_by(|&(finding, _)| finding);
+    runs.into_iter().map(|(finding, run)| (finding, run.map(|(_, name)| name).collect())).collect()
+}
+
+/// The same, with each run's names as "a, b or c".
+fn alternatives<T: PartialEq + Copy>(
+    items: impl Iterator<Item = (T, String)>,
+) -> impl Iterator<Item = (T, String)> {
+    runs(items).into_iter().map(|(finding, names)| (finding, listed(&names, "or")))
 }
 
 pub fn listed(items: &[String], conjunction: &str) -> String {

@@ -2,6 +2,8 @@
 
 use std::collections::HashSet;
 
+use itertools::Itertools;
+
 use super::rule_sets::{range, text_of};
 use crate::Result;
 use crate::engine::error::{bad_input, require};
@@ -53,15 +55,12 @@ impl FairSettings {
             let playable = changes.iter().filter_map(|(made, _)| {
                 base.with(&made.iter().map(String::as_str).collect::<Vec<_>>()).ok()
             });
-            let mut group: Vec<Rules> =
-                playable.filter(|rules| seen.insert(rules.to_string())).collect();
-            group.sort_by_key(|rules| distance(rules, base));
-            let (keeping, others) =
-                group.into_iter().partition(|rules| keeps_house_rules(rules, base));
-            groups.extend(
-                [keeping, others].into_iter().filter(|group: &Vec<Rules>| !group.is_empty()),
-            );
+            let new = playable.filter(|rules| seen.insert(rules.to_string()));
+            let nearest_first = new.sorted_by_key(|rules| distance(rules, base));
+            let (keeping, others) = nearest_first.partition(|rules| keeps_house_rules(rules, base));
+            groups.extend([keeping, others]);
         }
+        groups.retain(|group| !group.is_empty());
         Ok(groups)
     }
 }
@@ -93,11 +92,8 @@ fn lever(text: &str, base: &Rules) -> Result<Lever> {
     let (key, value) =
         text.split_once('=').ok_or_else(|| bad_input!("write `{text}` as key=value"))?;
     let (key, known) = (key.trim().to_owned(), Rules::SCHEMA.1);
-    require!(
-        known.contains(&&*key),
-        "the rules have no option {key}; {}",
-        suggestion(&key, known.iter().copied())
-    );
+    let advice = suggestion(&key, known.iter().copied());
+    require!(known.contains(&&*key), "the rules have no option {key}; {advice}");
     let values =
         range(value).map_or(vec![value.to_owned()], |all| all.iter().map(text_of).collect());
     let tried = values.iter().map(|value| base.with(&[&format!("{key}={value}")]));

@@ -3,7 +3,6 @@
 mod break_even;
 mod fair;
 mod findings;
-mod lean;
 mod levers;
 mod page;
 mod placements;
@@ -13,6 +12,7 @@ mod results;
 mod rule_sets;
 mod self_matches;
 mod sequential;
+mod standing;
 mod study;
 mod tables;
 #[cfg(test)]

@@ -1,7 +1,8 @@
 //! A study's `report.html`.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap};
 
+use itertools::Itertools;
 use maud::{Markup, html};
 
 use super::break_even::break_even;
@@ -57,11 +58,8 @@ fn rule_set(measured: &Measured<'_>, study: &Study) -> Result<Markup> {
     let levels = 0..study.players.len();
     let labels: Vec<String> = levels.clone().map(|level| study.label(level)).collect();
     let equal: Vec<&Cell> = measured.equal_skill().collect();
-    let skill = results_chart(
-        "the player of both sides",
-        labels.clone(),
-        equal.iter().map(|cell| cell.tally),
-    );
+    let tallies = equal.iter().map(|cell| cell.tally).collect();
+    let skill = results_chart("the player of both sides", labels.clone(), tallies);
     let row = |tigers| {
         levels.clone().map(|children| Some(measured.cell(tigers, children)?.tally)).collect()
     };
@@ -77,7 +75,7 @@ fn rule_set(measured: &Measured<'_>, study: &Study) -> Result<Markup> {
     let mut shown = vec![0, equal.len() / 2, equal.len() - 1];
     shown.dedup();
     Ok(html! {
-        @if let Some(verdict) = measured.exact() { p { "With best play: " b { (verdict) } "." } }
+        @if let Some(result) = measured.exact() { p { "With best play: " b { (result) } "." } }
         div.grid {
             (figure("Equally skilled sides", "How games end as both sides climb the ladder.", skill.draw()?))
             (placements(&equal)?)
@@ -120,7 +118,7 @@ fn sweep(family: &Family, members: &[Measured<'_>], study: &Study) -> Result<Mar
                         (report::placement_board(member.set.rules.placement_points(), cell.tally.win_shares())?)
                         figcaption {
                             (member.set.setting()) br; "wins: tigers " (cell.tally.tigers) ", children " (cell.tally.children)
-                            @if let Some(verdict) = member.exact() { br; "with best play: " (verdict) }
+                            @if let Some(result) = member.exact() { br; "with best play: " (result) }
                         }
                     }
                 }
@@ -131,18 +129,14 @@ fn sweep(family: &Family, members: &[Measured<'_>], study: &Study) -> Result<Mar
     let curve = |level: usize| {
         let settings = members.iter().map(|member| member.set.setting()).collect();
         let tallies = members.iter().filter_map(|member| Some(member.cell(level, level)?.tally));
-        let mut chart = results_chart(&option, settings, tallies);
+        let mut chart = results_chart(&option, settings, tallies.collect());
         chart.mark = most_even(members, level).map(|index| (index as f64, "most even"));
-        let caption = if chart.mark.is_some() {
-            "The most even setting is where the side that wins less wins most."
-        } else {
-            "In no setting did both sides win often."
+        let caption = match chart.mark {
+            Some(_) => "The most even setting is where the side that wins less wins most.",
+            None => "In no setting did both sides win often.",
         };
-        Result::<Markup>::Ok(figure(
-            &format!("Handicap curve of {}", study.name(level)),
-            caption,
-            chart.draw()?,
-        ))
+        let title = format!("Handicap curve of {}", study.name(level));
+        chart.draw().map(|chart| figure(&title, caption, chart))
     };
     Ok(html! { div.grid { @for level in 0..=top { (curve(level)?) } } })
 }
@@ -153,15 +147,10 @@ fn two_options(family: &Family, members: &[Measured<'_>], level: usize, study: &
     let place = |member: &Measured<'_>| {
         [member.set.values[..last].join(", "), member.set.values[last].clone()]
     };
-    let [rows, columns] = [0, 1].map(|axis| {
-        let mut seen = HashSet::new();
-        let names = members.iter().map(|member| place(member)[axis].clone());
-        names.filter(|name| seen.insert(name.clone())).collect::<Vec<_>>()
-    });
-    let tallies: HashMap<_, _> = members
-        .iter()
-        .filter_map(|member| Some((place(member), member.cell(level, level)?.tally)))
-        .collect();
+    let names = |axis: usize| members.iter().map(move |member| place(member)[axis].clone());
+    let [rows, columns] = [0, 1].map(|axis| names(axis).unique().collect_vec());
+    let tally = |member| Some((place(member), member.cell(level, level)?.tally));
+    let tallies: HashMap<_, _> = members.iter().filter_map(tally).collect();
     let row = |row: &String| {
         columns.iter().map(|column| tallies.get(&[row.clone(), column.clone()]).copied()).collect()
     };
@@ -170,23 +159,13 @@ fn two_options(family: &Family, members: &[Measured<'_>], level: usize, study: &
     figure(&format!("With {} on both sides", study.name(level)), "", grid.draw())
 }
 
-fn results_chart(
-    x_label: &str,
-    categories: Vec<String>,
-    tallies: impl Iterator<Item = Tally>,
-) -> LineChart<'_> {
-    let tallies: Vec<Tally> = tallies.collect();
+fn results_chart(x_label: &str, categories: Vec<String>, tallies: Vec<Tally>) -> LineChart<'_> {
     let series = |name, colour, count: fn(&Tally) -> usize| {
-        let points = tallies
-            .iter()
-            .zip(0..)
-            .map(|(tally, x)| (f64::from(x), 100.0 * share(count(tally), tally.played_out())));
-        let mut series = Series::new(name, colour, points.collect());
-        series.intervals = tallies
-            .iter()
-            .map(|tally| tally.interval(count(tally)).map(|end| 100.0 * end))
-            .collect();
-        series
+        let points = tallies.iter().zip(0..).map(|(tally, x)| {
+            let percent = 100.0 * share(count(tally), tally.played_out());
+            ((f64::from(x), percent), tally.interval(count(tally)).map(|end| 100.0 * end))
+        });
+        Series::with_intervals(name, colour, points)
     };
     let all = vec![
         series("tigers win", Colour::TIGERS, |tally| tally.tigers),
@@ -202,21 +181,13 @@ fn placements(cells: &[&Cell]) -> Result<Markup> {
     let mut by_point: BTreeMap<Point, [usize; 3]> = BTreeMap::new();
     for (&tigers, counts) in cells.iter().flat_map(|cell| &cell.by_placement) {
         for point in tigers.points() {
-            by_point
-                .entry(point)
-                .or_default()
-                .iter_mut()
-                .zip(counts)
-                .for_each(|(sum, count)| *sum += count);
+            let sums = by_point.entry(point).or_default();
+            sums.iter_mut().zip(counts).for_each(|(sum, count)| *sum += count);
         }
     }
     let shares = by_point.into_iter().map(|(point, [games, tigers, children])| {
         (point, [tigers, children].map(|wins| share(wins, games)))
     });
     let caption = "For games between equals in which a tiger started on the point: the shares that the tigers (T) and the children (C) won. Small differences are chance.";
-    Ok(figure(
-        "Where the tigers start",
-        caption,
-        report::results_board(&shares.collect::<Vec<_>>())?,
-    ))
+    Ok(figure("Where the tigers start", caption, report::results_board(&shares.collect_vec())?))
 }

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use super::Study;
+use crate::arena::Schedule;
 use crate::arena::player::StoredNetwork;
 use crate::arena::player::names::public_path;
 use crate::engine::agent::{Kind, ModelSource, Spec};
@@ -20,44 +21,40 @@ const FINE_TUNING_ITERATIONS: u32 = 12;
 pub struct Plan {
     pub(super) study: Study,
     pub work: Work,
+    pub(super) units: Units,
+}
+
+/// Units of work, and what they read.
+#[derive(Default)]
+pub(super) struct Units {
     /// Each with its rules and its seed.
-    pub(super) agents: Vec<(Unit, Rules, u64)>,
+    pub agents: Vec<(Unit, Rules, u64)>,
     /// By rule set, then matchup, then seed.
-    pub(super) cells: Vec<Unit>,
-    /// What the user should know about the players.
-    pub caveats: BTreeSet<String>,
+    pub cells: Vec<Unit>,
+    pub inputs: Inputs,
+    caveats: BTreeSet<String>,
 }
 
 impl Plan {
     /// Everything that can be refused is refused before the folder is made.
     pub fn new(study: Study, out: &Path) -> Result<Self> {
-        let mut draft = Draft::default();
-        study.rules().into_iter().try_for_each(|rules| draft.add_rule_set(&study, rules))?;
-        let Draft { agents, cells, inputs, caveats, .. } = draft;
-        Ok(Self {
-            study,
-            work: Work::claim(out, FolderKind::STUDY, &inputs)?,
-            agents,
-            cells,
-            caveats,
-        })
+        let mut units = Units::default();
+        study.rules().into_iter().try_for_each(|rules| units.add_rule_set(&study, rules))?;
+        Ok(Self { work: Work::claim(out, FolderKind::STUDY, &units.inputs)?, study, units })
+    }
+
+    /// What the user should know about the players.
+    pub const fn caveats(&self) -> &BTreeSet<String> {
+        &self.units.caveats
     }
 
     /// Every unit, after those that it needs.
     pub fn units(&self) -> impl Iterator<Item = &Unit> {
-        self.agents.iter().map(|(unit, ..)| unit).chain(&self.cells)
+        self.units.agents.iter().map(|(unit, ..)| unit).chain(&self.units.cells)
     }
 }
 
-#[derive(Default)]
-pub(super) struct Draft {
-    agents: Vec<(Unit, Rules, u64)>,
-    cells: Vec<Unit>,
-    pub inputs: Inputs,
-    caveats: BTreeSet<String>,
-}
-
-impl Draft {
+impl Units {
     fn add_rule_set(&mut self, study: &Study, rules: Rules) -> Result<()> {
         for spec in &study.players {
             let Some(folder) = &spec.tables else { continue };
@@ -73,14 +70,8 @@ impl Draft {
         for matchup in study.matchups() {
             for (ladder, &seed) in ladders.iter().zip(&study.settings.seeds) {
                 let entrants = matchup.map(|level| ladder[level].clone());
-                self.cells.push(Unit::cell(
-                    rules,
-                    entrants,
-                    games,
-                    openings,
-                    seed,
-                    &study.training.ugi,
-                ));
+                let schedule = Schedule::new(rules, openings, games, seed);
+                self.cells.push(Unit::cell(&schedule, entrants, &study.training.ugi));
             }
         }
         Ok(())

@@ -27,11 +27,8 @@ impl InPlies {
         let (rule_sets, mut all) = (study.rules(), Vec::new());
         let largest_served = |solved_for: &Rules| {
             // The first of the largest, since a study tends to begin with its plainest rules.
-            rule_sets
-                .iter()
-                .rev()
-                .filter(|rules| Tables::serve(solved_for, rules))
-                .max_by_key(|rules| rules.children)
+            let served = rule_sets.iter().rev().filter(|rules| Tables::serve(solved_for, rules));
+            served.max_by_key(|rules| rules.children)
         };
         for folder in folders {
             let Some(rules) = largest_served(&Tables::stored_rules(folder)?) else { continue };
@@ -50,12 +47,8 @@ impl InPlies {
     }
 
     fn new(rules: &Rules, lengths: Vec<Lengths>) -> Self {
-        Self {
-            rules: rules.to_string(),
-            home_capacity: rules.home_capacity(),
-            move_limit: rules.max_plies,
-            lengths,
-        }
+        let (home_capacity, move_limit) = (rules.home_capacity(), rules.max_plies);
+        Self { rules: rules.to_string(), home_capacity, move_limit, lengths }
     }
 
     pub fn section(&self) -> Result<Markup> {
@@ -68,10 +61,8 @@ impl InPlies {
             "longest win: children",
             "tigers",
         ];
-        let longest = self
-            .lengths
-            .iter()
-            .flat_map(|each| [each.longest_children_win, each.longest_tigers_win]);
+        let of_both = |each: &Lengths| [each.longest_children_win, each.longest_tigers_win];
+        let longest = self.lengths.iter().flat_map(of_both);
         let caption = format!(
             "The winner hurries and the loser delays. The move limit is {} plies, and a home holds {} throughout.",
             self.move_limit, self.home_capacity
@@ -97,19 +88,14 @@ impl InPlies {
             let point = |each: &Lengths| Some((f64::from(each.children), f64::from(plies(each)?)));
             Series::new(name, colour, self.lengths.iter().filter_map(point).collect())
         };
-        LineChart::new(
-            "children",
-            "plies",
-            vec![
-                series("the children's longest win", Colour::CHILDREN, &|each| {
-                    Some(each.longest_children_win?.plies)
-                }),
-                series("the tigers' longest", Colour::TIGERS, &|each| {
-                    Some(each.longest_tigers_win?.plies)
-                }),
-                series("from the start", Colour::DRAW, &|each| each.start.as_ref()?.plies),
-            ],
-        )
+        let children = |each: &Lengths| Some(each.longest_children_win?.plies);
+        let tigers = |each: &Lengths| Some(each.longest_tigers_win?.plies);
+        let all = vec![
+            series("the children's longest win", Colour::CHILDREN, &children),
+            series("the tigers' longest", Colour::TIGERS, &tigers),
+            series("from the start", Colour::DRAW, &|each| each.start.as_ref()?.plies),
+        ];
+        LineChart::new("children", "plies", all)
     }
 }
 

@@ -8,13 +8,13 @@ use rayon::prelude::*;
 
 use super::rule_sets::{Family, RuleSet};
 use super::{InPlies, Plan, Study};
+use crate::Result;
 use crate::arena::player::names::{public_name, told_apart};
 use crate::arena::{Played, Tally};
-use crate::engine::error::require;
+use crate::engine::error::{failure, require};
 use crate::engine::game::{Bitboard, Game, Outcome, Rules};
 use crate::solve::{SolvedResult, Tables, known_result};
-use crate::studies::units::Provenance;
-use crate::{Error, Result};
+use crate::studies::units::{Provenance, Unit};
 
 /// One player as tigers against one as children under one rule set, over all seeds.
 #[derive(Debug, Clone, Default)]
@@ -118,35 +118,33 @@ impl Results {
     pub fn gather(plan: &Plan, solved: Vec<Option<SolvedResult>>) -> Result<Self> {
         let study = &plan.study;
         let (matchups, mut provenance) = (Vec::from_iter(study.matchups()), Provenance::default());
-        for (agent, rules, seed) in &plan.agents {
+        for (agent, rules, seed) in &plan.units.agents {
             if let Some(cause) = plan.work.failure(agent) {
-                return Err(Error::Failure(format!(
-                    "training under {rules} with seed {seed} failed: {cause}"
-                )));
+                return Err(failure!("training under {rules} with seed {seed} failed: {cause}"));
             }
-            plan.work.receipt(agent).iter().for_each(|receipt| provenance.add(receipt));
+            plan.work.result(agent).iter().for_each(|result| provenance.add(result));
         }
         let provenance = Mutex::new(provenance);
-        let cells =
-            plan.cells.par_chunks(study.settings.seeds.len()).enumerate().map(|(index, units)| {
-                let mut games = Vec::new();
-                for unit in units {
-                    let receipt = plan.work.receipt(unit)?;
-                    provenance.lock().unwrap_or_else(PoisonError::into_inner).add(&receipt);
-                    games.extend(receipt.games);
-                }
-                Ok(Cell::new(matchups[index % matchups.len()], games))
-            });
-        let cells: Vec<Cell> = cells.collect::<Result<_>>()?;
+        let cell = |(index, units): (usize, &[Unit])| {
+            let mut games = Vec::new();
+            for unit in units {
+                let result = plan.work.result(unit)?;
+                provenance.lock().unwrap_or_else(PoisonError::into_inner).add(&result);
+                games.extend(result.games);
+            }
+            Ok(Cell::new(matchups[index % matchups.len()], games))
+        };
+        let over_seeds = plan.units.cells.par_chunks(study.settings.seeds.len());
+        let cells: Vec<Cell> = over_seeds.enumerate().map(cell).collect::<Result<_>>()?;
         let cells = cells.chunks(matchups.len()).map(<[_]>::to_vec).collect();
         let provenance = provenance.into_inner().unwrap_or_else(PoisonError::into_inner);
-        Ok(Self { caveats: plan.caveats.clone(), ..Self::new(study, cells, solved, provenance) })
+        Ok(Self { caveats: plan.caveats().clone(), ..Self::new(study, cells, solved, provenance) })
     }
 
     /// The start's result under each of a study's rule sets that some of these tables serve.
     pub fn solve_starts(study: &Study, tables: &[PathBuf]) -> Result<Vec<Option<SolvedResult>>> {
         let rule_sets = study.rules();
-        let mut verdicts = vec![None; rule_sets.len()];
+        let mut results = vec![None; rule_sets.len()];
         for folder in tables {
             let stored = Tables::stored_rules(folder)?;
             require!(
@@ -154,13 +152,13 @@ impl Results {
                 "{} was solved for {stored}, which serves none of the study's rule sets",
                 folder.display()
             );
-            for (rules, verdict) in rule_sets.iter().zip(&mut verdicts) {
+            for (rules, result) in rule_sets.iter().zip(&mut results) {
                 if Tables::serve(&stored, rules) {
-                    *verdict = Some(Tables::open(folder, rules)?.result_in(&Game::new(*rules))?);
+                    *result = Some(Tables::open(folder, rules)?.result_in(&Game::new(*rules))?);
                 }
             }
         }
-        Ok(verdicts)
+        Ok(results)
     }
 
     pub(super) fn measured(&self) -> impl Iterator<Item = Measured<'_>> {
@@ -170,9 +168,7 @@ impl Results {
 
     pub(super) fn families(&self) -> impl Iterator<Item = (&Family, Vec<Measured<'_>>)> {
         let mut all = self.measured();
-        self.study
-            .families
-            .iter()
-            .map(move |family| (family, all.by_ref().take(family.members.len()).collect()))
+        let members = move |family: &Family| all.by_ref().take(family.members.len()).collect();
+        self.study.families.iter().zip(self.study.families.iter().map(members))
     }
 }

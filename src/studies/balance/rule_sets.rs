@@ -1,5 +1,7 @@
 //! A study's `[[rule_sets]]`, in which any option may be a list or a range.
 
+use itertools::Itertools;
+
 use crate::Result;
 use crate::engine::error::require;
 use crate::engine::game::Rules;
@@ -53,10 +55,8 @@ pub fn read(config: &Table, rules_are_given: bool) -> Result<Vec<Family>> {
         match families.iter().find(|earlier| earlier.name == family.name) {
             Some(earlier) if rules(earlier) == rules(&family) => {}
             Some(_) => {
-                return Err(entry.refuse(
-                    "name",
-                    format!("`{}` is taken; give each entry its own", family.name),
-                ));
+                let complaint = format!("`{}` is taken; give each entry its own", family.name);
+                return Err(entry.refuse("name", complaint));
             }
             None => families.push(family),
         }
@@ -92,10 +92,7 @@ impl Family {
             for (section, settings) in &variants {
                 let values = alternatives(key, written, section)?;
                 if values.is_empty() {
-                    return Err(entry.refuse(key, match written {
- RawValue::Scalar(range) => format!("is the range {range}, which runs backwards; put the smaller number first"),
- _ => "is an empty list; give it a value, or leave it out".into(),
- }));
+                    return Err(entry.refuse(key, why_empty(written)));
                 }
                 if values.len() > 1 && !swept.contains(&key) {
                     swept.push(key);
@@ -108,10 +105,8 @@ impl Family {
                     expanded.push((section, settings));
                 }
                 if expanded.len() > MAX_RULE_SETS {
-                    return Err(entry.refuse(
-                        key,
-                        format!("makes more than {MAX_RULE_SETS} rule sets, the limit"),
-                    ));
+                    let complaint = format!("makes more than {MAX_RULE_SETS} rule sets, the limit");
+                    return Err(entry.refuse(key, complaint));
                 }
             }
             variants = expanded;
@@ -125,11 +120,8 @@ impl Family {
                 settings.iter().map(|(key, value)| format!(",{key}={value}")).collect();
             let name =
                 if given.is_empty() { rules.to_string() } else { format!("{given}{suffix}") };
-            Ok(RuleSet {
-                name,
-                values: settings.into_iter().map(|(_, value)| value).collect(),
-                rules,
-            })
+            let values = settings.into_iter().map(|(_, value)| value).collect();
+            Ok(RuleSet { name, values, rules })
         };
         let members: Vec<RuleSet> = variants.into_iter().map(member).collect::<Result<_>>()?;
         let name = match members.as_slice() {
@@ -147,36 +139,36 @@ impl Family {
     }
 }
 
+fn why_empty(written: &RawValue) -> String {
+    match written {
+        RawValue::Scalar(range) => {
+            format!("is the range {range}, which runs backwards; put the smaller number first")
+        }
+        _ => "is an empty list; give it a value, or leave it out".into(),
+    }
+}
+
 /// The parts that all the members' names share, or else the first one's preset.
 fn common_part(members: &[RuleSet]) -> String {
     let mut parts = members[0].name.split(',');
     let preset = parts.next();
     let shared = parts
         .filter(|part| members.iter().all(|member| member.name.split(',').any(|own| own == *part)));
-    preset.into_iter().chain(shared).collect::<Vec<_>>().join(",")
+    preset.into_iter().chain(shared).join(",")
 }
 
 /// The values that a written option stands for.
 fn alternatives(key: &str, written: &RawValue, so_far: &Table) -> Result<Vec<RawValue>> {
-    let is_point =
-        |item: &RawValue| matches!(item, RawValue::Scalar(text) if plain(text).len() == 2);
+    let is_point = |item: &RawValue| key == "placement" && text_of(item).len() == 2;
     Ok(match written {
         RawValue::Scalar(text) if key == "placement" && plain(text) == "each" => {
             let mut free = so_far.clone();
             free.remove("placement");
-            Rules::read(&free, None)?
-                .placements()
-                .into_iter()
-                .map(|points| RawValue::Scalar(points.names().join(" ")))
-                .collect()
+            let placements = Rules::read(&free, None)?.placements();
+            placements.iter().map(|points| RawValue::Scalar(points.names().join(" "))).collect()
         }
         RawValue::Scalar(text) => range(text).unwrap_or_else(|| vec![written.clone()]),
-        RawValue::List(items)
-            if items.is_empty()
-                || !items.iter().all(|item| key == "placement" && is_point(item)) =>
-        {
-            items.clone()
-        }
+        RawValue::List(items) if items.is_empty() || !items.iter().all(is_point) => items.clone(),
         _ => vec![written.clone()],
     })
 }
@@ -193,7 +185,7 @@ pub fn range(text: &str) -> Option<Vec<RawValue>> {
 pub fn text_of(value: &RawValue) -> String {
     match value {
         RawValue::Scalar(text) => plain(text),
-        RawValue::List(items) => items.iter().map(text_of).collect::<Vec<_>>().join(" "),
+        RawValue::List(items) => items.iter().map(text_of).join(" "),
         RawValue::Table(_) => String::new(),
     }
 }

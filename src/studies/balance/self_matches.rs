@@ -8,8 +8,8 @@ use std::collections::HashMap;
 use rand::RngExt;
 
 use super::Study;
-use super::plan::Draft;
-use crate::arena::{Counter, Tally};
+use super::plan::Units;
+use crate::arena::{Counter, Schedule, Tally};
 use crate::engine::agent::Kind;
 use crate::engine::game::Rules;
 use crate::engine::random::{Purpose, stream};
@@ -27,7 +27,7 @@ pub struct SelfMatches<'a> {
     work: &'a Work,
     most_games: usize,
     pub replays_engines: bool,
-    draft: Draft,
+    units: Units,
     played: HashMap<(String, usize), Counter>,
     pub provenance: Provenance,
 }
@@ -39,15 +39,8 @@ pub fn is_slow(study: &Study, level: usize) -> bool {
 
 impl<'a> SelfMatches<'a> {
     pub fn new(study: &'a Study, work: &'a Work, most_games: usize) -> Self {
-        Self {
-            study,
-            work,
-            most_games,
-            replays_engines: false,
-            draft: Draft::default(),
-            played: HashMap::new(),
-            provenance: Provenance::default(),
-        }
+        let (units, played, provenance) = Default::default();
+        Self { study, work, most_games, replays_engines: false, units, played, provenance }
     }
 
     pub fn tally(&self, (rules, level): Pairing) -> Tally {
@@ -99,10 +92,10 @@ impl<'a> SelfMatches<'a> {
     }
 
     fn take(&mut self, (rules, level): Pairing, batch: &Unit) -> Result<()> {
-        let receipt = self.work.receipt(batch)?;
-        self.provenance.add(&receipt);
+        let result = self.work.result(batch)?;
+        self.provenance.add(&result);
         let counter = self.played.entry((rules.to_string(), level)).or_default();
-        receipt.games.iter().for_each(|played| counter.add(played));
+        result.games.iter().for_each(|played| counter.add(played));
         Ok(())
     }
 
@@ -115,12 +108,12 @@ impl<'a> SelfMatches<'a> {
         let first = if is_slow(self.study, level) { 4 } else { 16 };
         let games = so_far.games.max(first).min(self.most_games - so_far.games);
         let seed = stream(settings.seeds[0], Purpose::Match, so_far.games as u64).random::<u32>();
-        let known = self.draft.inputs.count();
-        let entrant = self.draft.entrant(&players[level], &rules)?;
-        if self.draft.inputs.count() > known {
-            self.work.add_inputs(&self.draft.inputs)?;
+        let known = self.units.inputs.count();
+        let entrant = self.units.entrant(&players[level], &rules)?;
+        if self.units.inputs.count() > known {
+            self.work.add_inputs(&self.units.inputs)?;
         }
-        let entrants = [entrant.clone(), entrant];
-        Ok(Some(Unit::cell(rules, entrants, games, settings.openings, seed.into(), &training.ugi)))
+        let schedule = Schedule::new(rules, settings.openings, games, seed.into());
+        Ok(Some(Unit::cell(&schedule, [entrant.clone(), entrant], &training.ugi)))
     }
 }

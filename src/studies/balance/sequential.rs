@@ -1,7 +1,7 @@
 //! What games between equals show, where more are played until they show something. The intervals hold
 //! whenever the games stop.
 
-use super::lean::Lean;
+use super::standing::Standing;
 use crate::arena::Tally;
 use crate::arena::interval::{share, wilson_at_any_look};
 use crate::engine::game::Side;
@@ -30,25 +30,25 @@ fn decided(tally: &Tally) -> [f64; 2] {
     interval(tally, tally.decided(), tally.played_out())
 }
 
-pub fn lean(tally: &Tally) -> Lean {
+pub fn standing(tally: &Tally) -> Standing {
     let (behind, [low, high]) = trailing(tally);
     let leader = (high < 0.5).then_some(behind.opponent());
     let is_mostly_drawn = decided(tally)[1] < DECIDED;
     match leader {
-        _ if tally.forfeits() > 0 => Lean::Forfeited(tally.forfeits()),
-        _ if is_mostly_drawn && tally.decided() == 0 => Lean::Drawn,
-        _ if is_mostly_drawn => Lean::MostlyDrawn(leader),
-        _ if low >= EVEN => Lean::Even(leader),
-        Some(side) => Lean::Ahead(side),
-        None => Lean::TooFewGames,
+        _ if tally.forfeits() > 0 => Standing::Forfeited(tally.forfeits()),
+        _ if is_mostly_drawn && tally.decided() == 0 => Standing::Drawn,
+        _ if is_mostly_drawn => Standing::MostlyDrawn(leader),
+        _ if low >= EVEN => Standing::Even(leader),
+        Some(side) => Standing::Ahead(side),
+        None => Standing::TooFewGames,
     }
 }
 
-/// Whether more games could still change what [`lean`] says.
+/// Whether more games could still change what [`standing`] says.
 pub fn is_undecided(tally: &Tally) -> bool {
-    match lean(tally) {
-        Lean::TooFewGames => true,
-        Lean::Drawn | Lean::MostlyDrawn(None) => {
+    match standing(tally) {
+        Standing::TooFewGames => true,
+        Standing::Drawn | Standing::MostlyDrawn(None) => {
             decided(tally)[1] >= FEW_DECIDED && trailing(tally).1[0] < EVEN
         }
         _ => false,
@@ -56,7 +56,7 @@ pub fn is_undecided(tally: &Tally) -> bool {
 }
 
 pub fn is_fair(tally: &Tally) -> bool {
-    matches!(lean(tally), Lean::Even(_)) && decided(tally)[0] >= DECIDED
+    matches!(standing(tally), Standing::Even(_)) && decided(tally)[0] >= DECIDED
 }
 
 pub fn may_be_fair(tally: &Tally) -> bool {
@@ -96,20 +96,25 @@ mod tests {
 
     #[test]
     fn stopping_early_seldom_gives_a_wrong_answer() {
-        let says = |shares, is_said: fn(Lean) -> bool| {
-            count(shares, is_undecided, |tally| is_said(lean(tally)))
+        let says = |shares, is_said: fn(Standing) -> bool| {
+            count(shares, is_undecided, |tally| is_said(standing(tally)))
         };
-        assert!(says([0.45, 0.45], |lean| lean == Lean::Even(None)) >= 950);
-        assert!(says([0.39, 0.61], |lean| lean == Lean::Ahead(Side::Children)) >= 950);
-        assert!(says([0.2, 0.1], |lean| lean == Lean::MostlyDrawn(Some(Side::Tigers))) >= 950);
-        assert_eq!(says([0.0, 0.0], |lean| lean == Lean::Drawn), 1000);
+        assert!(says([0.45, 0.45], |standing| standing == Standing::Even(None)) >= 950);
+        assert!(says([0.39, 0.61], |standing| standing == Standing::Ahead(Side::Children)) >= 950);
+        assert!(
+            says([0.2, 0.1], |standing| standing == Standing::MostlyDrawn(Some(Side::Tigers)))
+                >= 950
+        );
+        assert_eq!(says([0.0, 0.0], |standing| standing == Standing::Drawn), 1000);
     }
 
     #[test]
     fn a_dozen_evenly_split_games_are_too_few_to_tell() {
         let tally =
             Tally { games: 12, distinct_games: 12, tigers: 6, children: 6, ..Tally::default() };
-        assert!(lean(&tally) == Lean::TooFewGames && is_undecided(&tally) && !is_fair(&tally));
+        assert!(
+            standing(&tally) == Standing::TooFewGames && is_undecided(&tally) && !is_fair(&tally)
+        );
     }
 
     #[test]

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use itertools::Itertools;
 use serde_json::json;
 
 use super::levers::FairSettings;
@@ -51,22 +52,25 @@ impl Study {
     pub fn read(config: &Table, rules_are_given: bool) -> Result<Self> {
         Self::require_known(config)?;
         let (settings, section) = (StudySettings::read(config)?, config.section("study")?);
-        if settings.players.len() > MAX_PLAYERS {
-            return Err(
-                section.refuse("players", format!("may name {MAX_PLAYERS} players at most"))
-            );
-        }
-        for (key, repeats) in
-            [("players", repeats(&settings.players)), ("seeds", repeats(&settings.seeds))]
-        {
-            if repeats {
-                return Err(
-                    section.refuse(key, "names one twice; the same games would count again")
-                );
+        let StudySettings { players, names, seeds, .. } = &settings;
+        let twice = "names one twice; the same games would count again";
+        for (key, is_sound, complaint) in [
+            (
+                "players",
+                players.len() <= MAX_PLAYERS,
+                &*format!("may name {MAX_PLAYERS} players at most"),
+            ),
+            ("players", players.iter().all_unique(), twice),
+            ("seeds", seeds.iter().all_unique(), twice),
+            (
+                "names",
+                [0, players.len()].contains(&names.len()),
+                "must give one name for each of study.players",
+            ),
+        ] {
+            if !is_sound {
+                return Err(section.refuse(key, complaint));
             }
-        }
-        if ![0, settings.players.len()].contains(&settings.names.len()) {
-            return Err(section.refuse("names", "must give one name for each of study.players"));
         }
         let players = settings.players.iter().map(|text| text.parse()).collect::<Result<_>>();
         let players = players
@@ -117,24 +121,15 @@ impl Study {
 
     /// The same, short enough for an axis.
     pub(super) fn label(&self, level: usize) -> String {
-        let spelling = || {
-            self.players[level]
-                .to_string()
-                .replace("heuristic:depth=", "depth ")
-                .replace("trained:", "")
-        };
-        self.settings.names.get(level).cloned().unwrap_or_else(spelling)
+        let spelling = self.players[level].to_string();
+        let short = spelling.replace("heuristic:depth=", "depth ").replace("trained:", "");
+        self.settings.names.get(level).cloned().unwrap_or(short)
     }
 
     /// Refuses any key that neither a study nor a training run has.
     pub fn require_known(config: &Table) -> Result<()> {
-        config.require_known(
-            &[
-                &[StudySettings::SCHEMA, rule_sets::SCHEMA, FairSettings::SCHEMA],
-                &Config::SCHEMAS[..],
-            ]
-            .concat(),
-        )
+        let own = [StudySettings::SCHEMA, rule_sets::SCHEMA, FairSettings::SCHEMA];
+        config.require_known(&[&own, &Config::SCHEMAS[..]].concat())
     }
 
     /// Whether a config is a study's, and not a training run's.
@@ -171,13 +166,9 @@ impl Study {
 
     /// The places on the ladder of each cell's tigers and children.
     pub(super) fn matchups(&self) -> impl Iterator<Item = [usize; 2]> {
-        let levels = self.players.len();
-        let all =
-            (0..levels).flat_map(move |tigers| (0..levels).map(move |children| [tigers, children]));
-        all.filter(|[tigers, children]| tigers == children || !self.settings.equal_skill_only)
+        let all = (0..self.players.len()).cartesian_product(0..self.players.len()).map(Into::into);
+        all.filter(|[tigers, children]: &[usize; 2]| {
+            tigers == children || !self.settings.equal_skill_only
+        })
     }
-}
-
-fn repeats<T: Ord>(items: &[T]) -> bool {
-    items.iter().collect::<BTreeSet<_>>().len() < items.len()
 }

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use itertools::Itertools;
 use serde_json::{Map, Value, json};
 
 use super::Results;
@@ -11,6 +12,7 @@ use crate::Result;
 use crate::arena::interval::counted;
 use crate::engine::agent::Spec;
 use crate::engine::game::Outcome;
+use crate::engine::text::aligned;
 use crate::studies::units::{Provenance, Report, Row};
 
 /// In the order of [`Outcome::ALL`].
@@ -97,30 +99,19 @@ impl Results {
 impl fmt::Display for Results {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let players = &self.study.players;
-        let width =
-            players.iter().map(|player| player.to_string().chars().count()).fold(8, usize::max) + 2;
+        let headings = "  tigers\tchildren\ttigers win\tchildren win\trepetitions\tmove limits\tforfeits\tplies\teaten";
+        let row = |&Cell { matchup, tally, .. }: &Cell| {
+            let [tigers, children] = matchup.map(|level| &players[level]);
+            let counts = Outcome::ALL.map(|outcome| tally.count(outcome));
+            let counts =
+                counts.iter().map(|&count| counted(count, tally.interval(count))).join("\t");
+            let (forfeits, plies, eaten) = (tally.forfeits(), tally.mean_plies, tally.mean_eaten);
+            format!("  {tigers}\t{children}\t{counts}\t{forfeits}\t{plies:.0}\t{eaten:.1}")
+        };
         for measured in self.measured() {
-            let solved = measured.exact().map(|verdict| format!(" (with best play: {verdict})"));
+            let solved = measured.exact().map(|result| format!(" (with best play: {result})"));
             writeln!(f, "{}{}", measured.set.name, solved.unwrap_or_default())?;
-            write!(f, "  {:<width$}{:<width$}", "tigers", "children")?;
-            writeln!(
-                f,
-                "tigers win      children win    repetitions     move limits     forfeits  plies  eaten"
-            )?;
-            for Cell { matchup: [tigers, children], tally, .. } in measured.cells {
-                write!(f, "  {:<width$}{:<width$}", players[*tigers], players[*children])?;
-                for count in Outcome::ALL.map(|outcome| tally.count(outcome)) {
-                    write!(f, "{:<15} ", counted(count, tally.interval(count)))?;
-                }
-                writeln!(
-                    f,
-                    "{:<10}{:<7.0}{:.1}",
-                    tally.forfeits(),
-                    tally.mean_plies,
-                    tally.mean_eaten
-                )?;
-            }
-            writeln!(f)?;
+            writeln!(f, "{}\n", aligned(headings, measured.cells.iter().map(row)))?;
         }
         Ok(())
     }

@@ -15,6 +15,7 @@ use crate::arena::{self, Counter, Rating, Schedule, Tally};
 use crate::engine::agent::{Kind, ModelSource, Spec};
 use crate::engine::error::require;
 use crate::engine::game::Side;
+use crate::engine::text::aligned;
 use crate::report;
 use crate::storage::files::{Folder, FolderKind};
 use crate::studies::units::Row;
@@ -103,11 +104,8 @@ impl Ladder {
         };
         if let Some(folder) = folder {
             ladder.warnings = folder.warnings();
-            folder.write_derived(
-                "results.csv",
-                report::csv(&ladder.rows())?,
-                &mut ladder.warnings,
-            )?;
+            let csv = report::csv(&ladder.rows())?;
+            folder.write_derived("results.csv", csv, &mut ladder.warnings)?;
             folder.write_derived("report.html", page::page(&ladder)?, &mut ladder.warnings)?;
         }
         Ok(ladder)
@@ -163,19 +161,12 @@ impl Ladder {
 
 impl fmt::Display for Ladder {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(
-            f,
-            "    {:<24}{:<24}forfeits  player",
-            "Elo as tigers (95%)", "Elo as children (95%)"
-        )?;
-        for (player, [as_tigers, as_children]) in self.ratings.iter().enumerate() {
-            let (number, forfeits) = (player + 1, self.forfeits(player));
-            write!(
-                f,
-                "\n{number:<4}{as_tigers:<24}{as_children:<24}{forfeits:<10}{}",
-                self.names[player]
-            )?;
-        }
-        write!(f, "\n\n{}", self.headline())
+        let row = |(player, [as_tigers, as_children]): (usize, &[Rating; 2])| {
+            let (name, forfeits) = (&self.names[player], self.forfeits(player));
+            format!("{}\t{as_tigers}\t{as_children}\t{forfeits}\t{name}", player + 1)
+        };
+        let headings = "\tElo as tigers (95%)\tElo as children (95%)\tforfeits\tplayer";
+        let table = aligned(headings, self.ratings.iter().enumerate().map(row));
+        write!(f, "{table}\n\n{}", self.headline())
     }
 }

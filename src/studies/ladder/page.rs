@@ -44,10 +44,7 @@ fn learning_curves(ladder: &Ladder) -> Result<Markup> {
                 let ends = [rating.low, rating.high].map(|end| end.unwrap_or(rating.elo));
                 ((kept.positions as f64 / unit, rating.elo), ends)
             });
-            let (points, intervals) = each.unzip();
-            let mut series = Series::new(&format!("as {side}"), side.into(), points);
-            series.intervals = intervals;
-            series
+            Series::with_intervals(&format!("as {side}"), side.into(), each)
         };
         let chart = LineChart::new(x_label, "Elo", Side::BOTH.map(series).into()).draw()?;
         let title = format!("Rating against training: {}", public_path(&run[0].0.run));

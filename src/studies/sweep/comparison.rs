@@ -35,15 +35,16 @@ impl Difference {
         Some(Self { mean, deviation, runs: a.len(), freedom_a_run: 2 })
     }
 
-    /// Whether chance alone gives so large a difference less often than `level`.
-    pub fn is_significant(&self, level: f64) -> bool {
+    /// Whether chance alone gives so large a difference less often than `significance`.
+    pub fn is_significant(&self, significance: f64) -> bool {
         let t = self.mean.abs() * (self.runs as f64).sqrt() / self.deviation;
-        self.runs > 1 && two_sided_tail(t, self.freedom_a_run * (self.runs - 1)) < level
+        self.runs > 1 && two_sided_tail(t, self.freedom_a_run * (self.runs - 1)) < significance
     }
 
     /// The runs with which this difference would be significant, if it held.
-    pub fn runs_needed(&self, level: f64) -> Option<usize> {
-        (self.runs + 1..=MOST_SEEDS).find(|&runs| Self { runs, ..*self }.is_significant(level))
+    pub fn runs_needed(&self, significance: f64) -> Option<usize> {
+        (self.runs + 1..=MOST_SEEDS)
+            .find(|&runs| Self { runs, ..*self }.is_significant(significance))
     }
 }
 

@@ -1,5 +1,7 @@
 //! Which settings are better, and the sentences that say so.
 
+use itertools::Itertools;
+
 use super::SweepResults;
 use super::comparison::Difference;
 use super::results::{Run, mistakes};
@@ -11,7 +13,7 @@ const ERROR_RATE: f64 = 0.05;
 const LEAST_SCORE_DEVIATION: f64 = 2.0;
 const LEAST_MISTAKES_DEVIATION: f64 = 0.5;
 
-pub struct Conclusion {
+pub struct Findings {
     /// The setting that is shown to be better than every other, if one is.
     pub best: Option<usize>,
     /// The answer first.
@@ -30,25 +32,19 @@ impl Comparison {
     }
 
     /// Better by some measure, and worse by none.
-    fn shows_better(&self, level: f64) -> bool {
-        let shown = || self.measures().filter(|each| each.is_significant(level));
+    fn shows_better(&self, significance: f64) -> bool {
+        let shown = || self.measures().filter(|each| each.is_significant(significance));
         shown().count() > 0 && shown().all(|each| each.mean > 0.0)
     }
 
     fn in_words(&self) -> String {
-        let more_or = |difference: Difference, words: [&str; 2]| {
-            format!(
-                "{:.1} points {}",
-                difference.mean.abs(),
-                words[usize::from(difference.mean < 0.0)]
-            )
+        let clause = |name, [better, worse]: [&str; 2], Difference { mean, .. }| {
+            let direction = if mean < 0.0 { worse } else { better };
+            format!("its {name} is {:.1} points {direction}", mean.abs())
         };
-        let score =
-            self.score.map(|each| format!("its score is {}", more_or(each, ["higher", "lower"])));
-        let mistakes = self
-            .mistakes
-            .map(|each| format!("its mistake rate is {}", more_or(each, ["lower", "higher"])));
-        score.into_iter().chain(mistakes).collect::<Vec<_>>().join(", and ")
+        let score = self.score.map(|each| clause("score", ["higher", "lower"], each));
+        let mistakes = self.mistakes.map(|each| clause("mistake rate", ["lower", "higher"], each));
+        score.into_iter().chain(mistakes).join(", and ")
     }
 }
 
@@ -73,31 +69,23 @@ impl SweepResults {
         }
     }
 
-    pub(super) fn conclude(&self) -> Conclusion {
+    pub(super) fn conclude(&self) -> Findings {
         let (all, seeds) = (0..self.settings.len(), self.settings[0].runs.len());
         let name = |index: usize| self.settings[index].setting.name.clone();
         let others = |index: usize| all.clone().filter(move |&other| other != index);
         // Picking the best of many is allowed for by sharing the error rate among all the tests.
-        let tests: usize = all
-            .clone()
-            .flat_map(|a| (0..a).map(move |b| self.compare(a, b).measures().count()))
-            .sum();
-        let level = ERROR_RATE / tests.max(1) as f64;
-        let beats = |a: usize, b: usize| self.compare(a, b).shows_better(level);
+        let pairs = all.clone().array_combinations();
+        let tests: usize = pairs.map(|[a, b]| self.compare(a, b).measures().count()).sum();
+        let significance = ERROR_RATE / tests.max(1) as f64;
+        let beats = |a: usize, b: usize| self.compare(a, b).shows_better(significance);
         let lead = |index: usize| -> f64 {
-            others(index)
-                .flat_map(|other| self.compare(index, other).measures())
-                .map(|each| each.mean)
-                .sum()
+            let measures = others(index).flat_map(|other| self.compare(index, other).measures());
+            measures.map(|each| each.mean).sum()
         };
-        let mut ranked: Vec<usize> = all.clone().collect();
-        ranked.sort_by(|&a, &b| lead(b).total_cmp(&lead(a)));
+        let ranked = all.clone().sorted_by(|&a, &b| lead(b).total_cmp(&lead(a))).collect_vec();
 
         let best = ranked.iter().copied().find(|&a| tests > 0 && others(a).all(|b| beats(a, b)));
-        let worse: Vec<(usize, usize)> = ranked
-            .iter()
-            .filter_map(|&b| Some((b, ranked.iter().copied().find(|&a| a != b && beats(a, b))?)))
-            .collect();
+
         let answer = match best {
             Some(best) => format!(
                 "The best setting is {}: over {seeds} seeds it is better than every other, at 95% confidence.",
@@ -108,18 +96,11 @@ impl SweepResults {
                     .into()
             }
             None => {
-                let leader = ranked[0];
-                let rival = ranked[1..]
-                    .iter()
-                    .copied()
-                    .find(|&rival| !beats(leader, rival))
-                    .unwrap_or(ranked[1]);
-                let needed = self
-                    .compare(leader, rival)
-                    .measures()
-                    .filter_map(|each| each.runs_needed(level))
-                    .min();
-                let advice = match needed {
+                let (leader, mut rivals) = (ranked[0], ranked[1..].iter().copied());
+                let rival = rivals.find(|&rival| !beats(leader, rival)).unwrap_or(ranked[1]);
+                let measures = self.compare(leader, rival).measures();
+                let advice = match measures.filter_map(|each| each.runs_needed(significance)).min()
+                {
                     _ if seeds == 1 => {
                         "One run shows nothing of how runs vary; take 3 seeds or more.".into()
                     }
@@ -128,32 +109,26 @@ impl SweepResults {
                     }
                     None => "They differ too little for even 1,000 seeds to tell.".into(),
                 };
+                let (seeds, leader, rival) = (self.seeds_in_words(), name(leader), name(rival));
                 format!(
-                    "{} cannot tell {} from {}, so no setting is named the best. {advice}",
-                    self.seeds_in_words(),
-                    name(leader),
-                    name(rival)
+                    "{seeds} cannot tell {leader} from {rival}, so no setting is named the best. {advice}"
                 )
             }
         };
-        let details = worse.into_iter().map(|(worse, better)| {
-            format!(
-                "{} is worse than {}: {}.",
-                name(worse),
-                name(better),
-                self.compare(worse, better).in_words()
-            )
+        let details = ranked.iter().filter_map(|&worse| {
+            let &better = ranked.iter().find(|&&other| other != worse && beats(other, worse))?;
+            let how = self.compare(worse, better).in_words();
+            Some(format!("{} is worse than {}: {how}.", name(worse), name(better)))
         });
         let forfeited = self.settings.iter().filter_map(|each| {
             let (name, count) =
-                (each.setting.name.clone(), each.runs.iter().map(Run::forfeits).sum::<usize>());
-            (count > 0).then(|| {
-                format!(
-                    "{name} had {count} forfeited games, so nothing is concluded from its scores."
-                )
-            })
+                (&each.setting.name, each.runs.iter().map(Run::forfeits).sum::<usize>());
+            let caveat = format!(
+                "{name} had {count} forfeited games, so nothing is concluded from its scores."
+            );
+            (count > 0).then_some(caveat)
         });
         let caveats = self.failures().chain(forfeited);
-        Conclusion { best, findings: [answer].into_iter().chain(caveats).chain(details).collect() }
+        Findings { best, findings: [answer].into_iter().chain(caveats).chain(details).collect() }
     }
 }

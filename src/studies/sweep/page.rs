@@ -60,10 +60,7 @@ fn curves(
                 let band = [values().reduce(f64::min)?, values().reduce(f64::max)?];
                 Some(((mean(seeds().map(cost))?, mean(values())?), band))
             });
-            let (points, bands) = points.unzip();
-            let mut series = Series::new(&setting.name, Colour::of_setting(index), points);
-            series.intervals = bands;
-            series
+            Series::with_intervals(&setting.name, Colour::of_setting(index), points)
         };
         LineChart::new(x_label, y_label, results.settings.iter().enumerate().map(series).collect())
             .draw()

@@ -3,9 +3,11 @@
 use std::collections::HashMap;
 use std::path::Path;
 
+use itertools::Itertools;
+
 use super::Sweep;
 use crate::Result;
-use crate::arena::Openings;
+use crate::arena::{Openings, Schedule};
 use crate::engine::error::bad_input;
 use crate::storage::files::FolderKind;
 use crate::studies::units::{Entrant, Inputs, Unit, Work};
@@ -41,9 +43,7 @@ impl SweepPlan {
         require_distinct(&sweep, &mut inputs)?;
         let mut meetings = Vec::new();
         let all = 0..sweep.settings.len();
-        for settings in
-            all.clone().flat_map(|tigers| all.clone().map(move |children| [tigers, children]))
-        {
+        for settings in all.clone().cartesian_product(all).map(<[usize; 2]>::from) {
             let [first, second] = settings.map(|index| &sweep.settings[index].config);
             if settings[0] == settings[1] || first.rules != second.rules || options.games == 0 {
                 continue;
@@ -53,14 +53,8 @@ impl SweepPlan {
                     player: format!("trained:sims={}", options.simulations),
                     model: Some(agents[index][run].outputs[0].clone()),
                 });
-                let unit = Unit::cell(
-                    first.rules,
-                    entrants,
-                    options.games,
-                    Openings::Balanced,
-                    seed,
-                    &first.ugi,
-                );
+                let schedule = Schedule::new(first.rules, Openings::Balanced, options.games, seed);
+                let unit = Unit::cell(&schedule, entrants, &first.ugi);
                 meetings.push(Meeting { settings, run, unit });
             }
         }

@@ -2,6 +2,8 @@
 
 use std::path::Path;
 
+use itertools::Itertools;
+
 use super::SweepPlan;
 use super::settings::Setting;
 use crate::arena::interval::share;
@@ -55,19 +57,16 @@ impl SweepResults {
                 continue;
             }
             let runs = seeded().map(|(unit, seed)| {
-                let receipt = plan.work.receipt(unit)?;
-                provenance.add(&receipt);
+                let result = plan.work.result(unit)?;
+                provenance.add(&result);
                 require!(
-                    !receipt.milestones.is_empty(),
+                    !result.milestones.is_empty(),
                     "the unit {} has no measurements; delete its .json file and run again",
                     unit.id
                 );
-                Ok(Run { seed, milestones: receipt.milestones, meetings: Default::default() })
+                Ok(Run { seed, milestones: result.milestones, meetings: Default::default() })
             });
-            settings.push(SettingResults {
-                setting: setting.clone(),
-                runs: runs.collect::<Result<_>>()?,
-            });
+            settings.push(SettingResults { setting: setting.clone(), runs: runs.try_collect()? });
         }
         let mut cross_table = vec![vec![None; settings.len()]; settings.len()];
         for over_seeds in plan.meetings.chunk_by(|a, b| a.settings == b.settings) {
@@ -77,7 +76,7 @@ impl SweepResults {
             };
             let mut counter = Counter::default();
             for meeting in over_seeds {
-                let games = plan.work.receipt(&meeting.unit)?.games;
+                let games = plan.work.result(&meeting.unit)?.games;
                 games.iter().for_each(|played| counter.add(played));
                 settings[tigers].runs[meeting.run].meetings[0].push(Tally::of(&games));
                 settings[children].runs[meeting.run].meetings[1].push(Tally::of(&games));
@@ -87,7 +86,7 @@ impl SweepResults {
         let config_name = public_path(config);
         let results = Self { config_name, settings, failed, provenance, cross_table };
         if results.settings.is_empty() {
-            return Err(Error::Failure(Vec::from_iter(results.failures()).join("\n")));
+            return Err(Error::Failure(results.failures().join("\n")));
         }
         Ok(results)
     }
@@ -99,8 +98,7 @@ impl SweepResults {
     /// What the runs' own matches are against.
     pub(super) fn opponent_in_words(&self) -> String {
         let mut all = self.settings.iter().map(|each| each.setting.config.opponent_in_words());
-        let first = all.next().filter(|first| all.all(|other| other == *first));
-        first.unwrap_or("each setting's own opponent".into())
+        all.all_equal_value().unwrap_or("each setting's own opponent".into())
     }
 
     /// Which match each column of scores is from.

@@ -85,11 +85,8 @@ impl Sweep {
                         "{key} is varied twice; the seeds are sweep.seeds, and a key's values go in one list"
                     ));
                 }
-                Config::assign(
-                    &mut table,
-                    &format!("{key}={value}"),
-                    format!("the sweep's {key}={value}"),
-                )?;
+                let change = format!("{key}={value}");
+                Config::assign(&mut table, &change, format!("the sweep's {change}"))?;
             }
             Ok(Setting::new(Config::read(&table)?, values))
         };
@@ -113,11 +110,8 @@ impl Sweep {
 
     /// Every key with its value.
     pub fn to_toml(&self) -> Result<String> {
-        Ok(format!(
-            "{}\n{}",
-            self.base.to_toml()?,
-            config_file::to_toml(&json!({"sweep": self.options}))?
-        ))
+        let own = config_file::to_toml(&json!({"sweep": self.options}))?;
+        Ok(format!("{}\n{own}", self.base.to_toml()?))
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use itertools::{chain, iproduct};
 use serde_json::{Map, Value, json};
 
 use super::SweepResults;
@@ -39,13 +40,9 @@ impl Run {
     /// All but its time, which alone differs between equal sweeps.
     fn figures(&self) -> Row {
         let mut row = Map::from_iter([("seed".into(), json!(self.seed))]);
-        for ((key, _, figure), side) in
-            FIGURES.into_iter().flat_map(|each| Side::BOTH.map(|side| (each, side)))
-        {
-            row.insert(
-                format!("{key}_as_{side}"),
-                json!(figure(self, side).map(|value| (value * 100.0).round() / 100.0)),
-            );
+        for ((key, _, figure), side) in iproduct!(FIGURES, Side::BOTH) {
+            let rounded = figure(self, side).map(|value| (value * 100.0).round() / 100.0);
+            row.insert(format!("{key}_as_{side}"), json!(rounded));
         }
         row.insert("forfeits".into(), json!(self.forfeits()));
         row.insert("positions".into(), json!(self.last().samples));
@@ -85,12 +82,15 @@ impl Report for SweepResults {
 
     /// A row for each run.
     fn rows(&self) -> Vec<Row> {
-        self.each_run(|run| run.figures().into_iter().collect())
+        self.each_run(Run::figures)
     }
 
     fn timing_rows(&self) -> Vec<Row> {
         self.each_run(|run| {
-            vec![("seed".into(), json!(run.seed)), ("seconds".into(), json!(run.last().seconds))]
+            Row::from_iter([
+                ("seed".into(), json!(run.seed)),
+                ("seconds".into(), json!(run.last().seconds)),
+            ])
         })
     }
 
@@ -104,15 +104,11 @@ impl Report for SweepResults {
 }
 
 impl SweepResults {
-    fn each_run(&self, fields: impl Fn(&Run) -> Vec<(String, Value)>) -> Vec<Row> {
-        let runs = self
-            .settings
-            .iter()
-            .flat_map(|each| each.runs.iter().map(|run| (each.setting.name.clone(), run)));
-        runs.map(|(name, run)| {
-            [("setting".into(), json!(name))].into_iter().chain(fields(run)).collect()
-        })
-        .collect()
+    fn each_run(&self, fields: impl Fn(&Run) -> Row) -> Vec<Row> {
+        let runs =
+            self.settings.iter().flat_map(|each| iproduct!([&each.setting.name], &each.runs));
+        runs.map(|(name, run)| chain!([("setting".into(), json!(name))], fields(run)).collect())
+            .collect()
     }
 
     pub(super) fn headings() -> Vec<&'static str> {
@@ -131,15 +127,8 @@ impl SweepResults {
             let cost = |of: fn(&Run) -> f64| mean(runs.iter().map(of)).unwrap_or(0.0);
             let (positions, seconds) =
                 (cost(|run| run.last().samples as f64), cost(|run| run.last().seconds));
-            [
-                &[setting.name.clone()][..],
-                &by_side,
-                &[
-                    format!("{positions:.0}"),
-                    format!("{seconds:.0$}", if seconds < 10.0 { 2 } else { 0 }),
-                ],
-            ]
-            .concat()
+            let seconds = format!("{seconds:.0$}", if seconds < 10.0 { 2 } else { 0 });
+            chain!([setting.name.clone()], by_side, [format!("{positions:.0}"), seconds]).collect()
         };
         self.settings.iter().map(row).collect()
     }

@@ -1,8 +1,9 @@
 //! A study's or a sweep's folder whose agents or games are of another release's recipe. Nothing of today's
 //! can be pooled with those, so it only shows the results that it holds.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
+use itertools::Itertools;
 use serde::Deserialize;
 use serde_json::Value;
 
@@ -18,7 +19,7 @@ pub struct EarlierResults {
     table: String,
 }
 
-/// The part of a receipt that says what it is for.
+/// The part of a unit's result that says what it is for.
 #[derive(Deserialize)]
 struct Described {
     unit: Unit,
@@ -28,18 +29,13 @@ impl EarlierResults {
     /// Nothing for any other folder. It takes no lock and changes nothing.
     pub fn of_folder(out: &Path, kind: FolderKind) -> Result<Option<Self>> {
         let is_earlier = |path: &Path| {
-            let described = files::read_utf8(path, MAX_BYTES)
-                .ok()
-                .and_then(|text| serde_json::from_str(&text).ok());
-            described.is_some_and(|Described { unit }| !unit.is_of_this_recipe())
+            let text = files::read_utf8(path, MAX_BYTES).unwrap_or_default();
+            serde_json::from_str(&text).is_ok_and(|Described { unit }| !unit.is_of_this_recipe())
         };
         let entries = std::fs::read_dir(out.join("units")).into_iter().flatten().flatten();
-        let mut receipts = entries
-            .map(|entry| entry.path())
-            .filter(|path| path.extension() == Some("json".as_ref()));
-        // Release 0.1 gave a sweep's folder the lock of a study's.
-        let is_of_its_kind = kind.is_in(out) || FolderKind::STUDY.is_in(out);
-        if !is_of_its_kind || !receipts.any(|path| is_earlier(&path)) {
+        let is_json = |path: &PathBuf| path.extension() == Some("json".as_ref());
+        let mut units = entries.map(|entry| entry.path()).filter(is_json);
+        if !kind.is_in(out) || !units.any(|path| is_earlier(&path)) {
             return Ok(None);
         }
         let (folder, [json, table]) =
@@ -54,11 +50,8 @@ impl EarlierResults {
             })?,
             false => Value::Null,
         };
-        Ok(Some(Self {
-            folder,
-            json,
-            table: files::read_utf8(&table, MAX_BYTES).unwrap_or_default(),
-        }))
+        let table = files::read_utf8(&table, MAX_BYTES).unwrap_or_default();
+        Ok(Some(Self { folder, json, table }))
     }
 
     pub fn caveat(&self) -> String {
@@ -73,7 +66,6 @@ impl EarlierResults {
     pub fn text(&self) -> String {
         let findings =
             self.json["findings"].as_array().into_iter().flatten().filter_map(Value::as_str);
-        Vec::from_iter(findings.chain([self.table.trim_start_matches('\u{feff}').trim_end()]))
-            .join("\n")
+        findings.chain([self.table.trim_start_matches('\u{feff}').trim_end()]).join("\n")
     }
 }

@@ -2,15 +2,15 @@
 
 mod earlier;
 mod inputs;
-mod receipt;
 mod report;
+mod result;
 mod running;
 mod unit;
 mod work;
 
 pub use earlier::EarlierResults;
 pub use inputs::Inputs;
-pub use receipt::{Provenance, Receipt};
 pub use report::{Report, Row};
+pub use result::{Provenance, UnitResult};
 pub use unit::{Entrant, Unit};
 pub use work::{MAX_UNITS, Work};

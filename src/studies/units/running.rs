@@ -4,7 +4,9 @@ use std::collections::BTreeSet;
 use std::path::Path;
 use std::time::Instant;
 
-use super::Receipt;
+use itertools::Itertools;
+
+use super::UnitResult;
 use super::unit::{Entrant, Task, Unit, VERSION, relocate_models};
 use crate::arena::player::{Player, UgiSettings};
 use crate::arena::{self, Schedule};
@@ -14,25 +16,26 @@ use crate::engine::game::Rules;
 use crate::engine::net::{Inference, Model};
 use crate::storage::files::Folder;
 use crate::storage::{files, machine};
-use crate::{Error, Result, Stop, Trainer};
+use crate::{Config, Error, Result, Stop, Trainer};
 
 pub(super) const MAX_BYTES: u64 = 4_000_000_000;
 
 impl Unit {
     /// Its result, if `folder` holds it whole. One that is damaged is simply worked out again.
-    pub fn receipt(&self, folder: &Path) -> Option<Receipt> {
+    pub fn result(&self, folder: &Path) -> Option<UnitResult> {
         let text = files::read_utf8(&folder.join(self.outputs.last()?), MAX_BYTES).ok()?;
-        let receipt: Receipt = files::versioned_json(&text, |cause| bad_input!("{cause}")).ok()?;
+        let result: UnitResult =
+            files::versioned_json(&text, |cause| bad_input!("{cause}")).ok()?;
         let is_whole = match self.task {
             Task::Agent { .. } => Model::load(&folder.join(&self.outputs[0])).is_ok(),
-            Task::Cell { games, .. } => receipt.games.len() == games,
+            Task::Cell { games, .. } => result.games.len() == games,
         };
-        (is_whole && receipt.unit.id == self.id).then_some(receipt)
+        (is_whole && result.unit.id == self.id).then_some(result)
     }
 
     /// A result with a forfeit is shown once, and is played again the next time.
     pub fn is_finished(&self, folder: &Path) -> bool {
-        self.receipt(folder).is_some_and(|receipt| !receipt.has_forfeits())
+        self.result(folder).is_some_and(|result| !result.has_forfeits())
     }
 
     /// Why its agent's training failed, if it did so the last time that it was tried.
@@ -52,15 +55,10 @@ impl Unit {
             "{} is of another release's recipe, which this laohu cannot follow; begin again in a new folder",
             self.id
         );
-        for input in &self.inputs {
-            require!(
-                path.join(input).exists(),
-                "{} needs its input {input} in {}",
-                self.id,
-                path.display()
-            );
+        if let Some(input) = self.inputs.iter().find(|input| !path.join(input).exists()) {
+            return Err(bad_input!("{} needs its input {input} in {}", self.id, path.display()));
         }
-        let mut receipt = Receipt {
+        let mut result = UnitResult {
             version: VERSION,
             unit: self.clone(),
             laohu: machine::BUILD.into(),
@@ -71,16 +69,16 @@ impl Unit {
             milestones: Vec::new(),
             forfeit_reasons: BTreeSet::new(),
         };
-        self.work(folder, &mut receipt, stop).map_err(|error| error.at(&self.id))?;
-        receipt.seconds = began.elapsed().as_secs_f64();
-        folder.write(format!("{}.json", self.id), serde_json::json!(receipt).to_string())
+        self.work(folder, &mut result, stop).map_err(|error| error.at(&self.id))?;
+        result.seconds = began.elapsed().as_secs_f64();
+        folder.write(format!("{}.json", self.id), serde_json::json!(result).to_string())
     }
 
-    fn work(&self, folder: &Folder, receipt: &mut Receipt, stop: &Stop) -> Result<()> {
+    fn work(&self, folder: &Folder, result: &mut UnitResult, stop: &Stop) -> Result<()> {
         match &self.task {
             Task::Agent { config, .. } => {
                 folder.remove(self.failure_file())?;
-                if self.receipt(folder.path()).is_some() {
+                if self.result(folder.path()).is_some() {
                     // A finished run would only resume to the same end, with the same old games.
                     folder.remove_subfolder(&self.id)?;
                     folder.remove(format!("{}.json", self.id))?;
@@ -90,19 +88,18 @@ impl Unit {
                 // Its path would differ from machine to machine.
                 model.parent = model.parent.and_then(|_| self.inputs.first().cloned());
                 folder.write(&self.outputs[0], model.to_bytes()?)?;
-                let parts =
-                    [machine::processor()].into_iter().chain(trainer.adapter().map(str::to_owned));
-                receipt.trained_on = Some(Vec::from_iter(parts).join(", "));
-                receipt.milestones = trainer.milestones();
-                receipt.forfeit_reasons = trainer.forfeit_reasons().clone();
+                let processor = machine::processor();
+                result.trained_on =
+                    Some([&*processor].into_iter().chain(trainer.adapter()).join(", "));
+                result.milestones = trainer.milestones();
+                result.forfeit_reasons = trainer.forfeit_reasons().clone();
             }
             Task::Cell { rules, tigers, children, games, openings, seed, ugi, .. } => {
-                let schedule =
-                    Schedule { openings: *openings, ..Schedule::new(*rules, *games, *seed) };
+                let schedule = Schedule::new(*rules, *openings, *games, *seed);
                 let (path, ugi) = (folder.path(), ugi.clone().unwrap_or_default());
                 let (tigers, children) =
                     (tigers.load(rules, path, &ugi)?, children.load(rules, path, &ugi)?);
-                receipt.games = arena::play(&tigers, &children, &schedule, stop)?;
+                result.games = arena::play(&tigers, &children, &schedule, stop)?;
             }
         }
         Ok(())
@@ -110,14 +107,11 @@ impl Unit {
 
     /// The run's folder stays beside the outputs, so a unit that was cut short resumes.
     fn train(&self, config: &str, folder: &Folder, stop: &Stop) -> Result<Trainer> {
-        let mut config = self.read_config(config)?;
+        let mut config = Config::from_toml(config, &self.id)?;
         relocate_models(&mut config, |name| {
             let is_input = self.inputs.iter().any(|input| input == name);
-            Ok(if is_input {
-                folder.path().join(name).display().to_string()
-            } else {
-                name.to_owned()
-            })
+            let path = if is_input { folder.path().join(name) } else { name.into() };
+            Ok(path.display().to_string())
         })?;
         let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads).build();
         let run = folder.path().join(&self.id);
@@ -129,9 +123,8 @@ impl Unit {
                     Ok(None) => return Ok(trainer),
                     Err(Error::Interrupted) => return Err(Error::Interrupted),
                     Err(error) => {
-                        return folder
-                            .write(self.failure_file(), error.to_string())
-                            .and(Err(error));
+                        folder.write(self.failure_file(), error.to_string())?;
+                        return Err(error);
                     }
                 }
             }

@@ -9,12 +9,12 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 
 use super::Inputs;
-use crate::arena::Openings;
 use crate::arena::player::{Player, UgiSettings};
+use crate::arena::{Openings, Schedule};
 use crate::engine::agent::{Kind, ModelSource, Spec};
 use crate::engine::error::{bad_input, require};
 use crate::engine::game::Rules;
-use crate::storage::{config_file, files, machine};
+use crate::storage::{files, machine};
 use crate::{Config, Error, Result};
 
 pub(super) const VERSION: u32 = 1;
@@ -93,31 +93,19 @@ impl Unit {
             names.push(inputs.add(&ModelSource::new(path), &rules)?.file_name.clone());
             Ok(names[names.len() - 1].clone())
         })?;
-        Ok(Self::new(
-            Task::Agent { config: config.to_toml()?, recipe: Some(RECIPE) },
-            names,
-            threads,
-        ))
+        let task = Task::Agent { config: config.to_toml()?, recipe: Some(RECIPE) };
+        Ok(Self::new(task, names, threads))
     }
 
-    pub fn cell(
-        rules: Rules,
-        [tigers, children]: [Entrant; 2],
-        games: usize,
-        openings: Openings,
-        seed: u64,
-        ugi: &UgiSettings,
-    ) -> Self {
+    /// Plays all of a schedule's games.
+    pub fn cell(schedule: &Schedule, [tigers, children]: [Entrant; 2], ugi: &UgiSettings) -> Self {
+        let (&Schedule { rules, openings, seed, .. }, games) = (schedule, schedule.games.len());
         let inputs: Vec<String> = tigers.model.iter().chain(&children.model).cloned().collect();
-        let matters =
-            (tigers.is_outside() || children.is_outside()) && *ugi != UgiSettings::default();
-        let ugi = matters.then(|| ugi.clone());
+        let has_engine = tigers.is_outside() || children.is_outside();
+        let ugi = (has_engine && *ugi != UgiSettings::default()).then(|| ugi.clone());
         let recipe = (!inputs.is_empty()).then_some(RECIPE);
-        Self::new(
-            Task::Cell { rules, tigers, children, games, openings, seed, ugi, recipe },
-            inputs,
-            1,
-        )
+        let task = Task::Cell { rules, tigers, children, games, openings, seed, ugi, recipe };
+        Self::new(task, inputs, 1)
     }
 
     fn new(task: Task, mut inputs: Vec<String>, threads: usize) -> Self {
@@ -159,22 +147,16 @@ impl Unit {
     }
 
     pub const fn is_of_this_recipe(&self) -> bool {
-        match &self.task {
-            Task::Cell {
-                tigers: Entrant { model: None, .. },
-                children: Entrant { model: None, .. },
-                ..
-            } => true,
-            Task::Agent { recipe, .. } | Task::Cell { recipe, .. } => {
-                matches!(recipe, Some(RECIPE))
-            }
-        }
+        let (Task::Agent { recipe, .. } | Task::Cell { recipe, .. }) = &self.task;
+        // Games in which no network plays are the same in every release.
+        matches!(recipe, Some(RECIPE)) || !self.trains() && self.inputs.is_empty()
     }
 
     pub fn has_outside_engine(&self) -> bool {
         match &self.task {
             Task::Agent { config, .. } => {
-                let players = self.read_config(config).and_then(|config| config.players());
+                let players =
+                    Config::from_toml(config, &self.id).and_then(|config| config.players());
                 players.is_ok_and(|all| all.iter().any(Spec::is_outside))
             }
             Task::Cell { tigers, children, .. } => tigers.is_outside() || children.is_outside(),
@@ -184,15 +166,13 @@ impl Unit {
     /// A generous estimate, in bytes.
     pub fn memory_needed(&self) -> Result<u64> {
         Ok(match &self.task {
-            Task::Agent { config, .. } => self.read_config(config)?.memory_needed(self.threads),
+            Task::Agent { config, .. } => {
+                Config::from_toml(config, &self.id)?.memory_needed(self.threads)
+            }
             Task::Cell { rules, games, .. } => {
                 CELL_BYTES + *games as u64 * u64::from(rules.max_plies.min(1000)) * BYTES_PER_PLY
             }
         })
-    }
-
-    pub(super) fn read_config(&self, text: &str) -> Result<Config> {
-        Config::read(&config_file::parse_strictly(text, &self.id)?)
     }
 }
 

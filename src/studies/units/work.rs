@@ -5,10 +5,11 @@ use std::path::Path;
 use std::sync::{Mutex, PoisonError};
 use std::thread;
 
+use itertools::Itertools;
 use rayon::prelude::*;
 use serde_json::json;
 
-use super::{Inputs, Receipt, Unit};
+use super::{Inputs, Unit, UnitResult};
 use crate::engine::error::bad_input;
 use crate::engine::net::Model;
 use crate::storage::files::{Folder, FolderKind};
@@ -44,12 +45,9 @@ impl Work {
         units: impl IntoIterator<Item = &'a Unit>,
         replays_engines: bool,
     ) -> Vec<(&'a Unit, bool)> {
-        let mut seen = HashSet::new();
-        let distinct: Vec<&Unit> = units.into_iter().filter(|unit| seen.insert(&unit.id)).collect();
-        distinct
-            .into_par_iter()
-            .map(|unit| (unit, self.is_finished(unit, replays_engines)))
-            .collect()
+        let distinct = units.into_iter().unique_by(|unit| &unit.id).collect_vec();
+        let with_status = |unit| (unit, self.is_finished(unit, replays_engines));
+        distinct.into_par_iter().map(with_status).collect()
     }
 
     pub fn is_finished(&self, unit: &Unit, replays_engines: bool) -> bool {
@@ -72,11 +70,11 @@ impl Work {
         })
     }
 
-    pub fn receipt(&self, unit: &Unit) -> Result<Receipt> {
+    pub fn result(&self, unit: &Unit) -> Result<UnitResult> {
         let missing = || {
             bad_input!("the unit {} is not finished; run the study, or that unit, first", unit.id)
         };
-        unit.receipt(self.unit_folder.path()).ok_or_else(missing)
+        unit.result(self.unit_folder.path()).ok_or_else(missing)
     }
 
     /// What a finished agent's unit made.
@@ -114,17 +112,17 @@ impl Work {
             let queue = Mutex::new(units.iter());
             let next = || queue.lock().unwrap_or_else(PoisonError::into_inner).next();
             let work = || {
-                let run = |unit: &&Unit| match run_one(unit) {
-                    Err(error) if self.failure(unit).is_none() => Err(error),
-                    _ => {
-                        finished();
-                        Ok(())
+                for unit in std::iter::from_fn(next) {
+                    if let Err(error) = run_one(unit)
+                        && self.failure(unit).is_none()
+                    {
+                        // The other workers then find nothing more to start.
+                        while next().is_some() {}
+                        return Err(error);
                     }
-                };
-                // After a failure, the other workers find nothing more to start.
-                std::iter::from_fn(next)
-                    .try_for_each(run)
-                    .inspect_err(|_| while next().is_some() {})
+                    finished();
+                }
+                Ok(())
             };
             thread::scope(|scope| {
                 let running: Vec<_> = (0..workers).map(|_| scope.spawn(work)).collect();

@@ -1,5 +1,7 @@
 //! What a config may leave out: it follows from the run's length, or from the model that it starts from.
 
+use itertools::Itertools;
+
 use super::sections::*;
 use super::{Config, inheriting};
 use crate::Result;
@@ -58,19 +60,12 @@ impl Config {
     /// Returns a note if another shape was asked for.
     pub(crate) fn adopt_shape(&mut self, shape: &Shape) -> Option<String> {
         let layers = Vec::from_iter(shape.trunk_layers.iter().map(|layer| layer.width));
-        let unused = [
-            self.network
-                .width
-                .replace(shape.width)
-                .filter(|&asked| asked != shape.width)
-                .map(|_| "width"),
-            self.network
-                .layers
-                .replace(layers.clone())
-                .filter(|asked| *asked != layers)
-                .map(|_| "layers"),
-        ];
-        let keys = Vec::from_iter(unused.into_iter().flatten()).join(" and network.");
+        let width = self.network.width.replace(shape.width).filter(|&asked| asked != shape.width);
+        let layers = self.network.layers.replace(layers.clone()).filter(|asked| *asked != layers);
+        let keys = [width.and(Some("width")), layers.and(Some("layers"))]
+            .iter()
+            .flatten()
+            .join(" and network.");
         (!keys.is_empty()).then(|| {
             format!("the network has the shape of train.start_from ({shape}), so network.{keys} is left unused")
         })

@@ -188,6 +188,11 @@ impl Config {
         }
     }
 
+    /// Reads what [`Self::to_toml`] wrote, in any release. `source` names it in errors.
+    pub(crate) fn from_toml(text: &str, source: &str) -> Result<Self> {
+        Self::read(&config_file::parse_strictly(text, source)?)
+    }
+
     /// Every key with its value, but for those that are still to be worked out.
     pub(crate) fn to_toml(&self) -> Result<String> {
         config_file::to_toml(self)

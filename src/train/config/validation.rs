@@ -34,11 +34,8 @@ impl Config {
         } else if let Some(error) = self.opponents.players.iter().find_map(misspelt) {
             Some(("opponents", "players", format!("has a wrong spelling: {error}")))
         } else if self.network.layers.as_ref().is_some_and(|all| all.len() > MAX_HIDDEN_LAYERS) {
-            Some((
-                "network",
-                "layers",
-                format!("has too many layers; the limit is {MAX_HIDDEN_LAYERS}"),
-            ))
+            let complaint = format!("has too many layers; the limit is {MAX_HIDDEN_LAYERS}");
+            Some(("network", "layers", complaint))
         } else {
             let complaint = format!(
                 "with near_trap and archived adds up to {shares:.3}; keep the sum to 1 or less"

@@ -20,9 +20,10 @@ use serde::{Deserialize, Serialize};
 use super::Config;
 use super::config::{CPU_SHARD, DeviceKind};
 use super::sample::Sample;
+use crate::engine::error::failure;
 use crate::engine::net::{Shape, Weights};
 use crate::tensors::to_tensor;
-use crate::{Error, Result, Stop};
+use crate::{Result, Stop};
 
 /// A network that guesses has a mean loss of about 3.
 const BLOWN_UP: f64 = 1e4;
@@ -76,25 +77,24 @@ impl Learner {
                     .for_each(|(parts, gradient)| parts.extend(gradient));
                 total += losses;
             }
-            let step = |((tensor, parts), moments): ((_, Vec<_>), &mut Moments<_>)| match parts
-                .into_iter()
-                .reduce(Tensor::add)
-            {
-                Some(gradient) => moments.step(tensor, gradient, learning_rate, &config.learner),
-                None => tensor,
-            };
-            tensors = tensors.into_iter().zip(parts).zip(&mut moments).map(step).collect();
+            for ((tensor, parts), moments) in tensors.iter_mut().zip(parts).zip(&mut moments) {
+                if let Some(gradient) = parts.into_iter().reduce(Tensor::add) {
+                    tensor.inplace(|weights| {
+                        moments.step(weights, gradient, learning_rate, &config.learner)
+                    });
+                }
+            }
             self.steps += 1;
         }
         *matrices = tensors.into_iter().map(flushed).collect();
         self.moments = moments.into_iter().map(Moments::stored).collect();
         let is_sane = total.policy + total.value <= BLOWN_UP * total.values as f64;
         if !is_sane || !self.weights.is_finite() {
-            return Err(Error::Failure(format!(
+            return Err(failure!(
                 "the loss became enormous or NaN by training step {}; earlier checkpoints are intact. \
                  Start a new run with a lower learner.learning_rate, and train.start_from to keep the weights",
                 self.steps
-            )));
+            ));
         }
         Ok(total)
     }

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::checkpoint::Checkpoint;
 use crate::arena::player::Player;
-use crate::arena::{BuiltInMistakes, Contest, Evaluation, Openings, Schedule, SolvedPositions};
+use crate::arena::{Match, Openings, Schedule, SolvedMistakes};
 use crate::storage::clock::seconds_of;
 use crate::train::Config;
 use crate::train::metrics::Measurement;
@@ -23,8 +23,7 @@ const CLOSING_COST: f64 = 1.5;
 
 pub struct RunEvaluator {
     pub opponent: Player,
-    /// Only under the rules that they were solved for. They measure, and never train.
-    solved: Option<[SolvedPositions; 2]>,
+
     pub forfeit_reasons: BTreeSet<String>,
 }
 
@@ -48,7 +47,7 @@ impl RunEvaluator {
         let opponent = Player::from_spec(&evaluation.opponent.parse()?, rules, ugi);
         Ok(Self {
             opponent: opponent.map_err(|error| error.at("evaluation.opponent"))?,
-            solved: SolvedPositions::shipped(rules).ok(),
+
             forfeit_reasons: BTreeSet::new(),
         })
     }
@@ -68,16 +67,11 @@ impl RunEvaluator {
             return Ok(measured);
         }
         let model = run.state.model(&run.config);
-        let mut play = |openings,
-                        games,
-                        player: &Player,
-                        seconds: Option<f64>|
-         -> Result<Option<Evaluation>> {
-            let schedule =
-                Schedule { openings, ..Schedule::new(model.rules, games, run.config.train.seed) };
-            let mut contest = Contest::new(player, &self.opponent, schedule);
-            contest.time_left = seconds.map(|seconds| Duration::from_secs_f64(seconds.max(0.0)));
-            let result = contest.play(stop, |_| Ok(()))?;
+        let mut play = |openings, games, player: &Player, seconds: Option<f64>| -> Result<_> {
+            let schedule = Schedule::new(model.rules, openings, games, run.config.train.seed);
+            let mut meeting = Match::new(player, &self.opponent, schedule);
+            meeting.time_left = seconds.map(|seconds| Duration::from_secs_f64(seconds.max(0.0)));
+            let result = meeting.play(stop, |_| Ok(()))?;
             self.forfeit_reasons.extend(result.forfeit_reasons);
             Ok(Some(result.evaluation).filter(|played| played.as_tigers.games > 0))
         };
@@ -99,10 +93,11 @@ impl RunEvaluator {
             measured.evaluation =
                 play(Openings::Random, games, &player, for_both.map(|seconds| seconds - taken))?;
         }
-        if let Some(sets) = self.solved.as_ref().filter(|_| measured != Measurement::default()) {
-            let found = BuiltInMistakes::count(sets, &player, run.config.train.seed, stop)?;
+        if SolvedMistakes::can_be_counted(&model.rules) && measured != Measurement::default() {
+            let found =
+                SolvedMistakes::count(&player, &model.rules, None, run.config.train.seed, stop)?;
             (measured.mistakes, measured.hard_mistakes) =
-                (Some(found.mistakes), Some(found.hard_mistakes));
+                (Some(found.mistakes), found.hard_mistakes);
         }
         Ok(measured)
     }

@@ -6,6 +6,8 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use itertools::Itertools;
+
 use super::checkpoint::{Checkpoint, FORMAT};
 use super::plateau::AgainstHalfway;
 use super::report::{Status, report};
@@ -40,18 +42,12 @@ pub fn models(run: &Path) -> Vec<(u32, PathBuf)> {
 }
 
 fn numbered(run: &Path, extension: &str) -> Vec<(u32, PathBuf)> {
-    let paths = fs::read_dir(run.join(CHECKPOINTS))
-        .into_iter()
-        .flatten()
-        .flatten()
-        .map(|entry| entry.path());
+    let entries = fs::read_dir(run.join(CHECKPOINTS)).into_iter().flatten().flatten();
+    let paths = entries
+        .map(|entry| entry.path())
+        .filter(|path| path.extension() == Some(extension.as_ref()));
     let number = |path: &Path| path.file_stem()?.to_str()?.parse().ok();
-    let mut found: Vec<(u32, PathBuf)> = paths
-        .filter(|path| path.extension().is_some_and(|found| found == extension))
-        .filter_map(|path| Some((number(&path)?, path)))
-        .collect();
-    found.sort();
-    found
+    paths.filter_map(|path| Some((number(&path)?, path))).sorted().collect()
 }
 
 /// A run's newest checkpoint that is sound, with a warning for each that is not. It takes no lock.

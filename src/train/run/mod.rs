@@ -8,4 +8,4 @@ mod report;
 mod samples;
 
 pub use folder::models;
-pub use samples::{SampleArrays, write_samples};
+pub use samples::{SampleArray, write_samples};

@@ -7,7 +7,7 @@ use std::time::Duration;
 use super::checkpoint::Checkpoint;
 use crate::Stop;
 use crate::arena::player::Player;
-use crate::arena::{Contest, Openings, Pairs, Schedule, Verdict};
+use crate::arena::{Match, Openings, Pairs, Schedule, Verdict};
 use crate::engine::net::Model;
 
 /// So little search leaves the difference to the networks, and allows many games.
@@ -39,11 +39,10 @@ impl AgainstHalfway {
         let [now, then] = [run.state.model(config), Model::load(path).ok()?]
             .map(|model| Player::from_model(&model, SIMULATIONS).ok());
         let (now, then) = (now?, then?);
-        let schedule = Schedule::new(config.rules, games, config.train.seed);
-        let mut contest =
-            Contest::new(&now, &then, Schedule { openings: Openings::Balanced, ..schedule });
-        contest.time_left = config.seconds().map(|all| Duration::from_secs_f64(TIME_SHARE * all));
-        Some(Self { iteration: *iteration, pairs: contest.evaluate(&Stop::default()).ok()?.pairs })
+        let schedule = Schedule::new(config.rules, Openings::Balanced, games, config.train.seed);
+        let mut meeting = Match::new(&now, &then, schedule);
+        meeting.time_left = config.seconds().map(|all| Duration::from_secs_f64(TIME_SHARE * all));
+        Some(Self { iteration: *iteration, pairs: meeting.evaluate(&Stop::default()).ok()?.pairs })
     }
 }
 

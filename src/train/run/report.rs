@@ -68,11 +68,8 @@ pub fn report(run: &Checkpoint, status: &Status) -> Result<String> {
         div.grid { (training_charts(&thinned(&run.history))?) }
         details { summary { "Settings" } pre { (config.to_toml()?) } }
     };
-    Ok(live_page(
-        &format!("Training under {}", config.rules),
-        &body,
-        matches!(status, Status::Running),
-    ))
+    let title = format!("Training under {}", config.rules);
+    Ok(live_page(&title, &body, matches!(status, Status::Running)))
 }
 
 /// Evenly spaced, and ending with the last.
@@ -88,36 +85,34 @@ fn fewer_mistakes(milestones: &[Milestone]) -> Option<String> {
 }
 
 fn strength_charts(milestones: &[&Milestone], opponent: &str) -> Result<Markup> {
-    /// A value, and the ends of its band if it has one.
-    type Reading = (f64, Option<[f64; 2]>);
-    let chart = |y_label, value: &dyn Fn(&Measurement, Side) -> Option<Reading>| {
+    /// A value, and the ends of its band.
+    type Reading = (f64, [f64; 2]);
+    let chart = |y_label, reading: &dyn Fn(&Measurement, Side) -> Option<Reading>| {
         let series = |side: Side| {
-            let found = milestones
-                .iter()
-                .filter_map(|at| Some((f64::from(at.iteration), value(&at.measured, side)?)));
-            let mut series = Series::new(
+            let point = |at: &&Milestone| {
+                let (value, band) = reading(&at.measured, side)?;
+                Some(((f64::from(at.iteration), value), band))
+            };
+            Series::with_intervals(
                 &format!("as {side}"),
                 side.into(),
-                found.clone().map(|(x, (y, _))| (x, y)).collect(),
-            );
-            series.intervals = found.filter_map(|(_, (_, ends))| ends).collect();
-            series
+                milestones.iter().filter_map(point),
+            )
         };
         LineChart::new("iteration", y_label, Side::BOTH.map(series).into())
     };
+    let exact = |value: f64| Some((value, [value; 2]));
     let score = chart("score, %", &|measured, side| {
         let played = measured.on_the_curve()?.side(side);
         let (score, games) = (played.percent()?, played.distinct_games);
-        Some((score, Some(wilson(score / 100.0, games).map(|end| 100.0 * end))))
+        Some((score, wilson(score / 100.0, games).map(|end| 100.0 * end)))
     });
     let length = chart("mean plies", &|measured, side| {
-        Some((measured.on_the_curve()?.side(side).mean_plies, None))
+        exact(measured.on_the_curve()?.side(side).mean_plies)
     });
     let mistakes = |set: fn(&Measurement) -> Option<&Mistakes>| {
-        chart("mistakes, %", &|measured, side| {
-            Some((100.0 * set(measured)?.side(side).rate(), None))
-        })
-        .draw()
+        chart("mistakes, %", &|measured, side| exact(100.0 * set(measured)?.side(side).rate()))
+            .draw()
     };
     Ok(html! {
         (figure(&format!("Score against {opponent}"), "A win counts 100 and a draw 50. Bands are 95% intervals.", score.percentages().draw()?))
@@ -135,12 +130,8 @@ fn games_table(milestones: &[&Milestone]) -> Markup {
     let row = |at: &&Milestone| {
         let evaluation = at.measured.on_the_curve()?;
         let [as_tigers, as_children] = Side::BOTH.map(|side| evaluation.side(side).record());
-        Some(vec![
-            at.iteration.to_string(),
-            evaluation.as_tigers.games.to_string(),
-            as_tigers,
-            as_children,
-        ])
+        let games = evaluation.as_tigers.games.to_string();
+        Some(vec![at.iteration.to_string(), games, as_tigers, as_children])
     };
     let headings =
         ["iteration", "games a side", "won-drawn-lost as tigers", "won-drawn-lost as children"];
@@ -149,25 +140,19 @@ fn games_table(milestones: &[&Milestone]) -> Markup {
 
 fn training_charts(history: &[&Metrics]) -> Result<Markup> {
     let series = |name: &str, colour, value: &dyn Fn(&Metrics) -> f64| {
-        Series::new(
-            name,
-            colour,
-            history.iter().map(|m| (f64::from(m.iteration), value(m))).collect(),
-        )
+        let points = history.iter().map(|m| (f64::from(m.iteration), value(m)));
+        Series::new(name, colour, points.collect())
     };
     let chart = |y_label, series| LineChart::new("iteration", y_label, series);
     let ended = |count: fn(&Metrics) -> usize| {
         move |m: &Metrics| 100.0 * share(count(m), m.selfplay.total())
     };
+    let unfinished = ended(|m| m.selfplay.cut_off + m.selfplay.move_limits);
     let endings = vec![
         series("tigers win", Colour::TIGERS, &ended(|m| m.selfplay.tigers)),
         series("children win", Colour::CHILDREN, &ended(|m| m.selfplay.children)),
         series("repetition", Colour::DRAW, &ended(|m| m.selfplay.repetitions)),
-        series(
-            "cut off or move limit",
-            Colour::OTHER,
-            &ended(|m| m.selfplay.cut_off + m.selfplay.move_limits),
-        ),
+        series("cut off or move limit", Colour::OTHER, &unfinished),
     ];
     let losses = vec![
         series("policy", Colour::INK, &|m| m.policy_loss),

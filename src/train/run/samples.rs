@@ -17,13 +17,13 @@ use crate::train::sample::{Policy, Sample};
 use crate::{Result, Stop};
 
 /// One float32 array, with a row for each sample.
-pub struct SampleArrays {
+pub struct SampleArray {
     pub name: &'static str,
     pub columns: usize,
     pub row: fn(&Sample, &Rules) -> Vec<f32>,
 }
 
-impl SampleArrays {
+impl SampleArray {
     /// Laid out as the exported graph's inputs and outputs.
     pub const ALL: [Self; 4] = [
         Self {
@@ -49,14 +49,14 @@ fn policy(sample: &Sample, rules: &Rules) -> Vec<f32> {
     row
 }
 
-/// The run's buffer, as far as it is under the run's own rules. Positions without a policy are searched now, so that all have one.
+/// The replay buffer, as far as it is under the run's own rules. Positions without a policy are
+/// searched now, so that all have one.
 fn with_policies(
     Checkpoint { config, state, .. }: &Checkpoint,
     stop: &Stop,
 ) -> Result<Vec<Sample>> {
-    let mut samples = Vec::from_iter(
-        state.replay_buffer.samples().copied().filter(|sample| sample.variant.is_none()),
-    );
+    let all = state.replay_buffer.samples().copied();
+    let mut samples = Vec::from_iter(all.filter(|sample| sample.variant.is_none()));
     let evaluator = Inference::chosen().network(&state.average).evaluator();
     let mut search = BatchSearch::new(evaluator, config.search_settings(state.average.scale));
     for sample in samples.iter_mut().filter(|sample| sample.policy.is_none()) {
@@ -71,7 +71,7 @@ fn with_policies(
     Ok(samples)
 }
 
-/// Writes a run's buffer, oldest first, and returns the number of samples.
+/// Writes a run's replay buffer, oldest first, and returns the number of samples.
 pub fn write_samples(
     run: &Path,
     out: &Path,
@@ -92,7 +92,7 @@ pub fn write_samples(
     let (samples, rules) = (with_policies(&checkpoint, stop)?, &checkpoint.config.rules);
     files::write_output(out, |file| {
         let mut archive = ZipWriter::new_stream(BufWriter::new(file));
-        for SampleArrays { name, columns, row } in SampleArrays::ALL {
+        for SampleArray { name, columns, row } in SampleArray::ALL {
             archive
                 .start_file(format!("{name}.npy"), SimpleFileOptions::default().large_file(true))?;
             write_header(&mut archive, samples.len(), columns)?;

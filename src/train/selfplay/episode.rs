@@ -38,6 +38,8 @@ impl Episode {
         let meets_one = random.random::<f32>() < opponents.share;
         let side = opponents.side.choices().choose(random).filter(|_| meets_one);
         let is_from_the_real_start = kind == StartKind::Real;
+        let most_plies =
+            if is_from_the_real_start { rules.max_plies as usize } else { starts.plies };
         let mut game_rules = rules.in_variant(variant);
         // The network is not told how many plies are left, so its targets must not depend on that. But an
         // opponent may be another program, which needs the true rules.
@@ -55,11 +57,7 @@ impl Episode {
             opponents_move: None,
             random: Random::from_rng(random),
             is_from_the_real_start,
-            most_plies: if is_from_the_real_start {
-                rules.max_plies as usize
-            } else {
-                starts.plies
-            },
+            most_plies,
         }
     }
 
@@ -82,12 +80,8 @@ impl Episode {
                     let noise = selfplay.noise * (2.0 * self.random.random::<f32>() - 1.0);
                     q + range * (noise - if repeats { penalty } else { 0.0 })
                 });
-                (
-                    chosen,
-                    q,
-                    if selfplay.bootstrap && !must_make_progress { best } else { q },
-                    selfplay.lambda,
-                )
+                let base = if selfplay.bootstrap && !must_make_progress { best } else { q };
+                (chosen, q, base, selfplay.lambda)
             }
         };
         let teaches_policy =

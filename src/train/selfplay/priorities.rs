@@ -1,5 +1,5 @@
-//! Prioritised restart states: where the network has lately had large TD errors. Games begin there, so a run finds the hard
-//! positions of its rules without being told.
+//! Prioritised restart states: where the network has lately had large TD errors. Games begin there, so
+//! a run finds the hard positions of its rules without being told.
 
 use std::collections::VecDeque;
 use std::ops::RangeInclusive;

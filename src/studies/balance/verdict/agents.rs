@@ -6,23 +6,26 @@
 //! given only if it stands against all three, and the agent that knows the rules best
 //! does not expect another. It must be sure of a draw.
 
+use itertools::iproduct;
+
 use super::super::plan::fine_tuning;
 use super::Question;
 use super::best_play::{BestPlay, Evidence, Finding};
 use crate::arena::player::{Player, UgiSettings};
-use crate::arena::{Openings, Tally};
+use crate::arena::{Openings, Schedule, Tally};
 use crate::engine::agent::{Agent, ModelSource};
+use crate::engine::error::failure;
 use crate::engine::game::{Bitboard, Game, Placement, Rules, Side, Value};
 use crate::engine::judge::{Judge, Outlook};
 use crate::engine::search::Proof;
 use crate::solve::SolvedResult;
 use crate::studies::units::{Entrant, Inputs, Unit, Work};
-use crate::{Error, Result, Stop};
+use crate::{Result, Stop};
 
 const PLAYER: &str = "sims=400";
 const PLACEMENT_SEARCH: &str = "trained:sims=2000,contempt=0";
 /// More of their games begin as real ones than in the recipe, since the question is about the start.
-const STUDENT: [&str; 1] = ["starts.scattered=0.46"];
+const SPECIALIST: [&str; 1] = ["starts.scattered=0.46"];
 const CHALLENGER: [&str; 3] =
     ["starts.scattered=0.3", "opponents.share=1", "opponents.players=trained:sims=8"];
 /// A side wins if one of its players wins this share against each of the other's, and holds if one loses
@@ -31,47 +34,39 @@ const WINNING: f64 = 0.7;
 const HOLDING: f64 = 0.05;
 const FEWEST_DISTINCT_GAMES: usize = 10;
 
-pub struct Contest {
+pub struct Playoff {
     /// With the tigers on their best points.
     rules: Rules,
-    /// Set if the search has settled it, and then there are no units.
-    forced_win: Option<BestPlay>,
+    /// The search has proved that the tigers win from there, so there are no units.
+    is_forced_win: bool,
     /// The one of self-play, then the tigers' challenger and the children's.
     agents: Vec<Unit>,
     /// By the tigers' player, then the children's.
     cells: Vec<Unit>,
 }
 
-impl Contest {
+impl Playoff {
     pub fn plan(rules: &Rules, question: &Question, inputs: &mut Inputs) -> Result<Self> {
         let (placement, proof) = best_placement(rules)?;
         let placed = with_tigers_on(rules, placement);
         if proof == Some(Proof::Win(Side::Tigers)) {
-            let won = BestPlay::new(SolvedResult::Tigers, Evidence::ForcedWin(placement));
             return Ok(Self {
                 rules: placed,
-                forced_win: Some(won),
+                is_forced_win: true,
                 agents: Vec::new(),
                 cells: Vec::new(),
             });
         }
         let (long, short) = (question.scaled(6.0, 1, 100_000), question.scaled(1.5, 1, 100_000));
         let mut agent = |iterations: usize, overrides: &[&str]| {
-            let config = fine_tuning(
-                &ModelSource::Trained,
-                *rules,
-                question.seed,
-                iterations as u32,
-                overrides,
-            )?;
+            let (parent, seed) = (&ModelSource::Trained, question.seed);
+            let config = fine_tuning(parent, *rules, seed, iterations as u32, overrides)?;
             Unit::agent(config, 1, inputs)
         };
-        let mut agents = vec![agent(long, &STUDENT)?];
+        let mut agents = vec![agent(long, &SPECIALIST)?];
         for side in Side::BOTH {
-            agents.push(agent(
-                short,
-                &[&CHALLENGER[..], &[&format!("opponents.side={side}")]].concat(),
-            )?);
+            let side = format!("opponents.side={side}");
+            agents.push(agent(short, &[&CHALLENGER[..], &[&side]].concat())?);
         }
         let shipped = inputs.add(&ModelSource::Trained, rules)?.file_name.clone();
         let [tigers, children] = [1, 2].map(|challenger| {
@@ -81,13 +76,10 @@ impl Contest {
             })
         });
         let games = question.scaled(6.0, 12, 1000);
-        let cell = |pair| {
-            Unit::cell(placed, pair, games, Openings::None, question.seed, &UgiSettings::default())
-        };
-        let pairs =
-            tigers.iter().flat_map(|one| children.iter().map(|other| [one.clone(), other.clone()]));
-        let cells = Vec::from_iter(pairs.map(cell));
-        Ok(Self { rules: placed, forced_win: None, agents, cells })
+        let schedule = Schedule::new(placed, Openings::None, games, question.seed);
+        let cell = |pair: (_, _)| Unit::cell(&schedule, pair.into(), &UgiSettings::default());
+        let cells = iproduct!(tigers, children).map(cell).collect();
+        Ok(Self { rules: placed, is_forced_win: false, agents, cells })
     }
 
     pub fn units(&self) -> impl Iterator<Item = &Unit> {
@@ -96,16 +88,17 @@ impl Contest {
 
     /// Runs those of its units that are not finished.
     pub fn best_play(&self, work: &Work, stop: &Stop) -> Result<BestPlay> {
-        if let Some(won) = self.forced_win {
-            return Ok(won);
+        if self.is_forced_win {
+            let evidence = Evidence::ForcedWin(self.rules.placement_points());
+            return Ok(BestPlay::new(SolvedResult::Tigers, evidence));
         }
         work.run(&work.status(self.units(), false), stop, || {})?;
         if let Some(cause) = self.agents.iter().find_map(|agent| work.failure(agent)) {
-            return Err(Error::Failure(format!("training under {} failed: {cause}", self.rules)));
+            return Err(failure!("training under {} failed: {cause}", self.rules));
         }
-        let tallies = self.cells.iter().map(|cell| Ok(Tally::of(&work.receipt(cell)?.games)));
-        let student = Agent::with_model(&work.model(&self.agents[0])?, PLAYER)?;
-        let expected = Judge::new(&student, None, 1, stop)?.outlook(&Game::new(self.rules))?;
+        let tallies = self.cells.iter().map(|cell| Ok(Tally::of(&work.result(cell)?.games)));
+        let specialist = Agent::with_model(&work.model(&self.agents[0])?, PLAYER)?;
+        let expected = Judge::new(&specialist, None, 1, stop)?.outlook(&Game::new(self.rules))?;
         Ok(decide(tallies.collect::<Result<Vec<_>>>()?.as_chunks().0, expected))
     }
 }
@@ -137,7 +130,7 @@ fn best_placement(rules: &Rules) -> Result<(Bitboard, Option<Proof>)> {
     Ok(best.map(|(points, (_, proof))| (points, proof)).unwrap_or_default())
 }
 
-/// `rows` has a row for each of the tigers' players, and `expected` is the student's view of the start.
+/// `rows` has a row for each of the tigers' players, and `expected` is the specialist's view of the start.
 pub fn decide(rows: &[[Tally; 3]], expected: Outlook) -> BestPlay {
     let has_player = |side: Side, is_good: &dyn Fn([f64; 2]) -> bool| {
         let cell = |own: usize, other: usize| {

@@ -1,8 +1,8 @@
 //! A verdict in plain sentences.
 
 use super::super::findings::runs;
-use super::super::lean::Lean;
-use super::super::sequential::lean;
+use super::super::sequential::standing;
+use super::super::standing::Standing;
 use super::best_play::{BestPlay, Evidence, Finding};
 use super::{Answers, FAIR_LEVEL, FairGame, LEVELS, in_words};
 use crate::arena::Tally;
@@ -108,19 +108,19 @@ fn counts(language: Language, tally: &Tally) -> String {
     )
 }
 
-fn lean_in_words(language: Language, lean: Lean) -> String {
+fn standing_in_words(language: Language, standing: Standing) -> String {
     let side = |side| in_words::side(language, side);
-    match lean {
-        _ if language == Language::English => lean.to_string(),
-        Lean::Forfeited(_) | Lean::TooFewGames | Lean::TooClose => {
+    match standing {
+        _ if language == Language::English => standing.to_string(),
+        Standing::Forfeited(_) | Standing::TooFewGames | Standing::TooClose => {
             "对局太少，还看不出谁占优".into()
         }
-        Lean::Drawn => "每一局都是和棋".into(),
-        Lean::MostlyDrawn(None) => "多数是和棋".into(),
-        Lean::MostlyDrawn(Some(leader)) => format!("多数是和棋，其余{}赢得多", side(leader)),
-        Lean::Even(None) => "双方势均力敌".into(),
-        Lean::Even(Some(leader)) => format!("双方差不多，{}稍占上风", side(leader)),
-        Lean::Ahead(leader) => format!("{}占优", side(leader)),
+        Standing::Drawn => "每一局都是和棋".into(),
+        Standing::MostlyDrawn(None) => "多数是和棋".into(),
+        Standing::MostlyDrawn(Some(leader)) => format!("多数是和棋，其余{}赢得多", side(leader)),
+        Standing::Even(None) => "双方势均力敌".into(),
+        Standing::Even(Some(leader)) => format!("双方差不多，{}稍占上风", side(leader)),
+        Standing::Ahead(leader) => format!("{}占优", side(leader)),
     }
 }
 
@@ -139,11 +139,12 @@ fn numbered(language: Language, levels: &[String]) -> String {
 }
 
 pub fn by_skill(language: Language, answers: &Answers) -> String {
-    let leans =
-        answers.levels.iter().zip(1..).map(|(tally, level)| (lean(tally), format!("{level}")));
-    let sentences = runs(leans).into_iter().map(|(lean, levels)| {
-        let (levels, lean) = (numbered(language, &levels), lean_in_words(language, lean));
-        say!(language, "At {levels} {lean}.", "在{levels}，{lean}。")
+    let standings =
+        answers.levels.iter().zip(1..).map(|(tally, level)| (standing(tally), format!("{level}")));
+    let sentences = runs(standings).into_iter().map(|(standing, levels)| {
+        let (levels, standing) =
+            (numbered(language, &levels), standing_in_words(language, standing));
+        say!(language, "At {levels} {standing}.", "在{levels}，{standing}。")
     });
     language.paragraph(sentences.chain(why_the_top_level_differs(language, answers)))
 }
@@ -151,38 +152,32 @@ pub fn by_skill(language: Language, answers: &Answers) -> String {
 /// Where its games do not end as best play does.
 fn why_the_top_level_differs(language: Language, answers: &Answers) -> Option<String> {
     let (winner, top) = (answers.best_play.result?.winner(), LEVELS.len());
-    let usual_winner = match lean(&answers.levels[top - 1]) {
-        Lean::Ahead(side) => Some(side),
-        Lean::Drawn | Lean::MostlyDrawn(_) => None,
-        Lean::Even(_) if winner.is_none() => {
+    let usual_winner = match standing(&answers.levels[top - 1]) {
+        Standing::Ahead(side) => Some(side),
+        Standing::Drawn | Standing::MostlyDrawn(_) => None,
+        Standing::Even(_) if winner.is_none() => {
             return Some(say!(
                 language,
                 "Even level {top} is not best play: both sides lose games that could be held.",
                 "第 {top} 级也会出错：双方都会输掉本来守得住的棋。"
             ));
         }
-        Lean::Even(_) => None,
-        Lean::Forfeited(_) | Lean::TooFewGames | Lean::TooClose => return None,
+        Standing::Even(_) => None,
+        Standing::Forfeited(_) | Standing::TooFewGames | Standing::TooClose => return None,
     };
-    match (winner, usual_winner) {
-        _ if winner == usual_winner => None,
-        (Some(winner), _) => {
-            let side = in_words::side(language, winner);
-            Some(say!(
-                language,
-                "Even level {top} is not best play: the win takes more precision than {side} have there, and these games begin with a random placement and move.",
-                "第 {top} 级也会出错：{side}要走得更准才能赢，而且这些对局的摆法和第一步是随机的。"
-            ))
-        }
-        (None, usual_winner) => {
-            let side = in_words::side(language, usual_winner?.opponent());
-            Some(say!(
-                language,
-                "Even level {top} is not best play: the draw takes more precision than {side} have there, and these games begin with a random placement and move.",
-                "第 {top} 级也会出错：{side}要走得更准才能守和，而且这些对局的摆法和第一步是随机的。"
-            ))
-        }
+    if winner == usual_winner {
+        return None;
     }
+    let (side, goal) = match winner {
+        Some(winner) => (winner, language.choose("win", "赢")),
+        None => (usual_winner?.opponent(), language.choose("draw", "守和")),
+    };
+    let side = in_words::side(language, side);
+    Some(say!(
+        language,
+        "Even level {top} is not best play: the {goal} takes more precision than {side} have there, and these games begin with a random placement and move.",
+        "第 {top} 级也会出错：{side}要走得更准才能{goal}，而且这些对局的摆法和第一步是随机的。"
+    ))
 }
 
 /// The sentence that the fair games follow.
@@ -234,9 +229,8 @@ pub fn fair_game(language: Language, answers: &Answers, game: &FairGame) -> Stri
     let changes = in_words::changes(language, &game.pick.rules, &answers.rules);
     let games = counts(language, &game.pick.tally);
     let sentence = say!(language, "If {changes}, then {games}.", "如果{changes}，{games}。");
-    language.paragraph(
-        [sentence].into_iter().chain(game.best_play.map(|best| best_play(language, &best))),
-    )
+    let best_play = game.best_play.map(|best| best_play(language, &best));
+    language.paragraph([sentence].into_iter().chain(best_play))
 }
 
 /// What the second rule set changes beside the first.
@@ -255,12 +249,10 @@ pub fn comparison(language: Language, first: &Answers, second: &Answers) -> Stri
             "如果{changes}：双方都不出错时{after}，而原来{before}。"
         ),
     }];
-    let gains =
-        Vec::from_iter(
-            first.levels.iter().zip(&second.levels).map(|(before, after)| {
-                after.favours_beside(before, LOOKS_AT_A_LEVEL * LEVELS.len())
-            }),
-        );
+    let gain = |(before, after): (_, &Tally)| {
+        after.favours_beside(before, LOOKS_AT_A_LEVEL * LEVELS.len())
+    };
+    let gains = Vec::from_iter(first.levels.iter().zip(&second.levels).map(gain));
     for gainer in Side::BOTH {
         let levels = gains.iter().zip(1..).filter(|(side, _)| **side == Some(gainer));
         let levels = Vec::from_iter(levels.map(|(_, level)| format!("{level}")));

@@ -1,5 +1,7 @@
 //! Rules as a player would say them.
 
+use itertools::Itertools;
+
 use super::super::findings::listed;
 use crate::engine::game::{Bitboard, Placement, Retreat, Rules, Side};
 use crate::report::{Language, say};
@@ -46,9 +48,9 @@ pub fn rules(language: Language, rules: &Rules) -> Vec<String> {
     ];
     let told = ["tigers", "children", "placement", "first", "resign_below", "max_plies"];
     let others = rules.changed_options(&Rules::TWO_TIGERS).filter(|(key, _)| !told.contains(key));
-    let others = Vec::from_iter(others.map(|(key, _)| option(language, rules, key)));
+    let others =
+        others.map(|(key, _)| option(language, rules, key)).join(language.choose("; ", "；"));
     if !others.is_empty() {
-        let others = others.join(language.choose("; ", "；"));
         sentences.push(say!(language, "Also, {others}.", "另外，{others}。"));
     }
     sentences
@@ -56,8 +58,8 @@ pub fn rules(language: Language, rules: &Rules) -> Vec<String> {
 
 /// How rules differ from `base`.
 pub fn changes(language: Language, rules: &Rules, base: &Rules) -> String {
-    let each = rules.changed_options(base).map(|(key, _)| option(language, rules, key));
-    Vec::from_iter(each).join(language.choose(" and ", "，而且"))
+    let mut each = rules.changed_options(base).map(|(key, _)| option(language, rules, key));
+    each.join(language.choose(" and ", "，而且"))
 }
 
 /// A clause that says what one option is.

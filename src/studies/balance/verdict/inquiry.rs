@@ -8,10 +8,10 @@ use super::super::results::Cell;
 use super::super::self_matches::{Pairing, SelfMatches, is_slow};
 use super::super::sequential::is_undecided;
 use super::super::{Results, Study};
-use super::agents::Contest;
+use super::agents::Playoff;
 use super::best_play::BestPlay;
 use super::exact::Route;
-use super::progress::{Clock, Progress};
+use super::progress::{Progress, TimeBudget};
 use super::{Answers, FAIR_LEVEL, FairGame, LEVELS, Question, Verdict};
 use crate::arena::Tally;
 use crate::engine::error::require;
@@ -45,8 +45,8 @@ pub struct Inquiry {
     question: Question,
     study: Study,
     work: Work,
-    /// For each rule set, with the agents' contest where that is the route.
-    routes: Vec<(Route, Option<Contest>)>,
+    /// For each rule set, with the agents' playoff where that is the route.
+    routes: Vec<(Route, Option<Playoff>)>,
     /// The first games of each level.
     first_batches: Vec<Unit>,
     planning_time: Duration,
@@ -56,19 +56,17 @@ impl Inquiry {
     /// Everything that can be refused is refused before the folder is made.
     pub fn new(question: Question, out: &Path) -> Result<Self> {
         let Question { rule_sets, tables, .. } = &question;
-        require!(
-            rule_sets.first() != rule_sets.get(1),
-            "both rule sets are {}; change one of them",
-            rule_sets[0]
-        );
+        if let [first, second] = rule_sets[..] {
+            require!(first != second, "both rule sets are {first}; change one of them");
+        }
         require_nothing_lost(&question, out)?;
         let (study, mut inputs) = (question.study()?, Inputs::default());
         Results::solve_starts(&study, tables)?;
         let route = |rules| {
             let route = Route::choose(rules, &question, SOLVING_SHARE)?;
-            let contest =
-                (route == Route::Agents).then(|| Contest::plan(rules, &question, &mut inputs));
-            Ok((route, contest.transpose()?))
+            let playoff =
+                (route == Route::Agents).then(|| Playoff::plan(rules, &question, &mut inputs));
+            Ok((route, playoff.transpose()?))
         };
         let (routes, planning_time) =
             timed(|_| {}, || rule_sets.iter().map(route).collect::<Result<_>>());
@@ -87,38 +85,41 @@ impl Inquiry {
 
     /// The units that are known to be needed. What else is played depends on their results.
     pub fn units(&self) -> impl Iterator<Item = &Unit> {
-        let contests = self.routes.iter().filter_map(|(_, contest)| contest.as_ref());
-        contests.flat_map(Contest::units).chain(&self.first_batches)
+        let playoffs = self.routes.iter().filter_map(|(_, playoff)| playoff.as_ref());
+        playoffs.flat_map(Playoff::units).chain(&self.first_batches)
     }
 
     /// Does whatever work is not yet in the folder, as far as the time allows.
     pub fn answer(&self, stop: &Stop, listener: &(dyn Fn(Progress<'_>) + Sync)) -> Result<Verdict> {
         let rule_sets = &self.question.rule_sets;
         let time = Duration::from_secs_f32(60.0 * self.question.minutes);
-        let clock =
-            &mut Clock::new(time.saturating_sub(self.planning_time + REPORT_TIME), stop, listener);
+        let budget = &mut TimeBudget::new(
+            time.saturating_sub(self.planning_time + REPORT_TIME),
+            stop,
+            listener,
+        );
         let matches = &mut SelfMatches::new(&self.study, &self.work, MOST_GAMES);
         let all = pairings(rule_sets);
         matches.take_stored(&all)?;
         let quick = all.iter().filter(|&&(_, level)| !is_slow(&self.study, level));
         let quick = Vec::from_iter(quick.copied());
-        play_levels(&quick, ENOUGH_GAMES, matches, clock, QUICK_LEVELS_SHARE)?;
+        play_levels(&quick, ENOUGH_GAMES, matches, budget, QUICK_LEVELS_SHARE)?;
 
         let search = |&rules| FairSearch::new(&self.study, rules, FAIR_LEVEL - 1, MOST_FAIR_GAMES);
         let mut searches: Vec<FairSearch> = rule_sets.iter().map(search).collect::<Result<_>>()?;
         let mut best_plays = Vec::new();
         for (place, search) in searches.iter_mut().enumerate() {
             let sets_left = (rule_sets.len() - place) as f64;
-            seek_fair_games(&rule_sets[place], search, matches, clock, FAIR_SHARE / sets_left)?;
-            best_plays.push(self.best_play(place, clock, BEST_PLAY_SHARE / sets_left)?);
+            seek_fair_games(&rule_sets[place], search, matches, budget, FAIR_SHARE / sets_left)?;
+            best_plays.push(self.best_play(place, budget, BEST_PLAY_SHARE / sets_left)?);
         }
         let mut fair_games = Vec::new();
         for (rules, search) in rule_sets.iter().zip(&mut searches) {
-            seek_fair_games(rules, search, matches, clock, 0.5)?;
-            fair_games.push(self.fair_games(search, matches, clock)?);
+            seek_fair_games(rules, search, matches, budget, 0.5)?;
+            fair_games.push(self.fair_games(search, matches, budget)?);
         }
         let enough = if rule_sets.len() > 1 { ENOUGH_TO_COMPARE } else { ENOUGH_GAMES };
-        play_levels(&all, enough, matches, clock, 1.0)?;
+        play_levels(&all, enough, matches, budget, 1.0)?;
 
         let answers = fair_games.into_iter().enumerate().map(|(place, fair_games)| Answers {
             rules: rule_sets[place],
@@ -128,26 +129,20 @@ impl Inquiry {
             is_search_complete: searches[place].is_complete,
         });
         let answers = Vec::from_iter(answers);
-        let cell = |(level, &tally): (usize, &Tally)| Cell {
-            matchup: [level; 2],
-            tally,
-            ..Cell::default()
-        };
+        let cell = |(level, &tally)| Cell { matchup: [level; 2], tally, ..Cell::default() };
         let cells = answers.iter().map(|each| each.levels.iter().enumerate().map(cell).collect());
         let solved = answers.iter().map(|each| each.best_play.exact()).collect();
         let provenance = std::mem::take(&mut matches.provenance);
-        Ok(Verdict {
-            cells: Results::new(&self.study, cells.collect(), solved, provenance),
-            answers,
-        })
+        let cells = Results::new(&self.study, cells.collect(), solved, provenance);
+        Ok(Verdict { cells, answers })
     }
 
-    fn best_play(&self, place: usize, clock: &mut Clock<'_>, share: f64) -> Result<BestPlay> {
-        let (rules, (route, contest)) = (&self.question.rule_sets[place], &self.routes[place]);
+    fn best_play(&self, place: usize, budget: &mut TimeBudget<'_>, share: f64) -> Result<BestPlay> {
+        let (rules, (route, playoff)) = (&self.question.rule_sets[place], &self.routes[place]);
         match route {
             Route::Known(known) => return Ok(*known),
             Route::Agents => {}
-            _ => match clock
+            _ => match budget
                 .step(&route.step(rules), share, |stop| route.follow(rules, &self.work, stop))?
             {
                 Some(Some(exact)) => return Ok(exact),
@@ -156,13 +151,13 @@ impl Inquiry {
             },
         }
         let step = format!("Training agents for {rules}, and playing them off");
-        let found = clock.step(&step, share, |stop| match contest {
-            Some(contest) => contest.best_play(&self.work, stop),
+        let found = budget.step(&step, share, |stop| match playoff {
+            Some(playoff) => playoff.best_play(&self.work, stop),
             None => {
                 let mut inputs = Inputs::default();
-                let contest = Contest::plan(rules, &self.question, &mut inputs)?;
+                let playoff = Playoff::plan(rules, &self.question, &mut inputs)?;
                 self.work.add_inputs(&inputs)?;
-                contest.best_play(&self.work, stop)
+                playoff.best_play(&self.work, stop)
             }
         })?;
         Ok(found.unwrap_or(BestPlay::OUT_OF_TIME))
@@ -173,7 +168,7 @@ impl Inquiry {
         &self,
         search: &FairSearch,
         matches: &SelfMatches<'_>,
-        clock: &mut Clock<'_>,
+        budget: &mut TimeBudget<'_>,
     ) -> Result<Vec<FairGame>> {
         let mut games = Vec::new();
         for pick in search.recommendations(matches) {
@@ -181,7 +176,7 @@ impl Inquiry {
             let best_play = match Route::choose(rules, &self.question, FAIR_SOLVING_SHARE)? {
                 Route::Known(known) => Some(known),
                 Route::Agents => None,
-                route => clock
+                route => budget
                     .step(&route.step(rules), 0.3, |stop| route.follow(rules, &self.work, stop))?
                     .flatten(),
             };
@@ -200,7 +195,7 @@ fn play_levels(
     pairings: &[Pairing],
     enough: usize,
     matches: &mut SelfMatches<'_>,
-    clock: &mut Clock<'_>,
+    budget: &mut TimeBudget<'_>,
     share: f64,
 ) -> Result<()> {
     let study = matches.study;
@@ -209,19 +204,19 @@ fn play_levels(
         tally.games < enough || is_undecided(tally)
     };
     let step = "Playing each level against itself";
-    clock.step(step, share, |stop| matches.play_while(pairings, is_open, stop)).map(drop)
+    budget.step(step, share, |stop| matches.play_while(pairings, is_open, stop)).map(drop)
 }
 
 fn seek_fair_games(
     rules: &Rules,
     search: &mut FairSearch,
     matches: &mut SelfMatches<'_>,
-    clock: &mut Clock<'_>,
+    budget: &mut TimeBudget<'_>,
     share: f64,
 ) -> Result<()> {
     if !search.is_complete {
         let step = format!("Looking for a fair game near {rules}");
-        clock.step(&step, share, |stop| search.run(matches, stop, &|_| {}))?;
+        budget.step(&step, share, |stop| search.run(matches, stop, &|_| {}))?;
     }
     Ok(())
 }

@@ -14,14 +14,14 @@ pub struct Progress<'a> {
     pub time_left: Duration,
 }
 
-pub struct Clock<'a> {
+pub struct TimeBudget<'a> {
     whole: Duration,
     left: Duration,
     stop: &'a Stop,
     listener: &'a (dyn Fn(Progress<'_>) + Sync),
 }
 
-impl<'a> Clock<'a> {
+impl<'a> TimeBudget<'a> {
     pub const fn new(
         whole: Duration,
         stop: &'a Stop,

@@ -1,10 +1,13 @@
 //! A verdict as JSON and as text. Each begins with the answers.
 
+use itertools::Itertools;
 use serde_json::{Value, json};
 
 use super::best_play::BestPlay;
 use super::{Answers, FairGame, LEVELS, Verdict, answers};
 use crate::Result;
+use crate::arena::Tally;
+use crate::engine::text::aligned;
 use crate::report::Language::English;
 use crate::studies::units::{Provenance, Report, Row};
 
@@ -12,11 +15,8 @@ impl Answers {
     /// The three answers. The last has a line for each fair game.
     fn sentences(&self) -> [String; 3] {
         let offer = |game: &FairGame| {
-            format!(
-                "\n  {}\n    --rules {}",
-                answers::fair_game(English, self, game),
-                game.pick.rules
-            )
+            let sentence = answers::fair_game(English, self, game);
+            format!("\n  {sentence}\n    --rules {}", game.pick.rules)
         };
         [
             English.paragraph([
@@ -47,16 +47,12 @@ impl Answers {
     }
 
     fn text(&self) -> String {
-        let mut text = format!("{}\n{}\n\n", self.rules, self.sentences().join("\n"));
-        text += "level                 games  tigers won  drawn  children won";
-        for ((tally, [name, _]), level) in self.levels.iter().zip(LEVELS).zip(1..) {
-            let (games, drawn) = (tally.games, tally.draws());
-            text += &format!(
-                "\n{level}. {name:<19}{games:<7}{:<12}{drawn:<7}{}",
-                tally.tigers, tally.children
-            );
-        }
-        text
+        let rows = self.levels.iter().zip(LEVELS).zip(1..).map(|((tally, [name, _]), level)| {
+            let Tally { games, tigers, children, .. } = tally;
+            format!("{level}. {name}\t{games}\t{tigers}\t{}\t{children}", tally.draws())
+        });
+        let table = aligned("level\tgames\ttigers won\tdrawn\tchildren won", rows);
+        format!("{}\n{}\n\n{table}", self.rules, self.sentences().join("\n"))
     }
 }
 
@@ -86,7 +82,7 @@ impl Report for Verdict {
 
     fn text(&self) -> String {
         let each = self.answers.iter().map(Answers::text);
-        Vec::from_iter(self.comparison().into_iter().chain(each)).join("\n\n")
+        self.comparison().into_iter().chain(each).join("\n\n")
     }
 
     fn page(&self) -> Result<String> {

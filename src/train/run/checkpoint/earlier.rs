@@ -2,20 +2,19 @@
 //! over. The optimiser's moments and any games in flight belonged to another recipe, and are passed over.
 //! Versions 1 to 3 are postcard, which goes by position, so their types never change.
 
-use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
-use super::{FORMAT, Stored};
+use super::{Checkpoint, FORMAT};
 use crate::Result;
 use crate::engine::error::bad_input;
 use crate::engine::game::{Game, Position, Side, Value};
 use crate::engine::net::earlier::{FeaturesV4, HeadsV3, ShapeV3, ShapeV4, ValueHeadV3};
 use crate::engine::net::{Matrix, Training, ValueScale, Weights};
 use crate::engine::random::Random;
-use crate::storage::config_file;
+
 use crate::train::Config;
 use crate::train::learner::ReplayBuffer;
 use crate::train::sample::{Policy, Sample};
@@ -73,28 +72,22 @@ type WeightsV2 = (usize, usize, FeaturesV4, ValueHeadV3, Vec<Matrix>);
 /// The shape and the heads are JSON.
 type WeightsV3 = (String, String, Vec<Matrix>);
 
-pub fn read(version: u32, payload: &[u8]) -> Result<Stored<'static>> {
+pub fn read(version: u32, payload: &[u8]) -> Result<Checkpoint> {
     let shape = |width, blocks, features| ShapeV3 { width, blocks, features, ..ShapeV3::default() };
     match version {
-        1 => upgrade(
-            FORMAT.decode(payload)?,
-            "null",
-            BTreeMap::new(),
-            |(width, blocks, matrices): WeightsV1| {
+        1 => {
+            let convert = |(width, blocks, matrices): WeightsV1| {
                 shape(width, blocks, FeaturesV4::Board)
                     .weights(ValueHeadV3::SoftmaxDifference, matrices)
-            },
-        ),
+            };
+            upgrade(FORMAT.decode(payload)?, "null", BTreeMap::new(), convert)
+        }
         2 => {
             let (start, (.., untrained)): (_, Rest<WeightsV2>) = FORMAT.decode(payload)?;
-            upgrade(
-                start,
-                &untrained,
-                BTreeMap::new(),
-                |(width, blocks, features, value, matrices): WeightsV2| {
-                    shape(width, blocks, features).weights(value, matrices)
-                },
-            )
+            let convert = |(width, blocks, features, value, matrices): WeightsV2| {
+                shape(width, blocks, features).weights(value, matrices)
+            };
+            upgrade(start, &untrained, BTreeMap::new(), convert)
         }
         3 => {
             let (start, (.., untrained), digests): (_, Rest<WeightsV3>, _) =
@@ -112,30 +105,15 @@ fn damaged_network() -> crate::Error {
     bad_input!("this checkpoint's network is damaged")
 }
 
-fn upgrade_version_4(stored: Stored<'static, StateV4>) -> Result<Stored<'static>> {
-    let Stored { config, is_finished, metrics_lines, untrained, opponents_models, state, .. } =
-        stored;
-    let StateV4 {
-        training,
-        learner,
-        averaged: WeightsV4 { shape, meaning, matrices },
-        buffer,
-        surprises,
-    } = state;
-    let mut state =
-        State::new(shape.weights(meaning, matrices).ok_or_else(damaged_network)?, training.seed);
+fn upgrade_version_4(stored: Checkpoint<StateV4>) -> Result<Checkpoint> {
+    let Checkpoint { is_finished, metrics_lines, untrained, opponents_models, .. } = stored;
+    let StateV4 { training, learner, averaged, buffer, surprises } = stored.state;
+    let weights = averaged.shape.weights(averaged.meaning, averaged.matrices);
+    let mut state = State::new(weights.ok_or_else(damaged_network)?, training.seed);
     (state.training, state.learner.steps) = (training, learner.steps);
     (state.replay_buffer, state.priorities) = (buffer, surprises);
-    Ok(Stored {
-        config,
-        is_finished,
-        closed_with: None,
-        former_config: None,
-        metrics_lines,
-        untrained,
-        opponents_models,
-        state: Cow::Owned(state),
-    })
+    let new = Checkpoint::new(stored.config, state);
+    Ok(Checkpoint { is_finished, metrics_lines, untrained, opponents_models, ..new })
 }
 
 fn upgrade<W>(
@@ -143,9 +121,9 @@ fn upgrade<W>(
     untrained: &str,
     opponents_models: BTreeMap<String, String>,
     convert: impl FnOnce(W) -> Option<Weights>,
-) -> Result<Stored<'static>> {
+) -> Result<Checkpoint> {
     let (seed, iterations, samples, simulations) = counters;
-    let settings = Config::read(&config_file::parse_strictly(&config, "its config")?)?;
+    let settings = Config::from_toml(&config, "its config")?;
     let is_finished = iterations >= settings.nominal_iterations();
     let mut state = State::new(convert(weights).ok_or_else(damaged_network)?, seed);
     state.training = Training { seed, iterations, samples, searched_samples: 0, simulations };
@@ -161,17 +139,8 @@ fn upgrade<W>(
     state.replay_buffer.extend(&Vec::from_iter(samples), usize::MAX);
     let archive = Vec::from_iter(archive.into_iter().map(|at| priorities::Start(at, None)));
     state.priorities.update(&[], &archive, &settings.starts);
-    let (metrics_lines, untrained) = (Cow::Owned(metrics_lines), from_json(untrained)?);
-    Ok(Stored {
-        config,
-        is_finished,
-        closed_with: None,
-        former_config: None,
-        metrics_lines,
-        untrained,
-        opponents_models,
-        state: Cow::Owned(state),
-    })
+    let (new, untrained) = (Checkpoint::new(settings, state), from_json(untrained)?);
+    Ok(Checkpoint { is_finished, metrics_lines, untrained, opponents_models, ..new })
 }
 
 fn from_json<T: DeserializeOwned>(text: &str) -> Result<T> {

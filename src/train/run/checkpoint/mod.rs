@@ -2,32 +2,38 @@
 
 mod earlier;
 
-use std::borrow::Cow;
 use std::collections::BTreeMap;
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de, ser};
 
 use crate::Result;
 use crate::engine::agent::Kind;
 use crate::engine::error::{bad_input, require};
+use crate::storage::files;
 use crate::storage::files::sealed::Format;
-use crate::storage::{config_file, files};
 use crate::train::metrics::{Measurement, Milestone};
 use crate::train::state::State;
 use crate::train::{Config, Metrics};
 
 pub const FORMAT: Format = Format { name: "checkpoint", magic: *b"LAOHUCKP", version: 5 };
 
-pub struct Checkpoint {
+/// A field that is added needs a default, and no new version. Version 4 had another `State`.
+#[derive(Serialize, Deserialize)]
+pub struct Checkpoint<S = State> {
+    #[serde(serialize_with = "write_config", deserialize_with = "read_config")]
     pub config: Config,
     /// It has used up its minutes or its iterations.
     pub is_finished: bool,
     /// The games and simulations with which the last iteration's closing matches were played in full.
+    #[serde(default)]
     pub closed_with: Option<(usize, u32)>,
     /// What `config.toml` was to hold before the settings last changed, and may hold still.
+    #[serde(default)]
     pub former_config: Option<String>,
     /// That of the format which it was read from. An earlier one also means an earlier recipe.
+    #[serde(skip)]
     pub version: u32,
+    #[serde(skip)]
     pub history: Vec<Metrics>,
     /// The text of `metrics.jsonl`. Lines stay as they were written, by whichever release.
     pub metrics_lines: String,
@@ -35,23 +41,15 @@ pub struct Checkpoint {
     pub untrained: Option<Measurement>,
     /// The digests of the models that it has been meeting.
     pub opponents_models: BTreeMap<String, String>,
-    pub state: State,
+    pub state: S,
 }
 
-/// What the file holds. A field that is added needs a default, and no new version.
-#[derive(Serialize, Deserialize)]
-struct Stored<'a, S = Cow<'a, State>> {
-    /// As TOML.
-    config: String,
-    is_finished: bool,
-    #[serde(default)]
-    closed_with: Option<(usize, u32)>,
-    #[serde(default)]
-    former_config: Option<String>,
-    metrics_lines: Cow<'a, str>,
-    untrained: Option<Measurement>,
-    opponents_models: BTreeMap<String, String>,
-    state: S,
+fn write_config<S: Serializer>(config: &Config, out: S) -> Result<S::Ok, S::Error> {
+    out.serialize_str(&config.to_toml().map_err(ser::Error::custom)?)
+}
+
+fn read_config<'de, D: Deserializer<'de>>(source: D) -> Result<Config, D::Error> {
+    Config::from_toml(&String::deserialize(source)?, "its config").map_err(de::Error::custom)
 }
 
 impl Checkpoint {
@@ -71,47 +69,22 @@ impl Checkpoint {
     }
 
     pub fn to_bytes(&self) -> Result<Vec<u8>> {
-        FORMAT.seal_named(&Stored {
-            config: self.config.to_toml()?,
-            is_finished: self.is_finished,
-            closed_with: self.closed_with,
-            former_config: self.former_config.clone(),
-            metrics_lines: Cow::Borrowed(&self.metrics_lines),
-            untrained: self.untrained.clone(),
-            opponents_models: self.opponents_models.clone(),
-            state: Cow::Borrowed(&self.state),
-        })
+        FORMAT.seal_named(self)
     }
 
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
         let (version, payload) = FORMAT.unseal(bytes)?;
-        let stored: Stored<'_> = match version {
+        let mut run: Self = match version {
             ..=4 => earlier::read(version, payload)?,
             _ => FORMAT.decode_named(payload)?,
         };
-        let Stored { is_finished, closed_with, former_config, untrained, opponents_models, .. } =
-            stored;
-        let (metrics_lines, state) = (stored.metrics_lines.into_owned(), stored.state.into_owned());
-        let mut config = Config::read(&config_file::parse_strictly(&stored.config, "its config")?)?;
-        let history: Result<Vec<Metrics>, _> =
-            metrics_lines.lines().map(serde_json::from_str).collect();
-        let history = history.map_err(|cause| bad_input!("its metrics are damaged: {cause}"))?;
-        require!(history.len() == state.training.iterations as usize, "its metrics are incomplete");
-        state.check(&config)?;
+        let history: Result<_, _> = run.metrics_lines.lines().map(serde_json::from_str).collect();
+        run.history = history.map_err(|cause| bad_input!("its metrics are damaged: {cause}"))?;
+        require!(run.history.len() == run.iterations() as usize, "its metrics are incomplete");
+        run.state.check(&run.config)?;
         // Earlier releases had no key for the layers.
-        config.adopt_shape(&state.average.shape);
-        Ok(Self {
-            config,
-            is_finished,
-            closed_with,
-            former_config,
-            version,
-            history,
-            metrics_lines,
-            untrained,
-            opponents_models,
-            state,
-        })
+        run.config.adopt_shape(&run.state.average.shape);
+        Ok(Self { version, ..run })
     }
 
     /// Returns a warning for each model that is not the one that the run has been meeting.

@@ -11,7 +11,7 @@ use crate::engine::text::count_of;
 const FEWEST_GAMES: usize = 10;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Lean {
+pub enum Standing {
     /// This many games were forfeited, and nothing is concluded.
     Forfeited(usize),
     TooFewGames,
@@ -26,7 +26,7 @@ pub enum Lean {
     TooClose,
 }
 
-impl Lean {
+impl Standing {
     pub fn of(tally: &Tally) -> Self {
         let decided = tally.decided();
         let wins = [(Side::Tigers, tally.tigers), (Side::Children, tally.children)];
@@ -42,15 +42,12 @@ impl Lean {
     }
 }
 
-impl fmt::Display for Lean {
+impl fmt::Display for Standing {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Forfeited(count) => {
-                write!(
-                    f,
-                    "nothing is concluded, since {} ended in a forfeit",
-                    count_of(count, "game")
-                )
+                let games = count_of(count, "game");
+                write!(f, "nothing is concluded, since {games} ended in a forfeit")
             }
             Self::TooFewGames => f.write_str("there are too few distinct games to tell"),
             Self::Drawn => f.write_str("every game is drawn"),
@@ -71,7 +68,8 @@ impl fmt::Display for Lean {
 /// The share of the decided games that went to the side that won fewer, if at least half of the
 /// games were decided and they are enough to go by.
 pub fn evenness(tally: &Tally) -> Option<f64> {
-    let is_evidence = !matches!(Lean::of(tally), Lean::Forfeited(_) | Lean::TooFewGames);
+    let is_evidence =
+        !matches!(Standing::of(tally), Standing::Forfeited(_) | Standing::TooFewGames);
     let fewer = tally.tigers.min(tally.children);
     (is_evidence && tally.decided() >= tally.draws()).then(|| share(fewer, tally.decided()))
 }

@@ -9,7 +9,7 @@ use crate::arena::Played;
 use crate::train::Milestone;
 
 #[derive(Debug, Serialize, Deserialize)]
-pub struct Receipt {
+pub struct UnitResult {
     pub(super) version: u32,
     pub(super) unit: Unit,
     pub(super) laohu: String,
@@ -28,14 +28,14 @@ pub struct Receipt {
     pub forfeit_reasons: BTreeSet<String>,
 }
 
-impl Receipt {
+impl UnitResult {
     pub fn has_forfeits(&self) -> bool {
         self.games.iter().any(|played| played.forfeit.is_some())
             || self.milestones.iter().any(|at| at.measured.forfeits() > 0)
     }
 }
 
-/// What a reader must know of the receipts that results were made from.
+/// What a reader must know of the results that results were made from.
 #[derive(Debug, Default)]
 pub struct Provenance {
     pub inference_paths: BTreeSet<String>,
@@ -45,10 +45,10 @@ pub struct Provenance {
 }
 
 impl Provenance {
-    pub fn add(&mut self, receipt: &Receipt) {
-        let Receipt { games, forfeit_reasons, .. } = receipt;
-        self.inference_paths.insert(receipt.inference_path.clone());
-        self.trained_on.extend(receipt.trained_on.clone());
+    pub fn add(&mut self, result: &UnitResult) {
+        let UnitResult { games, forfeit_reasons, .. } = result;
+        self.inference_paths.insert(result.inference_path.clone());
+        self.trained_on.extend(result.trained_on.clone());
         self.forfeit_reasons.extend(games.iter().find_map(|played| played.forfeit.clone()));
         self.forfeit_reasons.extend(forfeit_reasons.iter().cloned());
     }
