@@ -3,7 +3,7 @@
 use std::hint::select_unpredictable;
 
 use super::backup::Context;
-use super::graph::{Graph, NodeIndex, Proof};
+use super::graph::{Graph, Node, NodeIndex, Proof};
 use super::settings::{MAX_NODES, SearchSettings, value_range};
 use crate::engine::game::{Game, Move, Position, Rules, Value};
 use crate::engine::net::{Evaluator, Prediction};
@@ -207,16 +207,13 @@ impl Mcts {
         }
     }
 
-    /// Keeps the most visited quarter of the graph, without what only earlier moves' searches used.
+    /// Keeps at most half of the graph. Leaves go first, since the edges to them remember their values.
+    /// Then go the nodes that were used longest ago, and of those the least visited.
     fn prune(&mut self, game: &Game) {
-        let (now, root) = (game.moves().len() as u32, game.position());
-        let current = || self.graph.nodes.iter().filter(|node| node.checked_at == now);
-        let mut least = 2;
-        while current().filter(|node| node.visits >= least).count() > self.graph.nodes.len() / 4 {
-            least *= 2;
-        }
-        self.graph
-            .retain(|node| node.checked_at == now && node.visits >= least || node.position == root);
+        let priority = |node: &Node| (node.visits > 1, node.checked_at, node.visits);
+        let mut priorities = Vec::from_iter(self.graph.nodes.iter().map(priority));
+        let median = *priorities.select_nth_unstable(self.graph.nodes.len() / 2).1;
+        self.graph.retain(|node| priority(node) > median || node.position == game.position());
         self.find_root(game);
     }
 }

@@ -286,6 +286,24 @@ fn a_graph_that_is_full_is_pruned_and_the_search_goes_on() {
 }
 
 #[test]
+fn a_graph_that_fills_up_early_in_a_move_keeps_what_the_last_move_found() {
+    let mut game = game_at(OPENING);
+    let network = Inference::fastest().network(&Model::shipped(game.rules()).unwrap().weights);
+    let (mut search, settings) = (Mcts::default(), &both_ways(MAX_SIMULATIONS)[0]);
+    let mut evaluator = network.evaluator();
+    search.begin(&game, None, settings);
+    while search.graph.nodes.len() < MAX_NODES {
+        let one_more = search.simulations + 1;
+        search.advance(&mut *evaluator, Context { game: &game, settings }, |done| done < one_more);
+    }
+    game.play(SearchResult { search: &search, settings }.best().0).unwrap();
+    search.begin(&game, None, settings);
+    search.advance(&mut *evaluator, Context { game: &game, settings }, |done| done < 1);
+    let kept = search.graph.nodes.len();
+    assert!((MAX_NODES / 8..=MAX_NODES / 2 + 10).contains(&kept), "{kept}");
+}
+
+#[test]
 fn a_search_that_is_stopped_answers_with_what_it_has() {
     let game = game_at("...../....1/1..1./..T1./.1T11 t");
     let mut search = Search::new(&Model::shipped(game.rules()).unwrap());
