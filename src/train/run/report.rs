@@ -8,7 +8,7 @@ use crate::Result;
 use crate::arena::Mistakes;
 use crate::arena::interval::{share, wilson};
 use crate::engine::game::Side;
-use crate::engine::text::count_of;
+use crate::engine::text::{abbreviated, count_of};
 use crate::report::{Colour, LineChart, Series, figure, live_page, table};
 use crate::train::metrics::{Measurement, Metrics, Milestone};
 
@@ -47,7 +47,7 @@ pub fn report(run: &Checkpoint, status: &Status) -> Result<String> {
             }
         }
         p {
-            (count_of(run.history.len(), "iteration")) ", " (run.history.last().map_or(0, |last| last.samples)) " positions, " (count_of(run.seconds().round(), "second")) "."
+            (count_of(run.history.len(), "iteration")) ", " (abbreviated(run.history.last().map_or(0, |last| last.samples))) " positions, " (count_of(run.seconds().round(), "second")) "."
             (fewer_mistakes(&milestones).unwrap_or_default())
         }
         @if let Status::Finished(against_halfway) = status {
