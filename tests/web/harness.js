@@ -34,16 +34,21 @@ after(async () => {
 
 export const laohu = (...words) => execFileSync(LAOHU, words, { cwd: scratch, encoding: "utf8", stdio: "pipe", maxBuffer: 1e8 });
 
+/** The pages close first, since one that is still waiting for an answer would log the loss of its server. */
+function stopAfterPages(t, stop) {
+  t.after(() => Promise.all(browser.contexts().map((context) => context.close())).finally(stop));
+}
+
 export async function serve(t, ...flags) {
   const server = spawn(LAOHU, ["serve", "--port", "0", "--json", ...flags], { cwd: scratch });
-  t.after(() => server.kill());
+  stopAfterPages(t, () => server.kill());
   return JSON.parse(await once(server.stdout, "data")).url;
 }
 
 /** A server on loopback, until the test ends. Gives the address of its index.html. */
 export async function serveWith(t, answer) {
   const server = createServer(answer).listen(0, "127.0.0.1");
-  t.after(() => server.close().closeAllConnections());
+  stopAfterPages(t, () => server.close().closeAllConnections());
   await once(server, "listening");
   return `http://127.0.0.1:${server.address().port}/index.html`;
 }
