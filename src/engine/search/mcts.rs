@@ -1,6 +1,8 @@
 //! One game's search: simulations that go down the graph by PUCT, expand a node and back up.
 
+use std::collections::BinaryHeap;
 use std::hint::select_unpredictable;
+use std::iter::from_fn;
 
 use super::backup::Context;
 use super::graph::{Graph, Node, NodeIndex, Proof};
@@ -211,9 +213,10 @@ impl Mcts {
     /// Then go the nodes that were used longest ago, and of those the least visited.
     fn prune(&mut self, game: &Game) {
         let priority = |node: &Node| (node.visits > 1, node.checked_at, node.visits);
-        let mut priorities = Vec::from_iter(self.graph.nodes.iter().map(priority));
-        let median = *priorities.select_nth_unstable(self.graph.nodes.len() / 2).1;
-        self.graph.retain(|node| priority(node) > median || node.position == game.position());
+        // `select_nth_unstable` would add 6 kB to the WebAssembly engine.
+        let mut priorities = BinaryHeap::from_iter(self.graph.nodes.iter().map(priority));
+        let median = from_fn(|| priorities.pop()).nth((self.graph.nodes.len() - 1) / 2);
+        self.graph.retain(|node| Some(priority(node)) > median || node.position == game.position());
         self.find_root(game);
     }
 }
