@@ -213,7 +213,7 @@ impl Mcts {
     /// Then go the nodes that were used longest ago, and of those the least visited.
     fn prune(&mut self, game: &Game) {
         let priority = |node: &Node| (node.visits > 1, node.checked_at, node.visits);
-        // `select_nth_unstable` would add 6 kB to the WebAssembly engine.
+        // `select_nth_unstable` would add 5 kB to the WebAssembly engine.
         let mut priorities = BinaryHeap::from_iter(self.graph.nodes.iter().map(priority));
         let median = from_fn(|| priorities.pop()).nth((self.graph.nodes.len() - 1) / 2);
         self.graph.retain(|node| Some(priority(node)) > median || node.position == game.position());
